@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hookproof/hookproof/internal/advice/secret"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Mask replaces what looks like a secret with ***: credentials in a URL, the value of a

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/hookproof/hookproof/internal/advice/secret"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // View is what a renderer needs to know besides the report. The zero value prints absolute paths without colour.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/hookproof/hookproof/internal/advice/secret"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // TextFixes writes one line for each finding that was, or would be, repaired.

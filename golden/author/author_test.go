@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hookproof/hookproof/internal/author/starter"
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 

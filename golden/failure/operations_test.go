@@ -14,14 +14,14 @@ import (
 
 	"github.com/hookproof/hookproof/internal/author"
 	"github.com/hookproof/hookproof/internal/author/starter"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/install"
-	"github.com/hookproof/hookproof/internal/install/change"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/testkit/faultfs"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/install"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 

@@ -8,9 +8,9 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/hookproof/hookproof/internal/doctor/hooktest"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/install/goal"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 

@@ -15,9 +15,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/loader"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // version is set by the release build.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 type completionCmd struct {

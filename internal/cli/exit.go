@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // errReported ends a command with exit code 1 when its output already says why.

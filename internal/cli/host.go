@@ -15,9 +15,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/txn"
-	"github.com/hookproof/hookproof/internal/install/change"
+	"github.com/hookproof/hookproof/internal/doctor/change"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Host is all that a command may know of the process it runs in.

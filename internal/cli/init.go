@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/author"
 	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 type initCmd struct {

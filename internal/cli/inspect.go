@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
-	"github.com/hookproof/hookproof/internal/advice/markdown"
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
+	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/markdown"
 )
 
 type inspectCmd struct {

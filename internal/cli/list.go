@@ -6,7 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/install"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 type listCmd struct{ targetFlags }

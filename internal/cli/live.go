@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 type liveFlags struct {

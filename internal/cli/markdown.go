@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice/markdown"
+	"github.com/hookproof/hookproof/internal/text/markdown"
 )
 
 // formatFlags choose among the formats of a review.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 // page collects text for stdout, in which nothing from a user's file can act on the terminal.

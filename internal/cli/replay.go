@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 type replayFlags struct {

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/install"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // results prints what a command did to each install, and then what is left to do for all of them.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // This file words the review of an update, for the terminal and for Markdown alike.

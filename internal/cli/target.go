@@ -4,11 +4,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/install"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // targetFlags say which installs a command is about.

@@ -1,6 +1,6 @@
 package cli
 
-import "github.com/hookproof/hookproof/internal/advice"
+import "github.com/hookproof/hookproof/internal/text/advice"
 
 type uninstallCmd struct {
 	targetFlags

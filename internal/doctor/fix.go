@@ -12,11 +12,11 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
+	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
-	"github.com/hookproof/hookproof/internal/install/change"
 )
 
 // Repairs is what Fix did, or in a dry run would do.

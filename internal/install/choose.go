@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/doctor/change"
 	shell "github.com/hookproof/hookproof/internal/hook/command"
-	"github.com/hookproof/hookproof/internal/install/change"
 	"github.com/hookproof/hookproof/internal/install/place"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/install/source"
+	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // site is one install in its place.

@@ -8,16 +8,16 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
-	"github.com/hookproof/hookproof/internal/advice/secret"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/profile"
 	"github.com/hookproof/hookproof/internal/disk/txn"
-	"github.com/hookproof/hookproof/internal/install/change"
+	"github.com/hookproof/hookproof/internal/doctor/change"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/install/place"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/install/source"
+	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Status says what a command did to an install.

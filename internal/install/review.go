@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 // RuleReview is the rule that a project gets from a source's AGENTS.md.

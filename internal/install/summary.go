@@ -8,10 +8,10 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	shell "github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 // Summary names an install. It is part of every result and every listing.

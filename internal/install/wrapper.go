@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
+	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
-	"github.com/hookproof/hookproof/internal/install/change"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // wrapperLauncher is where the launcher lies in a plugin: beside the script.

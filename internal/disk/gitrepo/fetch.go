@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/advice"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // Fetched describes what Fetch wrote.

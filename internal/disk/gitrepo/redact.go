@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/advice/secret"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // address is a URL in pieces that keep their separators, so that they add up to it.

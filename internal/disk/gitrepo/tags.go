@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hookproof/hookproof/internal/advice"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // Tags holds the names of a repository's tags.

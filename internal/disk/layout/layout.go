@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Names at the top of a managed root.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/hookproof/hookproof/internal/advice/secret"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Change is what a plan does to one file.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/hookproof/hookproof/internal/advice"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // Reasons for which a transaction is refused or rolled back. Each is wrapped in a sentence that names the path.

@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/testkit/faultfs"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // job is a transaction on a target in dir/p.

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // prepare builds and validates everything new, and leaves it durably in the slots.

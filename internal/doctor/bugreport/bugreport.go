@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice/markdown"
+	"github.com/hookproof/hookproof/internal/text/markdown"
 )
 
 // Run describes the run that a report comes from.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
-	"github.com/hookproof/hookproof/internal/advice"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 func TestCodesAreDistinctAndExplained(t *testing.T) {

@@ -2,8 +2,8 @@ package check
 
 import (
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 var (

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/cursor/matcher"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 var duplicateChecks = []Check{{Codes: []diag.Code{codeDelivery}, Run: checkDuplicates}, bothShellEventsCheck}

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/cursor"
-	"github.com/hookproof/hookproof/internal/cursor/matcher"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 // maxExamples bounds the work for a matcher with very many alternatives.

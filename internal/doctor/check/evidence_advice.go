@@ -3,7 +3,7 @@ package check
 import (
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 // moveAdvice says how to get a plugin's hooks past a build that does not deliver them.

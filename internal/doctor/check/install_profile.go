@@ -2,7 +2,7 @@ package check
 
 import (
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 const registerStep = `in Cursor, open Customize → Plugins → "Add Plugins from Local Repository"`

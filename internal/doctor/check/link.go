@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 var (

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/cursor"
-	"github.com/hookproof/hookproof/internal/cursor/matcher"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 var (

@@ -1,8 +1,8 @@
 package check
 
 import (
-	"github.com/hookproof/hookproof/internal/advice"
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // NearestEvent returns the event that a name most likely means.

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice/secret"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Pass gives a check the survey and takes its findings.

@@ -2,8 +2,8 @@ package check
 
 import (
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // RunFaults returns the warnings and errors that --run would report for one run of a hook, as yet without a place.

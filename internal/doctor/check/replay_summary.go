@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/cursor"
-	"github.com/hookproof/hookproof/internal/cursor/matcher"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 // unloadedInstalls returns, by root, the verdicts on the installs whose plugins Cursor cannot load.

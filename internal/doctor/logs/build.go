@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Machine is where logs and programs are looked for.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // bufferSize bounds both the longest line that is understood and the look ahead.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // stillRunning is how long a hook that was started may go unreported before that counts against it.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 func TestJudge(t *testing.T) {

@@ -1,6 +1,6 @@
 package replay
 
-import "github.com/hookproof/hookproof/internal/cursor"
+import "github.com/hookproof/hookproof/internal/host/cursor"
 
 // NoLoopLimit is the Hook.LoopLimit of a hook that may follow up for ever.
 const NoLoopLimit = -1

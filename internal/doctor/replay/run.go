@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/advice/secret"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // The bounds of a run.

@@ -4,8 +4,8 @@ import (
 	"regexp/syntax"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/cursor"
-	"github.com/hookproof/hookproof/internal/cursor/matcher"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 // Trial is the part that one hook has in a replay.

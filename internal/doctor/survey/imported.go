@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // readClaudePlugins adds the plugins that are installed and enabled in Claude Code, which Cursor imports.

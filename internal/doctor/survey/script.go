@@ -3,9 +3,9 @@ package survey
 import (
 	"sync"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/script/follow"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // readScripts summarises the code of each hook that Cursor would run on an event that we know.

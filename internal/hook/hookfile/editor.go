@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 const newFile = "{\n  \"version\": 1,\n  \"hooks\": {}\n}\n"

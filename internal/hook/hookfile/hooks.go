@@ -5,8 +5,8 @@ package hookfile
 import (
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Shape says which spellings Cursor accepts where a document stands.

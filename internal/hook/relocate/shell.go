@@ -4,10 +4,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // selfContained wraps a plugin's command so that it needs nothing from Cursor.

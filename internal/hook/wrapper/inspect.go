@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Tier is where the script gets its runtime.

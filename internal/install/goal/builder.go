@@ -5,13 +5,13 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
 	"github.com/hookproof/hookproof/internal/hook/relocate"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/install/source"
+	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // builder puts one goal together.

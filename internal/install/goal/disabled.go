@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 // This file keeps disabled hooks off while everything around them changes.

@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/install/plan"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/install/source"
+	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // local puts each plugin into plugins/local, which Cursor loads without being told.

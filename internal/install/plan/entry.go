@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/advice"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/install/goal"
-	"github.com/hookproof/hookproof/internal/install/record"
+	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // placeLoaderEntry leaves one workspaceOpen entry that loads the install, or none of ours if it goes.

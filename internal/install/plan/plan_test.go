@@ -12,8 +12,8 @@ import (
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/install/place"
 	"github.com/hookproof/hookproof/internal/install/plan"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/install/source"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 // files maps the paths of the one plugin, guard, to their content.

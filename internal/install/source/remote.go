@@ -6,11 +6,11 @@ import (
 	"path"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/install/record"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // This file is about the entries of a marketplace that have a repository of their own.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/hookproof/hookproof/internal/advice/secret"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Change is what an update does to a server, a rule or a file.

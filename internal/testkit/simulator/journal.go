@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // journal writes one window's logs.

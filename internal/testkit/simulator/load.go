@@ -15,8 +15,8 @@ import (
 	"github.com/dlclark/regexp2"
 	"github.com/tailscale/hujson"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 const pluginChannel = "claude-plugin"

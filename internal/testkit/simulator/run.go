@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 func (w *Window) run(event string, hook hook, payload []byte) Call {

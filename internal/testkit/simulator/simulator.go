@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Gaps switches on the known ways in which hooks load and are not called.

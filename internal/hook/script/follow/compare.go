@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // compare answers a test of one of the kinds Equal, In, Match and Glob.

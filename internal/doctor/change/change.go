@@ -8,11 +8,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/advice"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // Writer applies plans, or in a dry run describes them.

@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"github.com/hookproof/hookproof/internal/advice/markdown"
+	"github.com/hookproof/hookproof/internal/text/markdown"
 )
 
 // elements renders GitHub's Markdown, and returns the tags and comments that it opens, but for code.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/advice"
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 const exampleCase = `{"shell": "rm -rf src", "expect": "blocked"}`

@@ -9,7 +9,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // Text writes a run for a reader, case by case. What fails every case of a suite is told once, before the first.

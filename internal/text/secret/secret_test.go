@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookproof/hookproof/internal/advice/secret"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // In these tables, what stands between « and » is a secret. All else must stay as it is.

@@ -10,7 +10,7 @@ import (
 	"github.com/dlclark/regexp2"
 	"github.com/dlclark/regexp2/syntax"
 
-	"github.com/hookproof/hookproof/internal/cursor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Matcher is a compiled matcher. A nil Matcher matches everything.

@@ -8,11 +8,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/advice"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // Current is an install and its surroundings, as they were observed at one moment.

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Mode says where an install lives.

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/cursor"
-	"github.com/hookproof/hookproof/internal/cursor/matcher"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 // run runs the suite's cases one after the other, since two may write the same file.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hookproof/hookproof/internal/cursor"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/advice/secret"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Code returns text as a code span, or "" for no text.
