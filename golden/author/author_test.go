@@ -30,11 +30,11 @@ func TestEveryHookPassesTheDoctorAndItsCases(t *testing.T) {
 				if kind == "plugin" {
 					flags, root = append(flags, "--plugin", "kit"), "kit"
 				}
-				for _, event := range cursor.EventNames() {
+				for _, event := range cursor.Host.EventNames() {
 					w.Must("hookproof", append([]string{"init", event}, flags...)...)
 				}
 				report := w.Must("hookproof", "doctor", "--strict", "--project", root).Stdout
-				w.Says(report, fmt.Sprintf("registered (AB7322), %d hooks", len(cursor.EventNames())))
+				w.Says(report, fmt.Sprintf("registered (AB7322), %d hooks", len(cursor.Host.EventNames())))
 				w.Omits(w.Must("hookproof", "test", "--project", root).Stdout, "No case reached", "no hook ran", "note:")
 				if language == starter.Sh {
 					w.Must("hookproof", "doctor", "--project", root, "--fix", "--os", "windows")

@@ -46,7 +46,7 @@ func (j *job) call(disk *faultfs.FS) (leftovers []string, err error) {
 	var results []install.Result
 	switch j.action {
 	case "init":
-		event, _ := cursor.LookupEvent("stop")
+		event, _ := cursor.Host.Event("stop")
 		_, err = author.Init(j.t.Context(), in.Engine,
 			author.Request{Event: event, Language: starter.Sh, Dir: j.Project, Profile: j.Path("home/.cursor")})
 	case "fix for Windows":

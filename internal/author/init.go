@@ -14,13 +14,14 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // Request asks for a new hook.
 type Request struct {
-	Event    cursor.Event
+	Event    host.Event
 	Language starter.Language
 	Dir      string // absolute: the project, or with Plugin the folder that is or holds the plugin
 	Plugin   string // the plugin's name; empty for a hook of the project

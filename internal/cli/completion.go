@@ -98,9 +98,9 @@ func offerFor(value *kong.Value, label string) (o offer) {
 			o.words = append(o.words, code.ID)
 		}
 	case label == "EVENT":
-		o.words = cursor.EventNames()
+		o.words = cursor.Host.EventNames()
 	case label == "CODE|EVENT":
-		o.words = append(offerFor(value, "CODE").words, cursor.EventNames()...)
+		o.words = append(offerFor(value, "CODE").words, cursor.Host.EventNames()...)
 	case label == "FILE":
 		o.files = true
 	case label == "SOURCE" || strings.HasPrefix(label, "PROJECT") || strings.HasSuffix(label, "DIR"):

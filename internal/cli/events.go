@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/internal/author/manual"
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/doctor/check"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -51,8 +52,8 @@ func (c *eventsCmd) Run(host *Host) error {
 }
 
 // lookupEvent finds the event that an argument names, or says which one it may have meant.
-func lookupEvent(name string) (cursor.Event, error) {
-	event, known := cursor.LookupEvent(name)
+func lookupEvent(name string) (host.Event, error) {
+	event, known := cursor.Host.Event(name)
 	if known {
 		return event, nil
 	}
@@ -66,13 +67,13 @@ func lookupEvent(name string) (cursor.Event, error) {
 
 // explain prints the page of an event, or of a finding's code.
 func explain(host *Host, key string) error {
-	if event, known := cursor.LookupEvent(key); known {
+	if event, known := cursor.Host.Event(key); known {
 		_, err := io.WriteString(host.Stdout, manual.Describe(event).Text())
 		return err
 	}
 	code, err := doctor.LookupCode(key)
 	if err != nil {
-		if own, meant := cursor.EventAlias(key); meant {
+		if own, meant := cursor.Host.EventAlias(key); meant {
 			return advice.Usagef("--explain: Cursor spells the event %q as %s", key, own)
 		}
 		problem := advice.Usagef("--explain: %v", err)

@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
@@ -43,10 +44,10 @@ func replayHooks(ctx context.Context, s *survey.Survey, options Options) (map[*s
 		return nil, err
 	}
 	defer func() { _ = tree.RemoveScratch(scratch) }()
-	occasion := cursor.Occasion{
+	occasion := host.Occasion{
 		Workspace:  cmp.Or(s.Project, options.Replay.Dir),
 		Match:      options.Match,
-		File:       filepath.Join(scratch, cursor.SampleFileName),
+		File:       filepath.Join(scratch, host.SampleFileName),
 		Transcript: filepath.Join(scratch, "transcript.jsonl"),
 	}
 	if builds := s.Evidence.Builds; len(builds) > 0 {
@@ -66,7 +67,7 @@ func replayHooks(ctx context.Context, s *survey.Survey, options Options) (map[*s
 	// One at a time: hooks that share the processor would spoil each other's timing.
 	for _, run := range runs {
 		err := errors.Join(
-			os.WriteFile(occasion.File, []byte(cursor.SampleFileContent), 0o600),
+			os.WriteFile(occasion.File, []byte(host.SampleFileContent), 0o600),
 			os.WriteFile(occasion.Transcript, nil, 0o600))
 		if err != nil {
 			return nil, err
@@ -93,7 +94,7 @@ func replayHooks(ctx context.Context, s *survey.Survey, options Options) (map[*s
 type selection struct {
 	event    string // empty for all
 	payload  []byte // nil for samples
-	occasion cursor.Occasion
+	occasion host.Occasion
 }
 
 // plan returns a trial for each selected hook, and the hooks among them that can be run.
@@ -129,7 +130,7 @@ func (c selection) plan(s *survey.Survey) (map[*survey.Hook]*replay.Trial, []Hoo
 			if event.Loops && c.payload == nil && trial.Hook.LastLoop() > 0 {
 				late := c.occasion
 				late.Match, late.LoopCount = trial.Input, trial.Hook.LastLoop()
-				run.latePayload = cursor.Payload(event.Name, late)
+				run.latePayload = cursor.Host.Payload(event.Name, late)
 			}
 			runs = append(runs, run)
 		}
@@ -159,10 +160,10 @@ func loopLimit(hook *survey.Hook) int {
 }
 
 // input returns a hook's trial and payload. The trial is nil if the hook's matcher turns the user's input away.
-func (c selection) input(event cursor.Event, hook *survey.Hook) (*replay.Trial, []byte) {
+func (c selection) input(event host.Event, hook *survey.Hook) (*replay.Trial, []byte) {
 	occasion, payload := c.occasion, c.payload
 	// Unless an event is named, --match is a tool or a command line, and does not apply to events about files.
-	if c.event == "" && event.Subject != cursor.SubjectTool && event.Subject != cursor.SubjectCommand {
+	if c.event == "" && event.Subject != host.SubjectTool && event.Subject != host.SubjectCommand {
 		occasion.Match = ""
 	}
 	if payload == nil && occasion.Match == "" {
@@ -171,16 +172,16 @@ func (c selection) input(event cursor.Event, hook *survey.Hook) (*replay.Trial, 
 		// Only the default sample is certain to go to every hook that accepts it.
 		usual, _ := replay.SampleFor(event, "")
 		trial := &replay.Trial{Input: sample, Shared: c.event != "" && matched && sample == usual, Unmatched: !matched}
-		return trial, cursor.Payload(event.Name, occasion)
+		return trial, cursor.Host.Payload(event.Name, occasion)
 	}
 	if payload == nil {
-		payload = cursor.Payload(event.Name, occasion)
+		payload = cursor.Host.Payload(event.Name, occasion)
 	}
-	text, _ := cursor.MatcherText(event, payload)
+	text, _ := event.MatcherText(payload)
 	if answer, _ := matcher.Fires(event, hook.Matcher, text); answer == matcher.No {
 		return nil, nil
 	}
-	if event.Subject == cursor.SubjectFixed {
+	if event.Subject == host.SubjectFixed {
 		text = ""
 	}
 	return &replay.Trial{Input: cmp.Or(occasion.Match, text), Shared: true}, payload

@@ -91,7 +91,7 @@ func unpackScripts(t *testing.T, project string, archive *txtar.Archive, lineEnd
 		events, _, _ := strings.Cut(file.Name, "_")
 		entry := map[string]string{"type": "command", "command": runner + " " + file.Name}
 		for event := range strings.SplitSeq(events, "+") {
-			if _, known := cursor.LookupEvent(event); known {
+			if _, known := cursor.Host.Event(event); known {
 				ours[event] = append(ours[event], entry)
 			} else if cursor.IsClaudeEvent(event) {
 				claudes[event] = append(claudes[event], map[string]any{"hooks": []any{entry}})

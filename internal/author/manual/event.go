@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -38,31 +39,31 @@ type Field struct {
 
 // Gap is a known case in which Cursor does not call a hook, or not to full effect.
 type Gap struct {
-	Where    string          `json:"where"`
-	Loses    string          `json:"loses"`
-	Remedy   string          `json:"remedy,omitempty"`
-	Evidence cursor.Evidence `json:"evidence"`
+	Where    string        `json:"where"`
+	Loses    string        `json:"loses"`
+	Remedy   string        `json:"remedy,omitempty"`
+	Evidence host.Evidence `json:"evidence"`
 }
 
 // Events describes every event.
 func Events() []Event {
 	var all []Event
-	for _, event := range cursor.Events() {
+	for _, event := range cursor.Host.Events {
 		all = append(all, Describe(event))
 	}
 	return all
 }
 
 // Describe describes one event.
-func Describe(event cursor.Event) Event {
+func Describe(event host.Event) Event {
 	const workspace = "/home/me/project"
-	sample := cursor.Occasion{Workspace: workspace, File: workspace + "/notes.txt"}
+	sample := host.Occasion{Workspace: workspace, File: workspace + "/notes.txt"}
 	described := Event{
-		Name: event.Name, When: event.When, Blocks: event.Blocks(),
-		Payload: fields(event.PayloadFields()), Sample: cursor.Payload(event.Name, sample),
+		Name: event.Name, When: event.When, Blocks: event.Blocks,
+		Payload: fields(event.PayloadFields()), Sample: cursor.Host.Payload(event.Name, sample),
 		Reply: fields(event.ReplyFields()), Notes: notes(event), Gaps: gaps(event),
 	}
-	if event.Subject != cursor.SubjectNone {
+	if event.Subject != host.SubjectNone {
 		described.Matcher = event.MatcherSees()
 	}
 	for i, field := range described.Payload {
@@ -71,7 +72,7 @@ func Describe(event cursor.Event) Event {
 	return described
 }
 
-func fields(facts []cursor.Field) []Field {
+func fields(facts []host.Field) []Field {
 	described := []Field{}
 	for _, fact := range facts {
 		described = append(described, Field{
@@ -82,13 +83,13 @@ func fields(facts []cursor.Field) []Field {
 	return described
 }
 
-func notes(event cursor.Event) []string {
+func notes(event host.Event) []string {
 	found := []string{}
-	if event.Subject == cursor.SubjectTool {
+	if event.Subject == host.SubjectTool {
 		found = append(found,
-			"The tools include "+strings.Join(cursor.Tools, ", ")+" and `"+cursor.MCPPrefix+"<tool>`.", toolInputs())
+			"The tools include "+strings.Join(cursor.Host.Tools, ", ")+" and `"+cursor.Host.MCPPrefix+"<tool>`.", toolInputs())
 	}
-	if event.Blocks() {
+	if event.Blocks {
 		found = append(found, "Exit code 2 blocks the action too. After any other failure it goes ahead, "+
 			"unless the entry has `failClosed`.")
 	}
@@ -96,11 +97,11 @@ func notes(event cursor.Event) []string {
 		found = append(found, "Output that is not JSON, or another value of `permission`, blocks the action.")
 	}
 	switch event.Ask {
-	case cursor.AskIgnored:
+	case host.AskIgnored:
 		found = append(found, "`ask` is accepted, and the action goes ahead without a question.")
-	case cursor.AskDenies:
+	case host.AskDenies:
 		found = append(found, "`ask` counts as `deny`.")
-	case cursor.AskEnforced, cursor.AskUnknown:
+	case host.AskEnforced, host.AskUnknown:
 	}
 	if event.Loops {
 		found = append(found,
@@ -120,8 +121,8 @@ func notes(event cursor.Event) []string {
 // toolInputs names the members of tool_input for each tool whose input is known.
 func toolInputs() string {
 	var parts []string
-	for _, tool := range cursor.Tools {
-		members, known := cursor.ToolInput(tool)
+	for _, tool := range cursor.Host.Tools {
+		members, known := cursor.Host.ToolInputs[tool]
 		if !known {
 			continue
 		}
@@ -134,7 +135,7 @@ func toolInputs() string {
 	return "`tool_input` has " + strings.Join(parts, "; ") + "."
 }
 
-func gaps(event cursor.Event) []Gap {
+func gaps(event host.Event) []Gap {
 	found := []Gap{}
 	for _, gap := range cursor.Gaps {
 		if slices.Contains(gap.Events, event.Name) {
@@ -142,16 +143,16 @@ func gaps(event cursor.Event) []Gap {
 		}
 	}
 	if event.LocalOnly {
-		found = append(found, Gap{Where: "cloud agents", Loses: event.Name, Evidence: cursor.Doc})
+		found = append(found, Gap{Where: "cloud agents", Loses: event.Name, Evidence: host.Doc})
 	}
 	return found
 }
 
 // String returns the gap as one or two sentences.
 func (g Gap) String() string {
-	evidence := map[cursor.Evidence]string{
-		cursor.Doc: "documented", cursor.Seen: "reported with logs", cursor.Said: "reported without logs",
-		cursor.Open: "not established",
+	evidence := map[host.Evidence]string{
+		host.Doc: "documented", host.Seen: "reported with logs", host.Said: "reported without logs",
+		host.Open: "not established",
 	}[g.Evidence]
 	text := "Lost in " + g.Where + ": " + g.Loses + " (" + evidence + ")."
 	if g.Remedy != "" {

@@ -65,7 +65,7 @@ func TestOnlyTheEditorsSchemaKnowsTheEvents(t *testing.T) {
 		}
 		return editor.Validate(value) == nil
 	}
-	for _, event := range cursor.EventNames() {
+	for _, event := range cursor.Host.EventNames() {
 		if !accepts(`{"$schema": "x", "hooks": {"` + event + `": [{"command": "a", "_owner": "b"}]}}`) {
 			t.Errorf("a hook for %s is refused", event)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -33,7 +34,7 @@ func Markdown() string {
 	}
 	out.WriteString("\n## Common fields\n\n")
 	fmt.Fprintf(&out, "Every payload has these, except that `%s` has only those in its sample.\n", cursor.WorkspaceOpen)
-	out.WriteString(fieldTable("Field", fields(cursor.Event{}.PayloadFields())))
+	out.WriteString(fieldTable("Field", fields(host.Event{Host: cursor.Host}.PayloadFields())))
 
 	out.WriteString("\n## Gaps by the source of a hook\n\n" + escaped(bullets(commonGaps())))
 	for _, event := range events {

@@ -95,7 +95,7 @@ func eventProperties() *jsondoc.Node {
 // eventChoice returns the keywords for a value that names an event. Editors built on VS Code show enumDescriptions.
 func eventChoice() *jsondoc.Node {
 	var names, descriptions []*jsondoc.Node
-	for _, event := range cursor.Events() {
+	for _, event := range cursor.Host.Events {
 		names = append(names, jsondoc.NewString(event.Name))
 		descriptions = append(descriptions, jsondoc.NewString(event.When))
 	}

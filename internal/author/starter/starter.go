@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // The templates have markers such as {{payload}}, which are replaced as plain text:
@@ -65,7 +65,7 @@ var recipes = map[string]recipe{
 }
 
 // For returns the hook for an event: a useful one where there is a recipe, and otherwise a skeleton.
-func For(event cursor.Event, language Language) Hook {
+func For(event host.Event, language Language) Hook {
 	chosen, useful := recipes[event.Name]
 	if !useful {
 		chosen = recipe{hyphenated(event.Name), "skeleton", "reads the payload and does nothing yet", 10}
@@ -99,7 +99,7 @@ const oneCase = `{
 `
 
 // tests returns the cases that were written for a script, or else one that raises its event.
-func tests(name string, event cursor.Event) []byte {
+func tests(name string, event host.Event) []byte {
 	if written, err := files.ReadFile("cases/" + name + ".json"); err == nil {
 		return written
 	}
@@ -113,7 +113,7 @@ func hyphenated(event string) string {
 }
 
 // denial returns the secret guard's reply, spelt so that JSON, JavaScript and Python all read it.
-func denial(event cursor.Event) string {
+func denial(event host.Event) string {
 	if slices.Contains(event.Reply, "user_message") {
 		return `{"permission": "deny", "user_message": "This file may hold secrets, so it was not read."}`
 	}
@@ -121,7 +121,7 @@ func denial(event cursor.Event) string {
 }
 
 // introduction returns the comment at the top of a skeleton.
-func introduction(event cursor.Event, language Language) string {
+func introduction(event host.Event, language Language) string {
 	sentences := []string{event.Name + ": " + event.When}
 	if len(event.Payload) > 0 {
 		sentences = append(sentences, "The payload's own fields: "+strings.Join(event.Payload, ", ")+".")

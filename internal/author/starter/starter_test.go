@@ -18,7 +18,7 @@ import (
 var interpreters = map[starter.Language]string{starter.Sh: "sh", starter.Node: "node", starter.Python: "python3"}
 
 func scriptFor(t *testing.T, eventName string, language starter.Language) string {
-	event, _ := cursor.LookupEvent(eventName)
+	event, _ := cursor.Host.Event(eventName)
 	hook := starter.For(event, language)
 	script := filepath.Join(t.TempDir(), hook.File)
 	scenario.WriteFile(t, script, string(hook.Script), 0o644)
@@ -172,7 +172,7 @@ func TestShReadsAFieldAsAJSONParserDoes(t *testing.T) {
 
 func TestShScriptsPassShellcheck(t *testing.T) {
 	cmd := exec.Command(need(t, "shellcheck"))
-	for _, event := range cursor.EventNames() {
+	for _, event := range cursor.Host.EventNames() {
 		cmd.Args = append(cmd.Args, scriptFor(t, event, starter.Sh))
 	}
 	output(t, cmd, "")

@@ -19,6 +19,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 	"github.com/hookproof/hookproof/internal/testkit/simulator"
@@ -164,7 +165,7 @@ func TestACanaryAnswersAndKeepsNoContent(t *testing.T) {
 			hook := replay.Hook{Dir: b.path("home"), Timeout: time.Minute}
 			answers := func(when string) {
 				result := replay.Run(t.Context(), hook, setting,
-					cursor.Payload("preToolUse", cursor.Occasion{Version: "3.19.3", Match: "deploy hunter2"}))
+					cursor.Host.Payload("preToolUse", host.Occasion{Version: "3.19.3", Match: "deploy hunter2"}))
 				if string(result.Stdout) != "{}\n" || len(result.Stderr) > 0 || result.ExitCode != 0 {
 					t.Errorf("%s the canary answered %q and %q, exit %d (%v)", when, result.Stdout, result.Stderr,
 						result.ExitCode, result.Err)

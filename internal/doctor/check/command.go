@@ -84,7 +84,7 @@ func (s step) reachesScript(script string) bool {
 func (p *Pass) reportCommand(hook *survey.Hook, f diag.Finding) {
 	event, _ := p.Event(hook.Event)
 	switch {
-	case !hook.FailClosed || !event.Blocks() || hook.Source.NotLoaded != "":
+	case !hook.FailClosed || !event.Blocks || hook.Source.NotLoaded != "":
 	case f.Severity == diag.Error:
 		f.Message += "; with failClosed, this hook blocks every matching action"
 	case hasCode([]diag.Finding{f}, diag.Warning, codeScriptMissing, codeProgramMissing, codeInterpreter, codeNoRunBit,

@@ -116,7 +116,7 @@ func (p *Pass) dependencySeverity(s step) diag.Severity {
 // exitsTwo adds that Python's exit code for a missing script is Cursor's for "block".
 func (p *Pass) exitsTwo(s step) string {
 	event, _ := p.Event(s.hook.Event)
-	if s.Interpreter == "python" && event.Blocks() && !s.hook.FailClosed && len(s.hook.Probed.Runs) == 1 &&
+	if s.Interpreter == "python" && event.Blocks && !s.hook.FailClosed && len(s.hook.Probed.Runs) == 1 &&
 		s.Payload == command.PayloadAlways {
 		return "; Python then exits 2, which blocks the action"
 	}

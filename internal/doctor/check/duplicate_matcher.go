@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
@@ -37,17 +38,17 @@ func (o overlaps) between(a, b *survey.Hook) bool {
 	switch {
 	case !first.valid || !second.valid:
 		return false
-	case event.Subject == cursor.SubjectFixed:
+	case event.Subject == host.SubjectFixed:
 		return len(first.accepted) > 0 && len(second.accepted) > 0
 	case a.Matcher == b.Matcher:
 		return true
-	case event.Subject != cursor.SubjectTool && (matcher.All(a.Matcher) || matcher.All(b.Matcher)):
+	case event.Subject != host.SubjectTool && (matcher.All(a.Matcher) || matcher.All(b.Matcher)):
 		return true
 	}
 	return slices.ContainsFunc(first.accepted, second.accepts) || slices.ContainsFunc(second.accepted, first.accepts)
 }
 
-func (o overlaps) study(event cursor.Event, pattern string) *studiedMatcher {
+func (o overlaps) study(event host.Event, pattern string) *studiedMatcher {
 	key := eventMatcher{event.Name, pattern}
 	if o.studied[key] == nil {
 		compiled, err := matcher.Compile(pattern)
@@ -65,16 +66,16 @@ func (m *studiedMatcher) accepts(text string) bool {
 }
 
 // offered returns texts that an event may offer, and that are worth trying on a pattern.
-func offered(event cursor.Event, pattern string) []string {
+func offered(event host.Event, pattern string) []string {
 	switch event.Subject {
-	case cursor.SubjectFixed:
+	case host.SubjectFixed:
 		return []string{event.Word}
-	case cursor.SubjectTool:
+	case host.SubjectTool:
 		// The list of tools is open, but another agent's names are not on it.
 		texts := slices.DeleteFunc(examples(pattern), func(text string) bool {
-			return slices.ContainsFunc(cursor.ForeignTools[:], func(pair [2]string) bool { return pair[0] == text })
+			return slices.ContainsFunc(cursor.Host.ForeignTools, func(pair [2]string) bool { return pair[0] == text })
 		})
-		return append(texts, cursor.Tools...)
+		return append(texts, cursor.Host.Tools...)
 	}
 	return examples(pattern)
 }

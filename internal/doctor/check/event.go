@@ -17,7 +17,7 @@ var (
 			"`--fix` corrects the letter case and known aliases. If your Cursor is newer than hookproof and has the " +
 			"event, pass `--allow-event NAME`. An install remembers that flag, for its plugins and for the hooks " +
 			"file that holds its entries.\n\n" +
-			"The events are `" + strings.Join(cursor.EventNames(), "`, `") + "`."}
+			"The events are `" + strings.Join(cursor.Host.EventNames(), "`, `") + "`."}
 	codeSkippedEvent = diag.Code{ID: "HP111", Name: "claude-hook-skipped",
 		Summary: "Cursor skips this hook of a file in Claude's shape.",
 		Explanation: "Of Claude Code's events Cursor runs `" + strings.Join(cursor.ClaudeEventNames(), "`, `") + "`. " +
@@ -54,7 +54,7 @@ func checkEvents(p *Pass) {
 func unknownEvent(source *survey.Source, key *jsondoc.Node, renamed map[string]bool) diag.Finding {
 	f := codeUnknownEvent.Errorf("%q is not an event of Cursor, which therefore rejects the whole file", key.Text)
 	f.RejectsFile = true
-	if right, ok := cursor.EventAlias(key.Text); ok {
+	if right, ok := cursor.Host.EventAlias(key.Text); ok {
 		if survey.NestsHooks(source.Events.Get(key.Text)) {
 			return f.WithFix(
 				`this is Claude Code's shape: write "%s": [{"command": "…"}], without the inner hooks list`, right)

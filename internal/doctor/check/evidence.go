@@ -90,9 +90,9 @@ func reportRuns(p *Pass, hook *survey.Hook, seen survey.Observed) {
 		return
 	}
 	effect := ""
-	if event, _ := p.Event(hook.Event); event.Blocks() && hook.FailClosed {
+	if event, _ := p.Event(hook.Event); event.Blocks && hook.FailClosed {
 		effect = ", so failClosed blocked the action"
-	} else if event.Blocks() {
+	} else if event.Blocks {
 		effect = ", so the action went on unchecked"
 	}
 	p.ReportHook(hook, nil,

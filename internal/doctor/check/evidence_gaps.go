@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/logs"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -87,8 +88,8 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 	if len(exposed) == 0 && (refuted || reach != cursor.Affected || gap.Remedy != "") {
 		return
 	}
-	grade := map[cursor.Evidence]string{
-		cursor.Doc: "documented", cursor.Seen: "seen in public logs", cursor.Said: "reported, without logs",
+	grade := map[host.Evidence]string{
+		host.Doc: "documented", host.Seen: "seen in public logs", host.Said: "reported, without logs",
 	}
 	f := codeGap.Infof("known gap in %s (%s): Cursor skips %s", gap.Where, grade[gap.Evidence], gap.Loses)
 	if len(exposed) == 0 {

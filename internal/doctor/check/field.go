@@ -17,7 +17,7 @@ var (
 	codeMisspeltField = diag.Code{ID: "HP112", Name: "misspelt-field",
 		Summary: "A key of a hook or a manifest looks like a slip for one of Cursor's fields.",
 		Explanation: "Cursor ignores keys that it does not know, so a guard with `failclosed` fails open, and a hook " +
-			"with `match` runs on every occasion. The fields are `" + strings.Join(cursor.EntryFields, "`, `") + "`. " +
+			"with `match` runs on every occasion. The fields are `" + strings.Join(cursor.Host.EntryFields, "`, `") + "`. " +
 			"`--fix` corrects the letter case and known aliases."}
 	codeUnsupportedField = diag.Code{ID: "HP113", Name: "unsupported-field",
 		Summary: "A key of a hook asks for something that Cursor does not do.",
@@ -96,13 +96,13 @@ func misspelt(name, right string, essential bool) diag.Finding {
 
 // meantField returns the field that an unknown key is a slip for, and whether that is certain.
 func meantField(name string) (right string, certain bool) {
-	if slices.Contains(cursor.EntryFields, name) || isAnnotation(name) {
+	if slices.Contains(cursor.Host.EntryFields, name) || isAnnotation(name) {
 		return "", false
 	}
-	if right, ok := cursor.FieldAlias(name); ok {
+	if right, ok := cursor.Host.FieldAlias(name); ok {
 		return right, true
 	}
-	right, distance := advice.Nearest(name, cursor.EntryFields)
+	right, distance := advice.Nearest(name, cursor.Host.EntryFields)
 	if len(name) >= 5 && distance == 1 || len(name) >= 7 && distance == 2 {
 		return right, false
 	}
@@ -161,7 +161,7 @@ func unsupported(p *Pass, hook *survey.Hook, member *jsondoc.Node) (effect, fix 
 			return ": the hook still runs", "remove the entry to switch it off"
 		}
 	case "loop_limit":
-		if event, known := cursor.LookupEvent(hook.Event); known && !event.Loops && !member.Is(jsondoc.Null) {
+		if event, known := cursor.Host.Event(hook.Event); known && !event.Loops && !member.Is(jsondoc.Null) {
 			return " on " + event.Name, "remove it: it counts only for stop and subagentStop"
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
@@ -21,7 +22,7 @@ var (
 			"backslash, written twice in JSON. To match every occasion, leave the matcher out, or write `*`."}
 	codeMatcherDead = diag.Code{ID: "HP121", Name: "matcher-never-matches",
 		Summary: "A matcher cannot match what its event offers.",
-		Explanation: "Tool events test the tool's name (`" + strings.Join(cursor.Tools, "`, `") + "`, `MCP:<name>`), " +
+		Explanation: "Tool events test the tool's name (`" + strings.Join(cursor.Host.Tools, "`, `") + "`, `MCP:<name>`), " +
 			"and shell events the command line. `afterFileEdit` tests the word `Write` and `beforeReadFile` the word " +
 			"`Read`, never the file's name: to act on some files only, have the script read `file_path` from its " +
 			"payload. Claude Code's `Bash` and `Edit` are translated only in files of Claude's shape. Try a matcher " +
@@ -59,18 +60,18 @@ func checkMatchers(p *Pass) {
 
 func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 	m, err := matcher.Compile(hook.Matcher)
-	event, known := cursor.LookupEvent(hook.Event)
+	event, known := cursor.Host.Event(hook.Event)
 	switch {
 	case err != nil:
 		f := codeMatcherInvalid.Errorf("the matcher is not a JavaScript regular expression: %v", err)
 		isGlob := strings.HasPrefix(hook.Matcher, "*") && filePattern().MatchString(hook.Matcher)
-		if isGlob && event.Subject != cursor.SubjectCommand {
+		if isGlob && event.Subject != host.SubjectCommand {
 			return f.WithFix("no matcher is tested against a file's name: %s", filterInScript), true
 		}
 		return f.WithFix(`write .* for any text, and \\ before a literal ( [ * + or ?`), true
 	case m == nil || !known:
 		return diag.Finding{}, false
-	case event.Subject == cursor.SubjectNone && !hook.Claude:
+	case event.Subject == host.SubjectNone && !hook.Claude:
 		return codeMatcherIdle.Infof("Cursor documents no matcher for %s", event.Name).
 			WithFix("leave the matcher out"), true
 	}
@@ -81,10 +82,10 @@ func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 		return found
 	}
 	message, fix := deadMatcher(event, hook.Matcher, matches)
-	if message == "" && event.Subject == cursor.SubjectTool && !strings.Contains(hook.Matcher, "MCP") &&
-		!slices.ContainsFunc(cursor.Tools, matches) {
+	if message == "" && event.Subject == host.SubjectTool && !strings.Contains(hook.Matcher, "MCP") &&
+		!slices.ContainsFunc(cursor.Host.Tools, matches) {
 		return codeMatcherNoTool.Infof("the matcher fits no known tool of Cursor, so only an MCP tool could match").
-			WithFix("match one of %s, or MCP:<name>", strings.Join(cursor.Tools, ", ")), answered
+			WithFix("match one of %s, or MCP:<name>", strings.Join(cursor.Host.Tools, ", ")), answered
 	}
 	severity := diag.Warning
 	if hook.Claude {
@@ -101,9 +102,9 @@ var (
 )
 
 // deadMatcher says why a matcher misses what it is plainly after, or nothing.
-func deadMatcher(event cursor.Event, pattern string, matches func(string) bool) (message, fix string) {
+func deadMatcher(event host.Event, pattern string, matches func(string) bool) (message, fix string) {
 	switch event.Subject {
-	case cursor.SubjectFixed:
+	case host.SubjectFixed:
 		if matches(event.Word) {
 			break
 		}
@@ -112,30 +113,30 @@ func deadMatcher(event cursor.Event, pattern string, matches func(string) bool) 
 			return message + ", not the file's name", filterInScript
 		}
 		return message, "remove the matcher, and decide in the script"
-	case cursor.SubjectCommand:
+	case host.SubjectCommand:
 		name := strings.Trim(pattern, "^$()")
 		if slices.Contains([]string{"Shell", "Bash", "Shell|Bash", "Bash|Shell"}, name) {
 			return event.Name + " tests the matcher against the command line, not the tool's name",
 				"remove the matcher to see every command"
 		}
-	case cursor.SubjectTool:
+	case host.SubjectTool:
 		return deadToolMatcher(event, pattern, matches)
 	}
 	return "", ""
 }
 
 // deadToolMatcher needs a positive sign of a slip, because the list of tools is not closed.
-func deadToolMatcher(event cursor.Event, pattern string, matches func(string) bool) (message, fix string) {
+func deadToolMatcher(event host.Event, pattern string, matches func(string) bool) (message, fix string) {
 	named := words().FindAllString(pattern, -1)
-	anyTool := slices.ContainsFunc(cursor.Tools, matches)
-	for _, pair := range cursor.ForeignTools {
+	anyTool := slices.ContainsFunc(cursor.Host.Tools, matches)
+	for _, pair := range cursor.Host.ForeignTools {
 		foreign, own := pair[0], pair[1]
 		if slices.Contains(named, foreign) && !matches(own) &&
 			(matches(foreign) || strings.HasPrefix(pattern, foreign+"(")) {
 			return "Cursor has no tool " + foreign + ": it is called " + own, "match " + own
 		}
 	}
-	for _, tool := range cursor.Tools {
+	for _, tool := range cursor.Host.Tools {
 		if lower := strings.ToLower(tool); !anyTool && slices.Contains(named, lower) && matches(lower) {
 			return "matchers heed letter case, and the tool is called " + tool, "match " + tool
 		}
@@ -146,7 +147,7 @@ func deadToolMatcher(event cursor.Event, pattern string, matches func(string) bo
 		return "Cursor calls an MCP tool MCP:<name>, not mcp__<server>__<name>", "match MCP: and the tool's name"
 	case strings.Contains(pattern, "bash") && matches("bash"):
 		return "Cursor has no tool bash: it is called Shell", "match Shell"
-	case len(named) > 1 && slices.Contains(cursor.Tools, named[0]) && slices.Contains(cursor.Tools, named[1]):
+	case len(named) > 1 && slices.Contains(cursor.Host.Tools, named[0]) && slices.Contains(cursor.Host.Tools, named[1]):
 		return never + ", one at a time", "separate the names with | and no spaces"
 	case filePattern().MatchString(pattern):
 		return never + ", not a file's", "match Write or Read, and have the script test the path in tool_input"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 var (
@@ -72,7 +72,7 @@ var (
 const exitNotFound = 127
 
 // faultFinding words a fault of a run. It is false for one that does no harm on this event.
-func faultFinding(event cursor.Event, trial *replay.Trial, fault replay.Fault) (diag.Finding, bool) {
+func faultFinding(event host.Event, trial *replay.Trial, fault replay.Fault) (diag.Finding, bool) {
 	on, detail, then := occasion(trial), snippet(trial.Result, fault.Detail), consequence(trial)
 	switch fault.Kind {
 	case replay.CannotStart:
@@ -83,9 +83,9 @@ func faultFinding(event cursor.Event, trial *replay.Trial, fault replay.Fault) (
 			f.Severity = diag.Warning
 			f = f.WithFix(
 				"install what is missing, or name it by its full path; Cursor's PATH may differ from this one")
-		} else if event.Blocks() && trial.Effect != replay.Blocked && len(trial.Result.Stdout) > 0 {
+		} else if event.Blocks && trial.Effect != replay.Blocked && len(trial.Result.Stdout) > 0 {
 			f = f.WithFix("exit with 0 for the reply to be read, or with 2 to block")
-		} else if event.Blocks() && trial.Effect != replay.Blocked && trial.Result.ExitCode == 1 {
+		} else if event.Blocks && trial.Effect != replay.Blocked && trial.Result.ExitCode == 1 {
 			f = f.WithFix("if it means to block, exit with 2; otherwise mend what its stderr names")
 		}
 		return f, true
@@ -115,7 +115,7 @@ func faultFinding(event cursor.Event, trial *replay.Trial, fault replay.Fault) (
 	return replyFinding(event, trial, fault)
 }
 
-func replyFinding(event cursor.Event, trial *replay.Trial, fault replay.Fault) (diag.Finding, bool) {
+func replyFinding(event host.Event, trial *replay.Trial, fault replay.Fault) (diag.Finding, bool) {
 	on, detail, then := occasion(trial), snippet(trial.Result, fault.Detail), consequence(trial)
 	reads := event.Name + " reads no reply"
 	if len(event.Reply) > 0 {
@@ -181,13 +181,13 @@ func replyFinding(event cursor.Event, trial *replay.Trial, fault replay.Fault) (
 }
 
 // ownReply advises on the reply that takes the place of Claude Code's.
-func ownReply(event cursor.Event) string {
+func ownReply(event host.Event) string {
 	switch {
 	case slices.Contains(event.Reply, "permission"):
 		return `reply {"permission": "deny"} to block, and {"permission": "allow"} otherwise`
 	case slices.Contains(event.Reply, "followup_message"):
 		return `reply {"followup_message": "…"} to make the agent go on`
-	case event.Blocks():
+	case event.Blocks:
 		return `reply {"continue": false} to block`
 	}
 	return "reply with the fields that `hookproof events " + event.Name + "` shows, at the top level"

@@ -35,7 +35,7 @@ var toolCalls = []struct {
 	{"a Shell call", "Shell", []string{"beforeShellExecution", "afterShellExecution"}},
 	{"a Read call", "Read", []string{"beforeReadFile"}},
 	{"a Write call", "Write", []string{"afterFileEdit"}},
-	{"an MCP call", cursor.MCPPrefix + "tool", []string{"beforeMCPExecution", "afterMCPExecution"}},
+	{"an MCP call", cursor.Host.MCPPrefix + "tool", []string{"beforeMCPExecution", "afterMCPExecution"}},
 }
 
 func summariseReplays(p *Pass) {

@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 	"github.com/hookproof/hookproof/internal/text/secret"
@@ -38,7 +39,7 @@ type scriptedHook struct {
 	*script.Summary
 	pass  *Pass
 	hook  *survey.Hook
-	event cursor.Event
+	event host.Event
 
 	reported map[reportedAt]bool
 }
@@ -55,7 +56,7 @@ func eachScript(judge func(scriptedHook)) func(*Pass) {
 		for _, hook := range p.Hooks() {
 			if hook.Script != nil {
 				h.hook, h.Summary = hook, hook.Script
-				h.event, _ = cursor.LookupEvent(hook.Event)
+				h.event, _ = cursor.Host.Event(hook.Event)
 				judge(h)
 			}
 		}
@@ -99,9 +100,9 @@ func (h scriptedHook) siblings() []*survey.Hook {
 }
 
 // servesOtherEvent reports whether the same script is registered for another event, of which something holds.
-func (h scriptedHook) servesOtherEvent(holds func(cursor.Event, *script.Summary) bool) bool {
+func (h scriptedHook) servesOtherEvent(holds func(host.Event, *script.Summary) bool) bool {
 	return slices.ContainsFunc(h.siblings(), func(other *survey.Hook) bool {
-		event, _ := cursor.LookupEvent(other.Event)
+		event, _ := cursor.Host.Event(other.Event)
 		return other.Event != h.hook.Event && holds(event, other.Script)
 	})
 }
@@ -119,8 +120,8 @@ func (h scriptedHook) firesFor(tool string) bool {
 
 // isGuard reports whether the hook has a way to block what its event announces.
 func (h scriptedHook) isGuard() bool {
-	return h.event.Blocks() && (slices.ContainsFunc(h.Outputs, refuses) ||
-		slices.ContainsFunc(h.Exits, func(exit script.Exit) bool { return exit.Code == cursor.ExitBlocks }))
+	return h.event.Blocks && (slices.ContainsFunc(h.Outputs, refuses) ||
+		slices.ContainsFunc(h.Exits, func(exit script.Exit) bool { return exit.Code == host.ExitBlocks }))
 }
 
 // report records a finding at a place in the hook's code, once for each source, unless a comment there silences it.

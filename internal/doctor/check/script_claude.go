@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -59,14 +60,14 @@ func checkClaudeNames(h scriptedHook) {
 func (h scriptedHook) sentInstead(comparison script.Comparison) string {
 	if comparison.Field == "hook_event_name" {
 		differs := !comparison.AnyCase || !strings.EqualFold(comparison.Text, h.event.Name)
-		if comparison.Text == h.event.ClaudeName() && differs {
+		if comparison.Text == cursor.ClaudeName(h.event) && differs {
 			return h.event.Name
 		}
 		return ""
 	}
-	for _, pair := range cursor.ForeignTools {
+	for _, pair := range cursor.Host.ForeignTools {
 		same := pair[0] == comparison.Text || comparison.AnyCase && strings.EqualFold(pair[0], comparison.Text)
-		if same && h.event.Subject == cursor.SubjectTool && h.firesFor(pair[1]) {
+		if same && h.event.Subject == host.SubjectTool && h.firesFor(pair[1]) {
 			return pair[1]
 		}
 	}
@@ -87,7 +88,7 @@ func checkClaudeRefusal(h scriptedHook) {
 	switch {
 	case h.event.Loops && !h.hook.Claude && !h.replies("followup_message"):
 		sure = `"followup_message"`
-	case slices.Contains(h.event.Reply, "continue") && h.event.Blocks():
+	case slices.Contains(h.event.Reply, "continue") && h.event.Blocks:
 		sure = `"continue": false`
 	case len(h.event.Permissions) == 0:
 		return

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -54,9 +55,9 @@ func (h scriptedHook) isStep(read *script.Read) bool {
 }
 
 func (h scriptedHook) takesTextForObject(read *script.Read) bool {
-	isText := func(event cursor.Event) bool {
-		return slices.ContainsFunc(event.PayloadFields(), func(f cursor.Field) bool {
-			return f.Name == read.Path[0] && f.Type == cursor.JSONText
+	isText := func(event host.Event) bool {
+		return slices.ContainsFunc(event.PayloadFields(), func(f host.Field) bool {
+			return f.Name == read.Path[0] && f.Type == host.JSONText
 		})
 	}
 	if len(read.Path) < 2 || read.Path[1] == script.AnyElement || !isText(h.event) {
@@ -67,19 +68,19 @@ func (h scriptedHook) takesTextForObject(read *script.Read) bool {
 		return slices.Contains(read.Beside, other) && len(other.Path) == 1 && finds(h.event, other)
 	})
 	return !tried && !slices.Contains(h.Decoded, read.Path[0]) && !h.PassedOn &&
-		!h.servesOtherEvent(func(event cursor.Event, _ *script.Summary) bool { return !isText(event) })
+		!h.servesOtherEvent(func(event host.Event, _ *script.Summary) bool { return !isText(event) })
 }
 
 // finds reports whether a read may find something in the event's payload.
-func finds(event cursor.Event, read *script.Read) bool {
+func finds(event host.Event, read *script.Read) bool {
 	switch {
 	case len(read.Path) == 0:
 		return true
 	case read.AnyDepth:
 		_, misnamed := event.FieldMeantBy(read.Path[0])
-		inToolInput := event.Subject == cursor.SubjectTool && (!misnamed || event.HasField("tool_input."+read.Path[0]))
+		inToolInput := event.Subject == host.SubjectTool && (!misnamed || event.HasField("tool_input."+read.Path[0]))
 		return event.HasField(read.Path[0]) || inToolInput ||
-			slices.ContainsFunc(event.PayloadFields(), func(f cursor.Field) bool { return hasMember(f, read.Path[0]) })
+			slices.ContainsFunc(event.PayloadFields(), func(f host.Field) bool { return hasMember(f, read.Path[0]) })
 	case !event.HasField(read.Path[0]):
 		return false
 	case len(read.Path) > 1 && read.Path[0] == "tool_input" && !event.MCP:
@@ -92,17 +93,17 @@ func finds(event cursor.Event, read *script.Read) bool {
 	return true
 }
 
-func hasMember(f cursor.Field, name string) bool {
-	return slices.ContainsFunc(f.Members, func(member cursor.Field) bool { return member.Name == name })
+func hasMember(f host.Field, name string) bool {
+	return slices.ContainsFunc(f.Members, func(member host.Field) bool { return member.Name == name })
 }
 
 // memberMeantBy returns the path of the member of a list's elements that a read misspells, or "".
-func memberMeantBy(event cursor.Event, read *script.Read) string {
+func memberMeantBy(event host.Event, read *script.Read) string {
 	for _, f := range event.PayloadFields() {
 		for _, member := range f.Members {
 			name := read.Path[2]
 			if f.Name == read.Path[0] && member.Name != name &&
-				(cursor.SameName(member.Name, name) || member.Name == "file_path" && name == "path") {
+				(host.SameName(member.Name, name) || member.Name == "file_path" && name == "path") {
 				return f.Name + script.AnyElement + "." + member.Name
 			}
 		}
@@ -114,7 +115,7 @@ func memberMeantBy(event cursor.Event, read *script.Read) string {
 // it serves another event, or the payload goes on to code that was not read.
 func (h scriptedHook) isSpareRead(read *script.Read) bool {
 	return h.PassedOn || slices.ContainsFunc(read.Beside, func(other *script.Read) bool { return finds(h.event, other) }) ||
-		h.servesOtherEvent(func(event cursor.Event, other *script.Summary) bool {
+		h.servesOtherEvent(func(event host.Event, other *script.Summary) bool {
 			return slices.ContainsFunc(other.Reads, func(same *script.Read) bool {
 				return same.Place == read.Place && (finds(event, same) ||
 					slices.ContainsFunc(same.Beside, func(beside *script.Read) bool { return finds(event, beside) }))
@@ -134,7 +135,7 @@ func (h scriptedHook) meantBy(read *script.Read) (string, bool) {
 		meant, known = h.event.FieldMeantBy(names[0])
 	}
 	if member, nested := strings.CutPrefix(meant, "tool_input."); nested {
-		known = slices.ContainsFunc(cursor.ToolsWithInput(member), h.firesFor) &&
+		known = slices.ContainsFunc(cursor.Host.ToolsWithInput(member), h.firesFor) &&
 			(read.Path[0] != "tool_input" || !h.servesMCPTools())
 	}
 	return meant, known
@@ -158,7 +159,7 @@ func (h scriptedHook) mayRead(path string) bool {
 // isBlindWithout reports whether a field for which the event has no counterpart is one that the hook depends on:
 // an exit code, or another event's subject while it reads nothing of its own.
 func (h scriptedHook) isBlindWithout(read *script.Read) bool {
-	if h.event.Name == "afterShellExecution" && cursor.SameName(read.Path[0], "exit_code") {
+	if h.event.Name == "afterShellExecution" && host.SameName(read.Path[0], "exit_code") {
 		return read.Inline() || slices.Contains(h.Scripts, read.File) // a shared helper may only copy it
 	}
 	subjects := []string{"tool_input", "file_path", "command", "prompt", "edits", "tool_name"}
@@ -183,7 +184,7 @@ func (h scriptedHook) reportField(read *script.Read, meant string) {
 		}
 	}
 	f := codeFieldAbsent.Warnf("the payload of %s has no %s, so %s", h.event.Name, name, consequence)
-	switch senders := cursor.EventsSending(read.Path[0]); {
+	switch senders := cursor.Host.EventsSending(read.Path[0]); {
 	case name == "type" && h.event.HasField("tool_name"):
 		f = f.WithFix("read tool_name for the kind of tool, or hook_event_name for the event")
 	case meant != "" && h.hook.Claude:
@@ -205,7 +206,7 @@ func (h scriptedHook) renameRead(read *script.Read, meant string) []diag.Edit {
 	// Elsewhere, as in `const {path} = payload` or in a list of names, the word has a second meaning.
 	isKey := strings.HasSuffix(before, ".") || slices.ContainsFunc([]string{`["`, `['`, `get("`, `get('`},
 		func(opening string) bool { return strings.HasSuffix(before, opening) })
-	sameThing := cursor.SameName(old, name) || name == "file_path" && (old == "path" || old == "file")
+	sameThing := host.SameName(old, name) || name == "file_path" && (old == "path" || old == "file")
 	repeated := slices.ContainsFunc(h.Reads, func(other *script.Read) bool {
 		return other != read && other.Name() == read.Name() && other.File != read.File
 	})

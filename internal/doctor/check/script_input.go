@@ -57,7 +57,7 @@ var (
 func (h scriptedHook) inputMeantBy(input *script.Input) (field string, wanted bool) {
 	name := input.Into
 	if input.Variable != "" {
-		_, set := cursor.LookupVariable(input.Variable)
+		_, set := cursor.Host.Variable(input.Variable)
 		// The check of the command itself reports such a variable there.
 		toldAlready := slices.ContainsFunc(h.hook.Probed.Remarks, func(remark command.Remark) bool {
 			return remark.Kind == command.NeverSet && input.Inline()

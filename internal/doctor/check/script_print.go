@@ -7,7 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/script"
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 var (
@@ -67,7 +67,7 @@ func (h scriptedHook) reachesCursor(output *script.Output) bool {
 		must = must || exit.Code <= 0 && slices.Contains(exit.Must, output)
 		fails = fails || exit.Code > 0
 	}
-	return must || may && (!fails || !h.event.Blocks())
+	return must || may && (!fails || !h.event.Blocks)
 }
 
 func (h scriptedHook) judgeText(output *script.Output) (diag.Finding, bool) {
@@ -140,11 +140,11 @@ func says(outputs []*script.Output, pattern *regexp.Regexp) bool {
 }
 
 func checkExits(h scriptedHook) {
-	if !h.event.Blocks() || h.hook.FailClosed {
+	if !h.event.Blocks || h.hook.FailClosed {
 		return
 	}
 	for _, exit := range h.Exits {
-		if exit.Code <= 0 || exit.Code == cursor.ExitBlocks || exit.OnError {
+		if exit.Code <= 0 || exit.Code == host.ExitBlocks || exit.OnError {
 			continue
 		}
 		// What is printed on the way to every exit, such as a banner, says nothing about this one.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -70,7 +71,7 @@ func isClaudeMessage(f script.Field) bool {
 
 // isReadElsewhere reports whether a field of a reply is there for another event that the script serves.
 func (h scriptedHook) isReadElsewhere(f script.Field) bool {
-	return h.servesOtherEvent(func(event cursor.Event, other *script.Summary) bool {
+	return h.servesOtherEvent(func(event host.Event, other *script.Summary) bool {
 		return slices.Contains(event.Reply, f.Name) && slices.ContainsFunc(other.Outputs, func(output *script.Output) bool {
 			return slices.ContainsFunc(output.Fields, func(same script.Field) bool { return same.Place == f.Place })
 		})
@@ -91,13 +92,13 @@ func (h scriptedHook) checkPermission(output *script.Output, f script.Field) {
 		accepted := slices.Contains(h.event.AcceptedPermissions(), value.Text)
 		switch {
 		case slices.Contains(h.event.Permissions, value.Text), value.Text == "", !accepted && f.Name == claudeDecision:
-		case value.Text == "ask" && h.servesOtherEvent(func(event cursor.Event, _ *script.Summary) bool {
-			return event.Ask == cursor.AskEnforced
+		case value.Text == "ask" && h.servesOtherEvent(func(event host.Event, _ *script.Summary) bool {
+			return event.Ask == host.AskEnforced
 		}):
 		case accepted && h.blocksAnyway(output):
 		case accepted:
 			consequence := "the action goes on and nobody is asked"
-			if h.event.Ask == cursor.AskDenies {
+			if h.event.Ask == host.AskDenies {
 				consequence = "it counts as deny"
 			}
 			h.report(h.inStartedScript(value.Place, output),
@@ -153,8 +154,8 @@ func isIdle(f script.Field) bool {
 
 // blocksAnyway reports whether each exit that may follow an output is the one that blocks.
 func (h scriptedHook) blocksAnyway(output *script.Output) bool {
-	return h.event.Blocks() && !slices.ContainsFunc(h.Exits, func(exit script.Exit) bool {
-		return exit.Code != cursor.ExitBlocks && slices.Contains(exit.May, output)
+	return h.event.Blocks && !slices.ContainsFunc(h.Exits, func(exit script.Exit) bool {
+		return exit.Code != host.ExitBlocks && slices.Contains(exit.May, output)
 	})
 }
 
@@ -164,9 +165,9 @@ func (h scriptedHook) checkName(output *script.Output, f script.Field) bool {
 	if !known {
 		return false
 	}
-	respelt, decides := cursor.SameName(meant, f.Name), meant == "permission" || meant == "continue"
+	respelt, decides := host.SameName(meant, f.Name), meant == "permission" || meant == "continue"
 	// Whether Cursor reads Claude Code's replies beyond those that it documents is not established.
-	maybeRead := h.servesClaude() && !respelt || f.Name == "decision" && (h.event.Subject == cursor.SubjectTool || mayBe(f, "block")) ||
+	maybeRead := h.servesClaude() && !respelt || f.Name == "decision" && (h.event.Subject == host.SubjectTool || mayBe(f, "block")) ||
 		h.replies("hookSpecificOutput") || f.Name == "reason" && has(output, "decision")
 	switch {
 	case maybeRead, output.Open, has(output, meant), isIdle(f):
@@ -196,11 +197,11 @@ var messageFields = []string{"user_message", "agent_message", "additional_contex
 // lossOf says what follows if a field of a reply is not read.
 func lossOf(field string) string {
 	switch {
-	case cursor.SameName(field, "user_message"):
+	case host.SameName(field, "user_message"):
 		return "the user never sees this message"
 	case field == "permission" || field == "continue":
 		return "this blocks nothing"
-	case slices.ContainsFunc(messageFields, func(name string) bool { return cursor.SameName(name, field) }):
+	case slices.ContainsFunc(messageFields, func(name string) bool { return host.SameName(name, field) }):
 		return "the agent never gets this text"
 	}
 	return "it has no effect"
@@ -221,7 +222,7 @@ func isOnlyKey(f script.Field) bool {
 
 // checkEvent reports a field that only other events read, and says whether it did.
 func (h scriptedHook) checkEvent(output *script.Output, f script.Field) bool {
-	readers := cursor.EventsReading(f.Name)
+	readers := cursor.Host.EventsReading(f.Name)
 	decides := f.Name == "permission" || f.Name == "continue"
 	// A message that is sent under several names arrives if the event reads one of them.
 	arrives := slices.ContainsFunc(output.Fields, func(other script.Field) bool {
@@ -232,7 +233,7 @@ func (h scriptedHook) checkEvent(output *script.Output, f script.Field) bool {
 	case len(readers) == 0, isIdle(f), output.Open, arrives, f.Name == "continue" && (h.servesClaude() || h.event.Loops):
 		return false
 	case !decides && slices.ContainsFunc(h.event.Reply, func(name string) bool {
-		return slices.Contains(messageFields, name) && h.replies(name) && !h.event.Blocks()
+		return slices.Contains(messageFields, name) && h.replies(name) && !h.event.Blocks
 	}):
 		return false
 	}
@@ -252,7 +253,7 @@ func (h scriptedHook) checkEvent(output *script.Output, f script.Field) bool {
 // fieldForSameReader returns the field of this event's reply that carries a message to whom another was meant for:
 // the user, or else the agent. It returns "" if there is none.
 func (h scriptedHook) fieldForSameReader(name string) string {
-	forUser := cursor.SameName(name, "user_message")
+	forUser := host.SameName(name, "user_message")
 	for _, field := range h.event.Reply {
 		if slices.Contains(messageFields, field) && (field == "user_message") == forUser {
 			return field

@@ -56,7 +56,7 @@ func checkNoHooksKey(p *Pass, source *survey.Source) {
 	place := source.Root
 	for _, member := range source.Root.Members() {
 		name := member.Key.Text
-		if _, isEvent := cursor.EventAlias(name); isEvent {
+		if _, isEvent := cursor.Host.EventAlias(name); isEvent {
 			f = codeWrongShape.Errorf(`the event %s stands outside "hooks"`, name).
 				WithFix(`move the events into "hooks": {…}`)
 		} else if strings.EqualFold(name, "hooks") {

@@ -8,18 +8,19 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 // Trace lists the hooks that an event would run, and why the others that look meant for
 // it would not. Match is the user's --match, and findings are those of Run.
-func Trace(s *survey.Survey, findings []diag.Finding, event cursor.Event, match string) diag.Trace {
+func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match string) diag.Trace {
 	trace := diag.Trace{Event: event.Name, Match: match}
 	text := ""
 	if match != "" {
 		// Through a payload, so that --trace and --run select the same hooks.
-		text, _ = cursor.MatcherText(event, cursor.Payload(event.Name, cursor.Occasion{Match: match}))
+		text, _ = event.MatcherText(cursor.Host.Payload(event.Name, host.Occasion{Match: match}))
 	}
 	only := func(keep func(diag.Finding) bool) findingsByFile {
 		return byFile(slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return !keep(f) }))
@@ -99,7 +100,7 @@ func (w hookWarnings) of(hook *survey.Hook, line int) []string {
 }
 
 // traceHook takes the error in the hook and the slip in its matcher, each of which may be nil.
-func traceHook(hook *survey.Hook, fault, slip *diag.Finding, event cursor.Event, text string) diag.Step {
+func traceHook(hook *survey.Hook, fault, slip *diag.Finding, event host.Event, text string) diag.Step {
 	source := hook.Source
 	step := diag.Step{
 		Outcome: diag.WouldRun, Subject: source.Subject, File: source.File, Command: hook.Command,

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -120,7 +121,7 @@ func (w *window) fits(begun start, source Source) bool {
 	case begun.dir == "", w.paths.same(begun.dir, source.Dir):
 		return true
 	case source.Channel == Plugin:
-		event, _ := cursor.LookupEvent(w.event)
+		event, _ := cursor.Host.Event(w.event)
 		return w.isWorkspace(begun.dir) && (begun.channel == Plugin || event.InWorkspace)
 	}
 	return begun.channel != "" // these channels have one file each, wherever the log's machine keeps it
@@ -128,9 +129,9 @@ func (w *window) fits(begun start, source Source) bool {
 
 // subjectOf returns what Cursor tested matchers against for a run, if its payload tells.
 func subjectOf(rec *record) (subject string, known bool) {
-	event, _ := cursor.LookupEvent(rec.event)
+	event, _ := cursor.Host.Event(rec.event)
 	subject = rec.input.first(event.MatchedField())
-	if event.Subject == cursor.SubjectFixed && rec.input.started {
+	if event.Subject == host.SubjectFixed && rec.input.started {
 		subject = event.Word
 	}
 	return subject, subject != ""
@@ -158,7 +159,7 @@ func sameCommand(written, logged string) bool {
 
 func splitAtVariables(command string) []string {
 	if strings.Contains(command, "$") {
-		for _, variable := range cursor.Variables {
+		for _, variable := range cursor.Host.Variables {
 			command = strings.ReplaceAll(command, "${"+variable.Name+"}", "\x00")
 			command = strings.ReplaceAll(command, "$"+variable.Name, "\x00")
 		}

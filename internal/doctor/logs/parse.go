@@ -109,7 +109,7 @@ func (p *parser) logLine(line string) {
 		return
 	}
 	p.banner = ""
-	if _, known := cursor.LookupEvent(line); known && p.framed {
+	if _, known := cursor.Host.Event(line); known && p.framed {
 		p.banner = line
 	}
 	p.framed = false
@@ -211,7 +211,7 @@ func (p *parser) opensFrame() bool {
 func (p *parser) bannerAt(ahead []byte) bool {
 	line, _ := nextLine(ahead)
 	_, line, _ = cutStamp(line, p.zone)
-	_, known := cursor.LookupEvent(string(line))
+	_, known := cursor.Host.Event(string(line))
 	return known
 }
 

@@ -87,7 +87,7 @@ func (r *reading) newWindow(log logFile, plugins []pluginLoads) *window {
 		reading: r, log: log, watches: map[string][]*watch{}, steps: map[string]*step{},
 		loaded: make([]loadedSince, len(r.Sources)), files: map[Channel]Load{},
 	}
-	for _, name := range cursor.EventNames() {
+	for _, name := range cursor.Host.EventNames() {
 		w.steps[name] = &step{}
 	}
 	for s, source := range r.Sources {

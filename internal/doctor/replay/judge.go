@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -83,7 +84,7 @@ func (v Verdict) Environ() []string {
 
 // Judge says what Cursor would make of a run. It reads the disk only to see what pluginPaths names.
 func Judge(hook Hook, result Result) Verdict {
-	event, _ := cursor.LookupEvent(hook.Event)
+	event, _ := cursor.Host.Event(hook.Event)
 	v := Verdict{Hook: hook, Result: result, Effect: Allowed, Reply: map[string]any{}}
 	switch {
 	case result.Ending == NotStarted:
@@ -101,14 +102,14 @@ func Judge(hook Hook, result Result) Verdict {
 		if !mayBeJSON(result.Stdout) {
 			v.unreadable(event)
 		}
-	case result.ExitCode == cursor.ExitBlocks:
+	case result.ExitCode == host.ExitBlocks:
 		v.Effect, v.Message = Blocked, reason(result)
-		if v.Message != "" && event.Blocks() && slices.Contains(event.Reply, "user_message") {
+		if v.Message != "" && event.Blocks && slices.Contains(event.Reply, "user_message") {
 			v.Reply["user_message"] = v.Message
 		}
 		if line := complaint(result); line != "" {
 			v.add(AccidentalBlock, line, "")
-		} else if !event.Blocks() {
+		} else if !event.Blocks {
 			v.add(IdleBlock, "", "")
 		}
 	case result.ExitCode != 0:
@@ -125,7 +126,7 @@ func Judge(hook Hook, result Result) Verdict {
 		v.add(Lingers, "", "")
 	}
 	switch {
-	case !event.Blocks():
+	case !event.Blocks:
 		v.Effect = Proceeds
 	case v.Effect == Blocked && len(event.Permissions) > 0:
 		v.Reply["permission"] = "deny"
@@ -168,7 +169,7 @@ func (v *Verdict) fail(kind FaultKind, detail string) {
 }
 
 // unreadable records a reply that Cursor cannot read, which blocks a permission event even without failClosed.
-func (v *Verdict) unreadable(event cursor.Event) {
+func (v *Verdict) unreadable(event host.Event) {
 	v.Effect = Allowed
 	if len(event.Permissions) > 0 || v.Hook.FailClosed {
 		v.Effect = Blocked

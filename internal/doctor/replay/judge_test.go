@@ -91,7 +91,7 @@ func TestTheSampleSuitsTheMatcher(t *testing.T) {
 		{"beforeShellExecution", "(?<=a)b", "echo hello", false},
 		{"afterFileEdit", `\.ts$`, "", false},
 	} {
-		event, _ := cursor.LookupEvent(test.event)
+		event, _ := cursor.Host.Event(test.event)
 		if got, found := SampleFor(event, test.matcher); got != test.want || found != test.found {
 			t.Errorf("%s %s: %q, %v", test.event, test.matcher, got, found)
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 )
@@ -64,7 +65,7 @@ func (r reply) message() string {
 }
 
 // read judges the stdout of a hook that exited with 0.
-func (v *Verdict) read(event cursor.Event, stdout []byte) {
+func (v *Verdict) read(event host.Event, stdout []byte) {
 	fields, ok := parse(stdout)
 	if !ok {
 		v.add(NotJSON, stray(stdout), "")
@@ -103,11 +104,11 @@ func (v *Verdict) read(event cursor.Event, stdout []byte) {
 }
 
 // ask applies the reply "permission": "ask", which only some events take at its word.
-func (v *Verdict) ask(event cursor.Event) {
+func (v *Verdict) ask(event host.Event) {
 	switch event.Ask {
-	case cursor.AskIgnored:
+	case host.AskIgnored:
 		v.add(AskIgnored, "", "")
-	case cursor.AskDenies:
+	case host.AskDenies:
 		v.add(AskDenies, "", "")
 		v.Effect = Blocked
 	default:
@@ -116,8 +117,8 @@ func (v *Verdict) ask(event cursor.Event) {
 }
 
 // translate renames the parts of Claude Code's reply that Cursor documents for hooks imported from it.
-func (r reply) translate(event cursor.Event) {
-	parts := event.ClaudeReplies()
+func (r reply) translate(event host.Event) {
+	parts := cursor.ClaudeReplies(event)
 	for _, part := range parts {
 		holder, name := r, part.Path
 		if outer, inner, nested := strings.Cut(part.Path, "."); nested {
@@ -138,7 +139,7 @@ func (r reply) translate(event cursor.Event) {
 }
 
 // dropUnread records, and removes from fields, whatever Cursor would not act on.
-func (v *Verdict) dropUnread(event cursor.Event, fields reply) {
+func (v *Verdict) dropUnread(event host.Event, fields reply) {
 	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
 	names := slices.Sorted(maps.Keys(fields))
 	// A hook that serves both hosts answers in both shapes, and Cursor finds its own.
@@ -181,7 +182,7 @@ func (v *Verdict) dropUnread(event cursor.Event, fields reply) {
 }
 
 // expected describes what a reply field must hold, or is empty if value will do.
-func expected(event cursor.Event, name string, value any) string {
+func expected(event host.Event, name string, value any) string {
 	var ok bool
 	want := "text"
 	switch name {
@@ -209,7 +210,7 @@ func expected(event cursor.Event, name string, value any) string {
 }
 
 // meant returns the field of the event that name is another spelling of, such as userMessage.
-func meant(event cursor.Event, name string) string {
+func meant(event host.Event, name string) string {
 	bare := strings.NewReplacer("_", "", "-", "")
 	for _, field := range event.Reply {
 		if strings.EqualFold(bare.Replace(field), bare.Replace(name)) {

@@ -6,6 +6,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"os"
@@ -123,7 +124,7 @@ func Run(ctx context.Context, hook Hook, setting Setting, payload []byte) Result
 // substitute puts the plugin's root in the command as plain text, as Cursor does.
 func substitute(hook Hook) string {
 	text := hook.Command
-	for _, variable := range cursor.Variables {
+	for _, variable := range cursor.Host.Variables {
 		if variable.PluginOnly && hook.PluginRoot != "" {
 			text = strings.ReplaceAll(text, "${"+variable.Name+"}", hook.PluginRoot)
 		}
@@ -135,13 +136,13 @@ func substitute(hook Hook) string {
 func environment(hook Hook, setting Setting) []string {
 	environ := slices.DeleteFunc(slices.Clone(setting.Environ), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		_, ours := cursor.LookupVariable(name)
+		_, ours := cursor.Host.Variable(name)
 		return ours && name != "CURSOR_CODE_REMOTE"
 	})
 	environ = append(environ, "PWD="+hook.Dir,
 		"CURSOR_PROJECT_DIR="+setting.Workspace, "CLAUDE_PROJECT_DIR="+setting.Workspace,
-		"CURSOR_VERSION="+cursor.Occasion{Version: setting.Version}.CursorVersion())
-	for _, variable := range cursor.Variables {
+		"CURSOR_VERSION="+cmp.Or(setting.Version, cursor.Host.SampleVersion))
+	for _, variable := range cursor.Host.Variables {
 		if variable.PluginOnly && hook.PluginRoot != "" {
 			environ = append(environ, variable.Name+"="+hook.PluginRoot)
 		}

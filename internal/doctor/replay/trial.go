@@ -4,6 +4,7 @@ import (
 	"regexp/syntax"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
@@ -22,19 +23,19 @@ type Trial struct {
 	Verdict
 }
 
-// SampleFor returns a value for cursor.Occasion.Match that a matcher accepts,
+// SampleFor returns a value for host.Occasion.Match that a matcher accepts,
 // an ordinary one if possible. If it finds none, it returns the default and false.
-func SampleFor(event cursor.Event, pattern string) (string, bool) {
-	samples := cursor.SampleMatches(event)
+func SampleFor(event host.Event, pattern string) (string, bool) {
+	samples := event.SampleMatches()
 	if len(samples) == 0 {
 		answer, _ := matcher.Fires(event, pattern, "")
 		return "", answer != matcher.No
 	}
 	if parsed, err := syntax.Parse(pattern, syntax.Perl); err == nil {
-		samples = append(samples, shortestMatch(parsed), cursor.MCPPrefix+shortestMatch(parsed))
+		samples = append(samples, shortestMatch(parsed), cursor.Host.MCPPrefix+shortestMatch(parsed))
 	}
 	for _, sample := range samples {
-		text, _ := cursor.MatcherText(event, cursor.Payload(event.Name, cursor.Occasion{Match: sample}))
+		text, _ := event.MatcherText(cursor.Host.Payload(event.Name, host.Occasion{Match: sample}))
 		if answer, _ := matcher.Fires(event, pattern, text); answer == matcher.Yes && sample != "" {
 			return sample, true
 		}

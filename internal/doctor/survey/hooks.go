@@ -119,7 +119,7 @@ func (s *Survey) drafted(doc *jsondoc.Doc) *jsondoc.Doc {
 // add reads the hooks of a source whose document is known.
 func (s *Survey) add(source *Source) {
 	s.Sources = append(s.Sources, source)
-	source.Events = hookfile.Events(source.Root)
+	source.Host, source.Events = s.Host, hookfile.Events(source.Root)
 	source.Claude = source.Kind.IsClaude() || source.Kind.IsPlugin() && claudeShaped(source.Events)
 	shape := hookfile.CursorOnly
 	if source.Claude {

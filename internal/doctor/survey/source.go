@@ -5,6 +5,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
@@ -60,6 +61,7 @@ type Origin struct {
 // Source is one hooks document that Cursor would load.
 type Source struct {
 	Origin
+	Host   *host.Host // the agent that would load it
 	Kind   Kind
 	Dir    string  // the folder that its commands run from
 	Plugin *Plugin // nil unless Kind is a plugin's
@@ -135,7 +137,7 @@ func (h *Hook) Place() *jsondoc.Node {
 
 // Fires says whether Cursor would call the hook for an event and, unless that is plain, why.
 // Text is what matcher.Fires takes. A plugin's source is judged as if it were installed.
-func (h *Hook) Fires(event cursor.Event, text string) (matcher.Answer, string) {
+func (h *Hook) Fires(event host.Event, text string) (matcher.Answer, string) {
 	switch {
 	case h.Event != event.Name:
 		return matcher.No, "it is registered for " + h.Key.Text

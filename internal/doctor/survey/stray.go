@@ -151,7 +151,7 @@ func holdsHooks(file string) bool {
 	doc, err := jsondoc.Parse(file, data)
 	if err != nil {
 		has := func(word string) bool { return bytes.Contains(data, []byte(word)) }
-		return has("hooks") && slices.ContainsFunc(cursor.EventNames(), has)
+		return has("hooks") && slices.ContainsFunc(cursor.Host.EventNames(), has)
 	}
 	return namesEvent(doc.Root.Get("hooks"))
 }

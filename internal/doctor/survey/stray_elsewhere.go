@@ -37,7 +37,7 @@ func (s *Survey) lookInSettings(stray Stray, file string) {
 // namesEvent reports whether an object lists hooks under something like the name of an event.
 func namesEvent(events *jsondoc.Node) bool {
 	return slices.ContainsFunc(events.Members(), func(list *jsondoc.Node) bool {
-		_, isEvent := cursor.EventAlias(list.Key.Text)
+		_, isEvent := cursor.Host.EventAlias(list.Key.Text)
 		return isEvent && len(list.Items) > 0
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
@@ -23,6 +24,9 @@ import (
 
 // Options say what to survey, and on which machine. Paths are absolute, as the user spelt them.
 type Options struct {
+	// Host is the agent whose hooks are surveyed. Take reads nil as Cursor.
+	Host *host.Host
+
 	Project string // empty if there is none
 	Profile string // the .cursor folder of the user; empty if there is none
 	Home    string
@@ -66,11 +70,9 @@ func (o Options) TargetOS() string {
 }
 
 // Event returns what is known of an event, which for one of AllowEvents is only its name.
-func (o Options) Event(name string) (cursor.Event, bool) {
-	if event, ok := cursor.LookupEvent(name); ok {
-		return event, true
-	}
-	return cursor.Event{Name: name, Subject: cursor.SubjectUnknown}, slices.Contains(o.AllowEvents, name)
+func (o Options) Event(name string) (host.Event, bool) {
+	event, known := cmp.Or(o.Host, cursor.Host).Event(name)
+	return event, known || slices.Contains(o.AllowEvents, name)
 }
 
 // Survey is what was found.
@@ -109,6 +111,7 @@ type Unseen struct {
 // Take surveys what the options name.
 func Take(ctx context.Context, options Options) *Survey {
 	s := &Survey{Options: options, subjects: map[string]bool{}}
+	s.Host = cmp.Or(s.Host, cursor.Host)
 	s.machine = &command.Machine{OS: s.HostOS, Path: s.Getenv("PATH"), Home: s.Home}
 	if s.ProjectOnly {
 		s.machine.Confine, s.Profile = s.Project, ""

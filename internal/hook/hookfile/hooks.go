@@ -65,7 +65,7 @@ func Hooks(document *jsondoc.Node, shape Shape) []Hook {
 	var hooks []Hook
 	for _, list := range Events(document).Members() {
 		base := Hook{Key: list.Key}
-		if _, known := cursor.LookupEvent(list.Key.Text); known {
+		if _, known := cursor.Host.Event(list.Key.Text); known {
 			base.Event = list.Key.Text
 		} else if shape == CursorOrClaude {
 			base.Event, _ = cursor.FromClaudeEvent(list.Key.Text)

@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
@@ -104,11 +105,11 @@ func matcherFor(hook hookfile.Hook) (pattern, note string) {
 	if hook.Matcher == "" || hook.Matcher == "*" {
 		return "", ""
 	}
-	switch event, _ := cursor.LookupEvent(hook.Event); event.Subject {
-	case cursor.SubjectNone, cursor.SubjectFixed:
+	switch event, _ := cursor.Host.Event(hook.Event); event.Subject {
+	case host.SubjectNone, host.SubjectFixed:
 		return "", fmt.Sprintf("runs on every occasion: its matcher %q has no counterpart in Cursor", hook.Matcher)
-	case cursor.SubjectTool:
-		if !slices.ContainsFunc(cursor.Tools, func(tool string) bool {
+	case host.SubjectTool:
+		if !slices.ContainsFunc(cursor.Host.Tools, func(tool string) bool {
 			answer, _ := matcher.Fires(event, hook.Matcher, tool)
 			return answer != matcher.No
 		}) {
@@ -120,8 +121,8 @@ func matcherFor(hook hookfile.Hook) (pattern, note string) {
 
 // replyNote warns of a hook whose answer Cursor is documented to read only while it has Claude's shape.
 func replyNote(hook hookfile.Hook) string {
-	event, _ := cursor.LookupEvent(hook.Event)
-	if !hook.Claude || len(event.ClaudeReplies()) == 0 {
+	event, _ := cursor.Host.Event(hook.Event)
+	if !hook.Claude || len(cursor.ClaudeReplies(event)) == 0 {
 		return ""
 	}
 	return "now has Cursor's shape, so a reply in Claude Code's may not be read"
@@ -145,7 +146,7 @@ func entry(hook hookfile.Hook, text, pattern string, to Destination) hookfile.En
 		}
 	}
 	// Claude's shape has no limit on follow-ups, where Cursor's has a default.
-	if event, _ := cursor.LookupEvent(hook.Event); hook.Claude && event.Loops && hook.Field("loop_limit") == nil {
+	if event, _ := cursor.Host.Event(hook.Event); hook.Claude && event.Loops && hook.Field("loop_limit") == nil {
 		members = append(members, jsondoc.Member("loop_limit", &jsondoc.Node{Kind: jsondoc.Null, Text: "null"}))
 	}
 	tag := jsondoc.NewObject(

@@ -17,7 +17,7 @@ func selfContained(hook hookfile.Hook, to Destination) (string, error) {
 		os = command.Linux
 	}
 	text := command.WithArgs(os, hook.Command, hook.Args)
-	event, _ := cursor.LookupEvent(hook.Event)
+	event, _ := cursor.Host.Event(hook.Event)
 	if event.InWorkspace && to.Holds != nil {
 		text, _ = command.Anchor(text, to.Holds)
 	} else if !to.Project {

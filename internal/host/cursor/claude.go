@@ -3,6 +3,8 @@ package cursor
 import (
 	"slices"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // claudeEvents are the Claude Code events that Cursor maps to its own (seen, as of AsOf).
@@ -56,7 +58,7 @@ type ClaudeReply struct {
 
 // ClaudeReplies returns what is documented to be read for the event. For other events, and for hooks in
 // Cursor's own shape, it is not established whether Cursor reads Claude Code's replies.
-func (e Event) ClaudeReplies() []ClaudeReply {
+func ClaudeReplies(e host.Event) []ClaudeReply {
 	switch {
 	case e.Name == "preToolUse":
 		return []ClaudeReply{
@@ -74,7 +76,7 @@ func (e Event) ClaudeReplies() []ClaudeReply {
 }
 
 // ClaudeName returns Claude Code's name for the event, or "" if Cursor maps none to it.
-func (e Event) ClaudeName() string {
+func ClaudeName(e host.Event) string {
 	for _, pair := range claudeEvents {
 		if pair[1] == e.Name {
 			return pair[0]
@@ -141,8 +143,8 @@ func isWordByte(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
-// ForeignTools pairs tool names of other agents with the Cursor tool that does the same work.
-var ForeignTools = [...][2]string{
+// foreignTools pairs tool names of other agents with the Cursor tool that does the same work.
+var foreignTools = [][2]string{
 	{"Bash", "Shell"}, {"Edit", "Write"}, {"MultiEdit", "Write"}, {"NotebookEdit", "Write"},
 	{"run_terminal_cmd", "Shell"}, {"run_shell_command", "Shell"}, {"Terminal", "Shell"},
 	{"edit_file", "Write"}, {"write_file", "Write"}, {"read_file", "Read"},

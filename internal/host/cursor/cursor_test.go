@@ -16,10 +16,14 @@ func TestFromClaudeMatcherRenamesWholeWords(t *testing.T) {
 }
 
 func TestEveryAliasLeadsToARealEvent(t *testing.T) {
-	for _, table := range [][][2]string{claudeEvents[:], eventAliases[:], eventNeighbours[:]} {
-		for _, pair := range table {
-			if _, ok := LookupEvent(pair[1]); !ok {
-				t.Errorf("%s leads to the unknown event %s", pair[0], pair[1])
+	imported := map[string]string{}
+	for _, pair := range claudeEvents {
+		imported[pair[0]] = pair[1]
+	}
+	for _, table := range []map[string]string{imported, eventAliases, eventNeighbours} {
+		for name, event := range table {
+			if _, ok := Host.Event(event); !ok {
+				t.Errorf("%s leads to the unknown event %s", name, event)
 			}
 		}
 	}
@@ -29,8 +33,8 @@ func TestEventAliasIsCertainOrAbsent(t *testing.T) {
 	for in, want := range map[string]string{
 		"PreToolUse": "preToolUse", "after_file_edit": "afterFileEdit", "userPromptSubmit": "beforeSubmitPrompt", "beforeFileEdit": "",
 	} {
-		if got, _ := EventAlias(in); got != want {
-			t.Errorf("EventAlias(%q) = %q, want %q", in, got, want)
+		if got, _ := Host.EventAlias(in); got != want {
+			t.Errorf("Host.EventAlias(%q) = %q, want %q", in, got, want)
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package cursor
 
-import "path/filepath"
+import (
+	"path/filepath"
+
+	"github.com/hookproof/hookproof/internal/host"
+)
 
 // Names that Cursor looks for, slash-separated.
 const (
@@ -30,40 +34,22 @@ func EnterpriseHooks(goos string, getenv func(string) string) string {
 	return "/etc/cursor/hooks.json"
 }
 
-// Variable is a name that Cursor gives a value when it runs a hook.
-type Variable struct {
-	Name       string
-	Meaning    string
-	Evidence   Evidence
-	Sometimes  bool // set only in some sessions
-	PluginOnly bool // substituted in the hooks of plugins, and nowhere else
-}
-
-// Variables lists all of them. None carries the edited file. A sessionStart hook adds more with its reply's env.
-var Variables = []Variable{
-	{Name: "CURSOR_PROJECT_DIR", Evidence: Doc, Meaning: "The workspace root."},
-	{Name: "CLAUDE_PROJECT_DIR", Evidence: Doc,
+// None of the variables carries the edited file. A sessionStart hook adds more with its reply's env.
+var variables = []host.Variable{
+	{Name: "CURSOR_PROJECT_DIR", Evidence: host.Doc, Meaning: "The workspace root."},
+	{Name: "CLAUDE_PROJECT_DIR", Evidence: host.Doc,
 		Meaning: "The workspace root. It is always set, so it does not show that Claude Code is the caller."},
-	{Name: "CURSOR_VERSION", Evidence: Doc, Meaning: "Cursor's version."},
-	{Name: "CURSOR_USER_EMAIL", Evidence: Doc, Sometimes: true, Meaning: "The address of the user who is signed in."},
-	{Name: "CURSOR_TRANSCRIPT_PATH", Evidence: Doc, Sometimes: true, Meaning: "The conversation's transcript."},
-	{Name: "CURSOR_CODE_REMOTE", Evidence: Doc, Sometimes: true, Meaning: "It is true in a remote window."},
-	{Name: PluginRootVariable, Evidence: Doc, PluginOnly: true, Meaning: "The root of the hook's plugin."},
-	{Name: "CLAUDE_PLUGIN_ROOT", Evidence: Said, PluginOnly: true, Meaning: "The root of the hook's plugin."},
+	{Name: "CURSOR_VERSION", Evidence: host.Doc, Meaning: "Cursor's version."},
+	{Name: "CURSOR_USER_EMAIL", Evidence: host.Doc, Sometimes: true,
+		Meaning: "The address of the user who is signed in."},
+	{Name: "CURSOR_TRANSCRIPT_PATH", Evidence: host.Doc, Sometimes: true, Meaning: "The conversation's transcript."},
+	{Name: "CURSOR_CODE_REMOTE", Evidence: host.Doc, Sometimes: true, Meaning: "It is true in a remote window."},
+	{Name: PluginRootVariable, Evidence: host.Doc, PluginOnly: true, Meaning: "The root of the hook's plugin."},
+	{Name: "CLAUDE_PLUGIN_ROOT", Evidence: host.Said, PluginOnly: true, Meaning: "The root of the hook's plugin."},
 }
 
 // PluginRootVariable names the root of a hook's plugin. Written as ${NAME}, Cursor replaces it in the command's text.
 const PluginRootVariable = "CURSOR_PLUGIN_ROOT"
-
-// LookupVariable finds one of Cursor's variables by name.
-func LookupVariable(name string) (Variable, bool) {
-	for _, variable := range Variables {
-		if variable.Name == name {
-			return variable, true
-		}
-	}
-	return Variable{}, false
-}
 
 // PluginComponent says which files of a plugin make up one kind of its parts.
 type PluginComponent struct {

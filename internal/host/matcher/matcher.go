@@ -10,7 +10,7 @@ import (
 	"github.com/dlclark/regexp2"
 	"github.com/dlclark/regexp2/syntax"
 
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // Matcher is a compiled matcher. A nil Matcher matches everything.
@@ -64,16 +64,16 @@ const (
 // Fires says whether a hook with this matcher runs on an event, and why if that
 // is not plain. Text is the tool's name, the command line or the subagent's type,
 // or "" if not known; it is ignored where the event offers a fixed word.
-func Fires(event cursor.Event, pattern, text string) (Answer, string) {
+func Fires(event host.Event, pattern, text string) (Answer, string) {
 	m, err := Compile(pattern)
 	switch {
 	case err != nil:
 		return No, fmt.Sprintf("its matcher %s is no regular expression: %v", pattern, err)
 	case m == nil:
 		return Yes, ""
-	case event.Subject == cursor.SubjectNone, event.Subject == cursor.SubjectUnknown:
+	case event.Subject == host.SubjectNone, event.Subject == host.SubjectUnknown:
 		return Maybe, fmt.Sprintf("it is not documented what %s tests the matcher %s against", event.Name, pattern)
-	case event.Subject == cursor.SubjectFixed:
+	case event.Subject == host.SubjectFixed:
 		text = event.Word
 	case text == "":
 		return Maybe, fmt.Sprintf("only if %s matches %s", event.Subject, pattern)

@@ -69,7 +69,7 @@ func TestFires(t *testing.T) {
 		{"a file's name is never tested", "afterFileEdit", `\.ts$`, "a.ts", No},
 		{"an undocumented subject stays open", "beforeMCPExecution", "x", "y", Maybe},
 	} {
-		event, _ := cursor.LookupEvent(c.event)
+		event, _ := cursor.Host.Event(c.event)
 		if got, why := Fires(event, c.pattern, c.text); got != c.want {
 			t.Errorf("%s: got %v (%s)", c.name, got, why)
 		}

@@ -63,7 +63,7 @@ func (p *Plugin) AnchorHooks() (changed []hookfile.Hook, err error) {
 }
 
 func (p *Plugin) anchored(hook hookfile.Hook) string {
-	if event, _ := cursor.LookupEvent(hook.Event); !event.InWorkspace {
+	if event, _ := cursor.Host.Event(hook.Event); !event.InWorkspace {
 		return hook.Command
 	}
 	text, _ := command.Anchor(hook.Command, p.Holds)

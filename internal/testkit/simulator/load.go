@@ -135,7 +135,7 @@ func parseHooks(content []byte, claudeShape, needsVersion bool) (map[string][]en
 	hooks := map[string][]entry{}
 	for _, name := range slices.Sorted(maps.Keys(document.Hooks)) {
 		event, mapped := cursor.FromClaudeEvent(name)
-		_, native := cursor.LookupEvent(name)
+		_, native := cursor.Host.Event(name)
 		switch {
 		case native:
 			for _, own := range document.Hooks[name] {
@@ -150,7 +150,7 @@ func parseHooks(content []byte, claudeShape, needsVersion bool) (map[string][]en
 				}
 			}
 		case !claudeShape || !cursor.IsClaudeEvent(name):
-			valid := strings.Join(cursor.EventNames(), ", ")
+			valid := strings.Join(cursor.Host.EventNames(), ", ")
 			return nil, fmt.Errorf("%s: %s. Valid types are: %s", "Unknown hook type", name, valid)
 		}
 	}

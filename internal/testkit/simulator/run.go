@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 func (w *Window) run(event string, hook hook, payload []byte) Call {
@@ -59,7 +59,7 @@ func (w *Window) dirOf(event string, hook hook) string {
 }
 
 // take merges a hook's exit code and reply into the outcome.
-func (o *Outcome) take(event cursor.Event, hook hook, call Call) {
+func (o *Outcome) take(event host.Event, hook hook, call Call) {
 	o.Calls = append(o.Calls, call)
 	var reply struct {
 		Permission  *string
@@ -82,12 +82,12 @@ func (o *Outcome) take(event cursor.Event, hook hook, call Call) {
 		o.pluginPaths = append(o.pluginPaths, reply.PluginPaths...)
 	case reply.Permission == nil:
 	case *reply.Permission == "ask":
-		asks = event.Ask == cursor.AskEnforced
-		blocks = !asks && event.Ask != cursor.AskIgnored
+		asks = event.Ask == host.AskEnforced
+		blocks = !asks && event.Ask != host.AskIgnored
 	default:
 		blocks = *reply.Permission != "allow"
 	}
-	if event.Blocks() {
+	if event.Blocks {
 		o.Blocked = o.Blocked || blocks
 		o.Asked = (o.Asked || asks) && !o.Blocked
 		o.Message = strings.TrimSpace(o.Message + "\n" + reply.UserMessage)

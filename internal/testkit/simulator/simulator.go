@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -108,11 +109,11 @@ func (w *Window) Shell(command string) Outcome {
 // Close closes the window, which ends its session.
 func (w *Window) Close() Outcome { return w.step("sessionEnd", "", w.Gaps.WindowClose) }
 
-// Step raises one event; match is what it is about, as in cursor.Occasion.
+// Step raises one event; match is what it is about, as in host.Occasion.
 func (w *Window) Step(event, match string) Outcome { return w.step(event, match, false) }
 
 func (w *Window) step(name, match string, shellGone bool) Outcome {
-	event, known := cursor.LookupEvent(name)
+	event, known := cursor.Host.Event(name)
 	if !known {
 		w.t.Fatalf("Cursor has no event %s", name)
 	}
@@ -127,7 +128,7 @@ func (w *Window) step(name, match string, shellGone bool) Outcome {
 	if name == cursor.WorkspaceOpen && w.Gaps.WorkspaceOpen {
 		return outcome
 	}
-	payload := cursor.Payload(name, cursor.Occasion{Workspace: w.Workspace, Version: w.Version, Match: match})
+	payload := cursor.Host.Payload(name, host.Occasion{Workspace: w.Workspace, Version: w.Version, Match: match})
 	due := w.due(event, payload)
 	if len(due) > 0 {
 		w.log.line("Found %d hook(s) to execute for step: %s", len(due), name)
@@ -145,15 +146,15 @@ func (w *Window) step(name, match string, shellGone bool) Outcome {
 }
 
 func (w *Window) neverRaises(event string) bool {
-	known, _ := cursor.LookupEvent(event)
+	known, _ := cursor.Host.Event(event)
 	return w.Gaps.PrintMode && (event == "beforeSubmitPrompt" || event == "stop" || event == "afterAgentResponse") ||
 		w.Gaps.CloudAgent && known.LocalOnly
 }
 
 // due lists every matching hook of every source that is delivered to.
-func (w *Window) due(event cursor.Event, payload []byte) []hook {
+func (w *Window) due(event host.Event, payload []byte) []hook {
 	var due []hook
-	subject, tested := cursor.MatcherText(event, payload)
+	subject, tested := event.MatcherText(payload)
 	for _, source := range w.inMergeOrder() {
 		if source.channel == pluginChannel && w.Gaps.PluginHooks || source.local && w.Gaps.LocalPluginHooks ||
 			source.channel == "user" && w.Gaps.CloudAgent {

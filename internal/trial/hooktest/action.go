@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -19,7 +20,7 @@ type chain struct {
 var chains = map[string]chain{
 	actionShell: {"Shell", []string{"preToolUse", "beforeShellExecution"},
 		[]string{"afterShellExecution", "postToolUse"}},
-	actionMCP: {cursor.MCPPrefix, []string{"preToolUse", "beforeMCPExecution"},
+	actionMCP: {cursor.Host.MCPPrefix, []string{"preToolUse", "beforeMCPExecution"},
 		[]string{"afterMCPExecution", "postToolUse"}},
 	actionRead:   {"Read", []string{"preToolUse", "beforeReadFile"}, []string{"postToolUse"}},
 	actionWrite:  {"Write", []string{"preToolUse"}, []string{"afterFileEdit", "postToolUse"}},
@@ -33,7 +34,7 @@ func (c *testCase) chain() chain {
 	case actionEvent:
 		found = chain{tool: c.payload.Get("tool_name").Str(), before: []string{c.target}}
 	case actionMCP:
-		found.tool += strings.TrimPrefix(c.target, cursor.MCPPrefix)
+		found.tool += strings.TrimPrefix(c.target, cursor.Host.MCPPrefix)
 	}
 	return found
 }
@@ -43,13 +44,13 @@ func (c *testCase) events() []string { return slices.Concat(c.chain().before, c.
 // call is an action as it stands between two events. A hook of preToolUse may rewrite its input.
 type call struct {
 	*testCase
-	occasion cursor.Occasion
+	occasion host.Occasion
 	home     string
 	input    *jsondoc.Node // the tool's input; nil for a prompt and for a bare event
 	fileText string        // what a read finds
 }
 
-func newCall(c *testCase, occasion cursor.Occasion, home string) *call {
+func newCall(c *testCase, occasion host.Occasion, home string) *call {
 	made := &call{testCase: c, occasion: occasion, home: home}
 	made.occasion.Match = c.chain().tool
 	switch c.action {
@@ -88,7 +89,7 @@ func (c *call) rewrite(updated *jsondoc.Node) {
 }
 
 func (c *call) sample(event string) *jsondoc.Node {
-	doc, err := jsondoc.Parse(event, cursor.Payload(event, c.occasion))
+	doc, err := jsondoc.Parse(event, cursor.Host.Payload(event, c.occasion))
 	if err != nil {
 		panic(err) // the reader lets only known events through, and a test parses the sample of each
 	}
@@ -96,7 +97,7 @@ func (c *call) sample(event string) *jsondoc.Node {
 }
 
 // payloadFor returns what the hooks of an event receive: the sample, with the action and the case's own fields in it.
-func (c *call) payloadFor(event cursor.Event) []byte {
+func (c *call) payloadFor(event host.Event) []byte {
 	members := c.actionFields(event.Name)
 	for _, member := range c.payload.Members() {
 		// A field is for those of the events that have it. One that none is known to have goes to all.
@@ -120,7 +121,7 @@ func (c *call) actionFields(event string) []*jsondoc.Node {
 		return []*jsondoc.Node{textMember("command", c.input.Get("command").Str())}
 	case "beforeMCPExecution", "afterMCPExecution":
 		members := []*jsondoc.Node{
-			textMember("tool_name", strings.TrimPrefix(c.target, cursor.MCPPrefix)),
+			textMember("tool_name", strings.TrimPrefix(c.target, cursor.Host.MCPPrefix)),
 			textMember("tool_input", c.input.String()),
 		}
 		if c.mcpServer != nil {

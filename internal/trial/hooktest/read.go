@@ -179,7 +179,7 @@ func (r *reader) action(c *testCase) {
 	default:
 		c.target = r.text(c.node, c.action).Str()
 	}
-	if _, known := cursor.LookupEvent(c.target); c.action == actionEvent && c.target != "" && !known {
+	if _, known := cursor.Host.Event(c.target); c.action == actionEvent && c.target != "" && !known {
 		r.reject(value, "Cursor has no event "+jsondoc.Quote(c.target), "the nearest is "+check.NearestEvent(c.target))
 		c.target = ""
 	}
@@ -226,7 +226,7 @@ func (r *reader) effect(node *jsondoc.Node) replay.Effect {
 // Builds add fields, so a name that is neither another event's nor close to a known one is let through.
 func (r *reader) payloadFields(c *testCase) {
 	events := c.events()
-	own, all := fieldsOf(events), fieldsOf(cursor.EventNames())
+	own, all := fieldsOf(events), fieldsOf(cursor.Host.EventNames())
 	for _, member := range c.payload.Members() {
 		key := member.Key.Text
 		if _, near := nearest(key, own); !slices.Contains(own, key) && (near || slices.Contains(all, key)) {
@@ -240,7 +240,7 @@ func (r *reader) payloadFields(c *testCase) {
 func fieldsOf(events []string) []string {
 	var fields []string
 	for _, name := range events {
-		event, _ := cursor.LookupEvent(name)
+		event, _ := cursor.Host.Event(name)
 		fields = append(fields, event.Fields()...)
 	}
 	slices.Sort(fields)

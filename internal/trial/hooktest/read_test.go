@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/schema"
 )
@@ -39,7 +40,7 @@ func TestTheSchemaDescribesEveryKeyOfTheReader(t *testing.T) {
 		}
 		same(keys, want)
 	}
-	for name, want := range map[string][]string{"event": cursor.EventNames(), "effect": effects} {
+	for name, want := range map[string][]string{"event": cursor.Host.EventNames(), "effect": effects} {
 		var words []string
 		if err := definitions.Get(name).Get("enum").Decode(&words); err != nil {
 			t.Fatal(err)
@@ -84,10 +85,10 @@ func TestTheReaderAndTheSchemaAgree(t *testing.T) {
 }
 
 func TestEveryEventHasAPayload(t *testing.T) {
-	for _, name := range cursor.EventNames() {
-		event, _ := cursor.LookupEvent(name)
-		call := newCall(&testCase{action: actionEvent, target: name}, cursor.Occasion{Workspace: t.TempDir()}, "")
-		if got, want := call.payloadFor(event), cursor.Payload(name, call.occasion); !slices.Equal(got, want) {
+	for _, name := range cursor.Host.EventNames() {
+		event, _ := cursor.Host.Event(name)
+		call := newCall(&testCase{action: actionEvent, target: name}, host.Occasion{Workspace: t.TempDir()}, "")
+		if got, want := call.payloadFor(event), cursor.Host.Payload(name, call.occasion); !slices.Equal(got, want) {
 			t.Errorf("a bare case for %s sends\n%s\nand not the sample\n%s", name, got, want)
 		}
 	}

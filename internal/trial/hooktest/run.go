@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
@@ -29,9 +30,9 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 		return err
 	}
 	defer func() { _ = tree.RemoveScratch(scratch) }()
-	occasion := cursor.Occasion{
+	occasion := host.Occasion{
 		Workspace:  s.survey.Project,
-		File:       filepath.Join(scratch, cursor.SampleFileName),
+		File:       filepath.Join(scratch, host.SampleFileName),
 		Transcript: filepath.Join(scratch, "transcript.jsonl"),
 	}
 	// A plugin runs in other people's projects, so a hook that takes its own folder for the project must fail here.
@@ -54,10 +55,10 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 }
 
 // prepare gives a case fresh sample files and, for a plugin, an empty workspace.
-func (s *suite) prepare(occasion cursor.Occasion) error {
+func (s *suite) prepare(occasion host.Occasion) error {
 	// The files are made anew, not truncated: on ext4 that would wait for the disk.
 	err := errors.Join(os.RemoveAll(occasion.File), os.RemoveAll(occasion.Transcript),
-		os.WriteFile(occasion.File, []byte(cursor.SampleFileContent), 0o600),
+		os.WriteFile(occasion.File, []byte(host.SampleFileContent), 0o600),
 		os.WriteFile(occasion.Transcript, nil, 0o600))
 	if s.plugin != nil {
 		err = errors.Join(err, tree.RemoveScratch(occasion.Workspace), os.Mkdir(occasion.Workspace, 0o700))
@@ -156,8 +157,8 @@ func (t *trial) provideWrite(file *scratchFile) bool {
 }
 
 func (t *trial) callsAHook(name string) bool {
-	event, _ := cursor.LookupEvent(name)
-	text, _ := cursor.MatcherText(event, t.call.payloadFor(event))
+	event, _ := cursor.Host.Event(name)
+	text, _ := event.MatcherText(t.call.payloadFor(event))
 	return slices.ContainsFunc(t.suite.hooks, func(hook *survey.Hook) bool {
 		answer, _ := hook.Fires(event, text)
 		return answer != matcher.No
@@ -167,9 +168,9 @@ func (t *trial) callsAHook(name string) bool {
 // raise runs the hooks that Cursor would call for an event. All get the same payload, as they run at once in Cursor.
 func (t *trial) raise(ctx context.Context, name string) {
 	t.raised = append(t.raised, name)
-	event, _ := cursor.LookupEvent(name)
+	event, _ := cursor.Host.Event(name)
 	payload := t.call.payloadFor(event)
-	text, _ := cursor.MatcherText(event, payload)
+	text, _ := event.MatcherText(payload)
 	for _, hook := range t.suite.hooks {
 		if hook.Event != name {
 			continue
@@ -192,7 +193,7 @@ func (t *trial) raise(ctx context.Context, name string) {
 	}
 }
 
-func (t *trial) runHook(ctx context.Context, event cursor.Event, hook *survey.Hook, payload []byte) {
+func (t *trial) runHook(ctx context.Context, event host.Event, hook *survey.Hook, payload []byte) {
 	surveyed, workspace := t.suite.survey, t.call.occasion.Workspace
 	runnable := doctor.Runnable(hook, workspace)
 	if t.suite.plugin != nil {

@@ -73,7 +73,7 @@ func (e *evaluator) equal(left, right *value) answer {
 	a, knownA := left.constant()
 	b, knownB := right.constant()
 	switch {
-	case left.kind == field && left.isName() && knownB && cursor.IsForeignTool(b):
+	case left.kind == field && left.isName() && knownB && cursor.Host.IsForeignTool(b):
 		return no
 	case left.kind == unknown && otherHost().MatchString(b), right.kind == unknown && otherHost().MatchString(a):
 		return no

@@ -78,7 +78,7 @@ func (e *evaluator) readField(owner, key *value, at script.Place) *value {
 			return e.unfollowed(owner)
 		}
 		name = script.AnyElement
-	case e.unit.language == inPowerShell && cursor.IsPayloadField(strings.ToLower(name)):
+	case e.unit.language == inPowerShell && cursor.Host.IsPayloadField(strings.ToLower(name)):
 		name = strings.ToLower(name)
 	}
 	return e.noteRead(append(slices.Clone(path), name), key.start(at), false)
@@ -214,7 +214,7 @@ func (e *evaluator) fieldMatching(name string) string {
 		return name
 	}
 	e.spend(20)
-	event, _ := cursor.LookupEvent(e.event)
+	event, _ := cursor.Host.Event(e.event)
 	for _, field := range append(event.Fields(), "file_path", "command") { // these two also stand in tool_input
 		if matches, _ := regexp.MatchString("^"+name+"$", field); matches {
 			return field

@@ -1,4 +1,4 @@
-package cursor
+package host
 
 import (
 	"slices"
@@ -37,14 +37,13 @@ func (e Event) HasField(path string) bool {
 	if !nested || !slices.Contains(e.Payload, top) {
 		return !nested && slices.Contains(e.Fields(), top)
 	}
-	return top == "tool_input" && e.Subject == SubjectTool && len(ToolsWithInput(inner)) > 0
+	return top == "tool_input" && e.Subject == SubjectTool && len(e.Host.ToolsWithInput(inner)) > 0
 }
 
 // ToolsWithInput returns the tools whose tool_input is known to have a member.
-func ToolsWithInput(member string) []string {
-	return slices.DeleteFunc(slices.Clone(Tools), func(tool string) bool {
-		fields, _ := ToolInput(tool)
-		return !slices.ContainsFunc(fields, func(f Field) bool { return f.Name == member })
+func (h *Host) ToolsWithInput(member string) []string {
+	return slices.DeleteFunc(slices.Clone(h.Tools), func(tool string) bool {
+		return !slices.ContainsFunc(h.ToolInputs[tool], func(f Field) bool { return f.Name == member })
 	})
 }
 
@@ -67,8 +66,8 @@ func (e Event) FieldMeantBy(name string) (string, bool) {
 }
 
 // IsPayloadField reports whether some event has a field of this name.
-func IsPayloadField(name string) bool {
-	return slices.ContainsFunc(payloadFields, func(f Field) bool { return f.Name == name })
+func (h *Host) IsPayloadField(name string) bool {
+	return slices.ContainsFunc(h.PayloadFields, func(f Field) bool { return f.Name == name })
 }
 
 // replySynonyms lists, for a field of a reply, the folded names that scripts give it.
@@ -97,9 +96,9 @@ func (e Event) ReplyMeantBy(name string) (string, bool) {
 }
 
 // EventsReading returns the events that act on a field of a reply, however its name is spelt.
-func EventsReading(name string) []string {
+func (h *Host) EventsReading(name string) []string {
 	var names []string
-	for _, event := range events {
+	for _, event := range h.Events {
 		if slices.ContainsFunc(event.Reply, func(field string) bool { return SameName(field, name) }) {
 			names = append(names, event.Name)
 		}
@@ -108,9 +107,9 @@ func EventsReading(name string) []string {
 }
 
 // EventsSending returns the events whose payload has a field of its own with this name.
-func EventsSending(name string) []string {
+func (h *Host) EventsSending(name string) []string {
 	var names []string
-	for _, event := range events {
+	for _, event := range h.Events {
 		if slices.Contains(event.Payload, name) {
 			names = append(names, event.Name)
 		}
@@ -121,7 +120,41 @@ func EventsSending(name string) []string {
 // SameName reports whether two names differ only in letter case and separators.
 func SameName(a, b string) bool { return fold(a) == fold(b) }
 
-// IsForeignTool reports whether a name is another agent's for one of Cursor's tools, and so never a tool_name.
-func IsForeignTool(name string) bool {
-	return slices.ContainsFunc(ForeignTools[:], func(pair [2]string) bool { return pair[0] == name })
+// IsForeignTool reports whether a name is another agent's for one of the host's tools, and so never a tool_name.
+func (h *Host) IsForeignTool(name string) bool {
+	return slices.ContainsFunc(h.ForeignTools, func(pair [2]string) bool { return pair[0] == name })
+}
+
+// EventAlias returns the event that name certainly means: the same word in
+// another case or with separators, or another agent's name for it.
+func (h *Host) EventAlias(name string) (string, bool) {
+	return alias(name, h.EventNames(), h.EventAliases)
+}
+
+// EventNeighbour returns the event that comes closest to the purpose of a name that the host has no event for.
+func (h *Host) EventNeighbour(name string) (string, bool) { return alias(name, nil, h.EventNeighbours) }
+
+// FieldAlias returns the entry field that name certainly means.
+func (h *Host) FieldAlias(name string) (string, bool) {
+	return alias(name, h.EntryFields, h.FieldAliases)
+}
+
+func alias(name string, proper []string, aliases map[string]string) (string, bool) {
+	folded := fold(name)
+	for _, candidate := range proper {
+		if fold(candidate) == folded {
+			return candidate, true
+		}
+	}
+	meant, ok := aliases[folded]
+	return meant, ok
+}
+
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
 }

@@ -1,0 +1,87 @@
+// Package host describes what an agent does with hooks, as a value. Each host is a package below this one that
+// fills in a Host; the survey, the checks, the replay and the manual ask that value, and name no host themselves.
+// The package does no I/O.
+package host
+
+import "slices"
+
+// Host is the description of one agent. Make it with New.
+type Host struct {
+	ID   string // as --host and reports spell it
+	Name string // as a sentence spells it
+	AsOf string // the month in which the facts were last compared with its documentation
+
+	Events          []Event
+	EventAliases    map[string]string // names, in lower case and without separators, that can only mean one event
+	EventNeighbours map[string]string // such names for which it has no event, with the one that comes closest
+
+	CommonFields  []string // of every payload
+	SessionFields []string // of every payload within a conversation
+	PayloadFields []Field  // describes each field that an event names
+	ReplyFields   []Field  // likewise, of replies
+	// Sample returns a value for each field that the event's payload usually has. Others are left out of it.
+	Sample        func(Event, Occasion) map[string]any
+	SampleVersion string
+	SubagentField string   // the field that holds a subagent's type
+	Subagents     []string // the usual types, the default first
+
+	Tools        []string           // the known names; the list is not closed
+	ToolInputs   map[string][]Field // the members of tool_input, for each tool whose input is established
+	ForeignTools [][2]string        // names of other agents, each with the tool that does the same work here
+	MCPPrefix    string             // starts the name of a tool that an MCP server provides
+
+	EntryFields  []string          // the documented fields of an entry
+	FieldAliases map[string]string // as EventAliases
+	Variables    []Variable
+}
+
+// New completes a description.
+func New(description Host) *Host {
+	h := &description
+	h.Events = slices.Clone(h.Events)
+	for i := range h.Events {
+		h.Events[i].Host = h
+	}
+	return h
+}
+
+// String returns the host's name.
+func (h *Host) String() string { return h.Name }
+
+// Event finds an event by its exact name. Of one that the host lacks, only the name is known.
+func (h *Host) Event(name string) (Event, bool) {
+	for i := range h.Events {
+		if h.Events[i].Name == name {
+			return h.Events[i], true
+		}
+	}
+	return Event{Host: h, Name: name, Subject: SubjectUnknown}, false
+}
+
+// EventNames returns the name of every event.
+func (h *Host) EventNames() []string {
+	names := make([]string, len(h.Events))
+	for i, event := range h.Events {
+		names[i] = event.Name
+	}
+	return names
+}
+
+// Variable is a name that a host gives a value when it runs a hook.
+type Variable struct {
+	Name       string
+	Meaning    string
+	Evidence   Evidence
+	Sometimes  bool // set only in some sessions
+	PluginOnly bool // substituted in the hooks of plugins, and nowhere else
+}
+
+// Variable finds one of the host's variables by name.
+func (h *Host) Variable(name string) (Variable, bool) {
+	for _, variable := range h.Variables {
+		if variable.Name == name {
+			return variable, true
+		}
+	}
+	return Variable{}, false
+}

@@ -1,0 +1,97 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+)
+
+// What payloads describe when nothing else is asked for.
+const (
+	SampleFileName    = "sample.txt"
+	SampleFileContent = "hello, world\n"
+	SampleCommand     = "echo hello"
+	SampleMCPTool     = "search"
+)
+
+// Occasion is what a payload tells a hook about. Only Workspace is required.
+type Occasion struct {
+	Workspace  string // the project root
+	Version    string // the host's; empty for its SampleVersion
+	File       string // the file that is read or edited, unless Match names another
+	Transcript string
+	LoopCount  int // how many follow-ups hooks have already caused, for the events that loop
+	// Match is the text that the event is about: a command line, a prompt, a file, a tool or a
+	// subagent type. For the tool events, text that is no tool's name is a shell command line.
+	Match string
+}
+
+// Payload returns, on one line, the JSON that the host would send for an event.
+// Of the optional fields it has only the usual ones. It returns nil for an unknown event.
+func (h *Host) Payload(event string, o Occasion) []byte {
+	known, ok := h.Event(event)
+	if !ok {
+		return nil
+	}
+	o.Version = cmp.Or(o.Version, h.SampleVersion)
+	values := h.Sample(known, o)
+	var fields [][]byte
+	for _, name := range known.Fields() {
+		if value, ok := values[name]; ok {
+			fields = append(fields, slices.Concat(payloadJSON(name), []byte(":"), payloadJSON(value)))
+		}
+	}
+	return slices.Concat([]byte("{"), bytes.Join(fields, []byte(",")), []byte("}"))
+}
+
+// MatchedField returns the member of a payload that the event's matchers are tested against, or "" if none is.
+func (e Event) MatchedField() string {
+	switch e.Subject {
+	case SubjectTool:
+		return "tool_name"
+	case SubjectCommand:
+		return "command"
+	case SubjectSubagent:
+		return e.Host.SubagentField
+	}
+	return ""
+}
+
+// MatcherText returns the text of a payload that the event's matchers are tested
+// against. It is false where that is not established, or the payload lacks it.
+func (e Event) MatcherText(payload []byte) (string, bool) {
+	if e.Subject == SubjectFixed {
+		return e.Word, true
+	}
+	var fields map[string]any
+	field := e.MatchedField()
+	if field == "" || json.Unmarshal(payload, &fields) != nil {
+		return "", false
+	}
+	text, ok := fields[field].(string)
+	return text, ok
+}
+
+// SampleMatches returns ordinary values for Occasion.Match, the default first.
+// It is empty for an event whose matcher always meets the same text.
+func (e Event) SampleMatches() []string {
+	switch e.Subject {
+	case SubjectTool:
+		return append(slices.Clone(e.Host.Tools), e.Host.MCPPrefix+SampleMCPTool)
+	case SubjectCommand:
+		return []string{SampleCommand, "git status", "npm test"}
+	case SubjectSubagent:
+		return e.Host.Subagents
+	}
+	return nil
+}
+
+// payloadJSON encodes as JavaScript does, leaving <, > and & alone: guards search the raw text for them.
+func payloadJSON(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // the values are a host's samples, and all can be encoded
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
