@@ -23,8 +23,8 @@ type outdatedCmd struct {
 
 // Help is the text below the usage line.
 func (outdatedCmd) Help() string {
-	return `It changes nothing, and exits with 1 if an install is behind or could not be checked. ` +
-		`A pin that still holds is not behind.
+	return `It changes nothing, and exits with 1 if an install is behind, damaged or missing, ` +
+		`or could not be checked. A pin that still holds is not behind.
 
 Examples:
 
@@ -111,6 +111,9 @@ func (p *page) row(s install.Standing) []string {
 	if s.Pinned && s.Status == install.UpToDate {
 		state = "pinned"
 	}
+	if len(s.Damage) > 0 && s.Status != install.Damaged {
+		state += ", damaged"
+	}
 	cells := []string{p.placeOf(s), name, has, holds, s.NewestTag, state}
 	for at, cell := range cells {
 		cells[at] = cmp.Or(strings.TrimSpace(cell), "-")
@@ -141,7 +144,7 @@ func (p *page) updatesOf(standings []install.Standing) []*update {
 	var updates []*update
 	known := map[string]*update{}
 	for _, s := range standings {
-		if s.Status == install.UpToDate {
+		if s.Status == install.UpToDate || s.Status == install.Damaged {
 			continue
 		}
 		u := &update{Standing: s}
@@ -169,6 +172,9 @@ func (p *page) itemsOfUpdate(s install.Standing) []item {
 		facts = append(facts, remarkFacts(rule.Remarks)...)
 		items = append(items, item{title: "~ the rule from AGENTS.md", facts: facts, prose: true})
 	}
+	if len(items) == 0 && s.Rewrites {
+		return []item{{title: "no file's content changes, only a run bit or the entry of a moved hook", prose: true}}
+	}
 	if len(items) == 0 {
 		return []item{{title: "only the recorded commit changes, and no installed file", prose: true}}
 	}
@@ -184,14 +190,46 @@ func (u *update) otherFiles() (count int) {
 }
 
 func (u *update) title() string {
-	title := some(u.places, "project", false)
-	if name := cmp.Or(u.Name, u.Namespace); name != "" {
-		title = name + " in " + title
-	}
-	if u.Status == install.Unchecked {
+	title := installTitle(u.Standing, some(u.places, "project", false))
+	switch {
+	case u.Status == install.Unchecked:
 		return title + " could not be checked"
+	case u.Status == install.Missing && u.Namespace == "":
+		return "an install in " + title + " is missing"
 	}
-	return title + " is behind"
+	return title + " is " + string(u.Status)
+}
+
+func installTitle(s install.Standing, place string) string {
+	if name := cmp.Or(s.Name, s.Namespace); name != "" {
+		return name + " in " + place
+	}
+	return place
+}
+
+// switchedOff has an item for each install with disabled hooks.
+func (p *page) switchedOff(standings []install.Standing) (items []item) {
+	for _, s := range standings {
+		it := item{title: installTitle(s, p.placeOf(s))}
+		for _, hooks := range s.Disabled {
+			it.facts = append(it.facts, fact{"disabled", hooks.Describe()})
+		}
+		if len(it.facts) > 0 {
+			items = append(items, it)
+		}
+	}
+	return items
+}
+
+// damageItems returns what is wrong in each file of an install, and each distinct fix once.
+func (p *page) damageItems(s install.Standing) (items []item, fixes []string) {
+	for _, f := range s.Damage {
+		items = append(items, item{title: p.view.Path(f.File), facts: []fact{{f.Code, f.Message}}})
+		if f.Fix != "" {
+			fixes = append(fixes, advice.Sentence(f.Fix))
+		}
+	}
+	return items, advice.Distinct(fixes)
 }
 
 func (p *page) standings(standings []install.Standing) {
@@ -205,8 +243,26 @@ func (p *page) standings(standings []install.Standing) {
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	_ = table.Flush() // a Builder does not fail
+	if off := p.switchedOff(standings); len(off) > 0 {
+		p.line("\nSwitched off")
+		for _, it := range off {
+			p.item(it.title, it.facts)
+		}
+	}
+	for _, s := range standings {
+		items, fixes := p.damageItems(s)
+		if len(items) > 0 {
+			p.line("\n%s is damaged", installTitle(s, p.placeOf(s)))
+		}
+		for _, it := range items {
+			p.item(it.title, it.facts)
+		}
+		for _, fix := range fixes {
+			p.line("  %s", fix)
+		}
+	}
 	for _, u := range p.updatesOf(standings) {
-		if u.Status == install.Unchecked {
+		if u.Status != install.Behind {
 			p.line("\n%s: %s", u.title(), u.Problem)
 			if u.Fix != "" {
 				p.line("  %s", u.Fix)
@@ -241,9 +297,23 @@ func (p *page) standingsAsMarkdown(standings []install.Standing) {
 		table.WriteString(markdown.Row(cells...))
 	}
 	p.paragraph("%s", table.String())
+	if off := p.switchedOff(standings); len(off) > 0 {
+		p.paragraph("## Switched off")
+		p.markdownItems(off)
+	}
+	for _, s := range standings {
+		items, fixes := p.damageItems(s)
+		if len(items) > 0 {
+			p.paragraph("## %s is damaged", markdown.Text(installTitle(s, p.placeOf(s))))
+		}
+		p.markdownItems(items)
+		for _, fix := range fixes {
+			p.paragraph("%s", markdownSentence(fix))
+		}
+	}
 	for _, u := range p.updatesOf(standings) {
 		p.paragraph("## %s", markdown.Text(u.title()))
-		if u.Status == install.Unchecked {
+		if u.Status != install.Behind {
 			p.paragraph("**Cause:** %s", markdownSentence(u.Problem))
 			if u.Fix != "" {
 				p.paragraph("%s", markdownSentence(u.Fix))

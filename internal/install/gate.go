@@ -26,23 +26,11 @@ func (c *command) gate(a attempt) (verdict, error) {
 	if a.goal.Action == goal.Removing || a.goal.Action == goal.Disabling {
 		return verdict{accepted: recorded.Accepted}, nil
 	}
-	options := doctor.Options{Options: survey.Options{
-		Profile: request.Profile, Home: c.machine.Home, HostOS: c.machine.OS, Env: c.machine.Git.Env,
-		Getenv: c.machine.Getenv, Now: c.machine.Now(), AllowEvents: recorded.AllowEvents, Commands: request.Commands,
-		// The lock and the journal are this transaction's own, which has just compared what it wrote.
-		Omit:      survey.Parts{Evidence: true, Transactions: true, Drift: true, Surroundings: true},
-		AllStaged: true, DependenciesPending: true,
-	}}
-	spelt := *a.current.Install // findings name files as the user spelt their root
-	spelt.Receipt, spelt.Target = a.plan.Receipt, request.Profile
-	if spelt.Committed {
-		spelt.Target, options.Project = request.Project, request.Project
-	}
+	options, spelt := c.examination(*a.current.Install, recorded)
+	options.Omit.Drift = true // the transaction has just compared what it wrote
+	spelt.Receipt = a.plan.Receipt
 	isOwn := func(f diag.Finding) bool { return f.Install == spelt.ID() }
-	counts := func(f diag.Finding) bool {
-		stopsEntries := spelt.HasEntries() && f.RejectsFile && f.File == spelt.Abs(spelt.HooksFile)
-		return !f.Verdict && (isOwn(f) || stopsEntries)
-	}
+	counts := func(f diag.Finding) bool { return !f.Verdict && (isOwn(f) || stopsEntries(f, spelt)) }
 	var seen verdict
 	options.Skip = func(f diag.Finding) bool {
 		if isAboutElsewhere(f, c.machine.OS) {
@@ -88,6 +76,28 @@ func (c *command) gate(a attempt) (verdict, error) {
 			"If the doctor is wrong, pass --ignore CODE or --allow-event NAME.")
 	refusal.Findings = seen.findings
 	return seen, refusal
+}
+
+// examination returns the doctor's options for one install, and
+// that install as findings name it: with its root as the user spelt it.
+func (c *command) examination(i record.Install, recorded record.Options) (doctor.Options, *record.Install) {
+	request := c.request
+	options := doctor.Options{Options: survey.Options{
+		Profile: request.Profile, Home: c.machine.Home, HostOS: c.machine.OS, Env: c.machine.Git.Env,
+		Getenv: c.machine.Getenv, Now: c.machine.Now(), AllowEvents: recorded.AllowEvents, Commands: request.Commands,
+		Omit:      survey.Parts{Evidence: true, Transactions: true, Surroundings: true},
+		AllStaged: true, DependenciesPending: true,
+	}}
+	i.Target = request.Profile
+	if i.Committed {
+		i.Target, options.Project = request.Project, request.Project
+	}
+	return options, &i
+}
+
+// stopsEntries reports whether a finding makes Cursor reject the hooks file that holds an install's entries.
+func stopsEntries(f diag.Finding, i *record.Install) bool {
+	return i.HasEntries() && f.RejectsFile && f.File == i.Abs(i.HooksFile)
 }
 
 // isAboutElsewhere reports whether a finding is a remark on other systems, other builds of Cursor,

@@ -70,7 +70,7 @@ func Observe(i *Install, target txn.Target, neighbours []*Install, created []str
 	c.Hooks, c.StoredReceipt = c.read(i.HooksFile, jsondoc.MaxSize), c.read(i.ReceiptFile, maxReceiptSize)
 	if i.Committed {
 		c.Rule, c.Local = c.read(i.RuleFile, jsondoc.MaxSize), i.ReadLocal()
-		c.StoredLocal = c.read(path.Join(i.BasePath, layout.Local), jsondoc.MaxSize)
+		c.StoredLocal = c.read(path.Join(i.BasePath, layout.Local), maxReceiptSize)
 		c.Stranded = i.Receipt == nil && slices.Contains(StrandedIn(i.Target), i.Namespace())
 	}
 	c.OurFolders = map[string]bool{}

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"io/fs"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -20,11 +21,14 @@ type Drift struct {
 	Edited    []string // other content, or another kind of file
 	Converted []string // only changed by a git checkout, which is no edit
 	NoRunBit  []string
+	// Stale files are as an earlier install on this machine wrote them, while
+	// the receipt has since come to list them with other content, or not at all.
+	Stale []string
 }
 
-// Damaged returns the paths that must be restored from the source, sorted.
+// Damaged returns the paths that only the source can put right, sorted.
 func (d Drift) Damaged() []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Missing, d.Edited))))
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Missing, d.Edited, d.Stale))))
 }
 
 // Scan lists what is on disk of the install, below Base. In a profile's local
@@ -102,7 +106,38 @@ func (i *Install) Compare() (Drift, error) {
 	for at, name := range names {
 		drift.note(name, recorded[name], present[at])
 	}
+	if i.Committed {
+		drift.Stale = i.stale(recorded, drift)
+		drift.Edited = slices.DeleteFunc(drift.Edited, drift.IsStale)
+	}
 	return drift, cmp.Or(errs...)
+}
+
+// stale returns the files that this machine wrote, that nobody has changed since, and that the receipt disowns.
+func (i *Install) stale(recorded map[string]Digest, drift Drift) []string {
+	var stale []string
+	for name, written := range i.ReadLocal().Written.Digests() {
+		_, listed := recorded[name]
+		_, differs := slices.BinarySearch(drift.Edited, name)
+		if (listed && !differs) || !fs.ValidPath(name) || i.PluginOf(name) == "" {
+			continue
+		}
+		entry, err := tree.Stat(filepath.Join(i.Base, filepath.FromSlash(name)), name)
+		if err != nil || (entry.Kind != tree.File && entry.Link == "") {
+			continue
+		}
+		if found, err := digest(entry, written); err == nil && found.Same(written) {
+			stale = append(stale, name)
+		}
+	}
+	slices.Sort(stale)
+	return stale
+}
+
+// IsStale reports whether a path is among the Stale ones.
+func (d Drift) IsStale(name string) bool {
+	_, found := slices.BinarySearch(d.Stale, name)
+	return found
 }
 
 // Unlisted counts as missing each file that a listing from Scan lacks: it was
@@ -119,6 +154,7 @@ func (d *Drift) Unlisted(entries []tree.Entry) {
 		}
 	}
 	slices.Sort(d.Missing)
+	d.Stale = slices.DeleteFunc(d.Stale, func(name string) bool { return !listed[name] })
 }
 
 func (d *Drift) note(name string, want Digest, found *Digest) {

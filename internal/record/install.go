@@ -199,7 +199,8 @@ func (i *Install) PluginRoot(name string) string {
 // ReadLocal reads the local.json of a project install; it is zero if there is none.
 func (i *Install) ReadLocal() Local {
 	var local Local
-	if doc, err := jsondoc.Read(filepath.Join(i.Base, layout.Local)); err != nil || doc.Root.Decode(&local) != nil {
+	doc, err := jsondoc.ReadUpTo(filepath.Join(i.Base, layout.Local), maxReceiptSize)
+	if err != nil || doc.Root.Decode(&local) != nil {
 		return Local{}
 	}
 	return local

@@ -129,6 +129,9 @@ type Binding struct {
 type Local struct {
 	Format int    `json:"formatVersion"`
 	Source string `json:"source,omitempty"`
+	// Written is what hookproof last put into the plugins' folders here. Where git ignores those,
+	// a pull changes the receipt and leaves them, and only this tells them from edited files.
+	Written Files `json:"written,omitzero"`
 }
 
 // Plugin returns the record of a plugin, or nil.

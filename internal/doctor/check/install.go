@@ -57,7 +57,8 @@ func checkInstalls(p *Pass) {
 		added := codeAdded.Warnf("Cursor would load this file, which was added after the install").
 			WithFix("add it to the source, or run %s, which moves it to the kept copies",
 				repairCommand(install, "--force"))
-		reportFiles(p, install, install.Found.Base, install.Added, added)
+		reportFiles(p, install, install.Found.Base, slices.DeleteFunc(slices.Clone(install.Added), install.Drift.IsStale),
+			added)
 		if gone := install.MissingEntries; len(gone) > 0 {
 			f := codeEntriesGone.Errorf("the file lacks %s that the installer moved here, the first for %s",
 				diag.Plural(len(gone), "hook"), gone[0].Event).
@@ -174,6 +175,9 @@ func checkDrift(p *Pass, install *survey.Install) {
 			repairCommand(install, "--force"))
 	reportFiles(p, install, found.Base, missing, gone)
 	reportFiles(p, install, found.Base, install.Drift.Edited, edited)
+	reportFiles(p, install, found.Base, install.Drift.Stale,
+		codeDrift.Finding(severity, "this file is left from an earlier install: the receipt has changed since").
+			WithFix("run %s", repair))
 	if install.RuleMissing {
 		reportFiles(p, install, found.Target, []string{found.Namespace().Rule()}, gone)
 	} else if install.RuleEdited {

@@ -38,5 +38,29 @@ func Like(current, model record.Current, reader *source.Reader, request Request)
 			return Goal{}, advice.RefuseFor(advice.Unfit, err)
 		}
 	}
-	return b.finish()
+	if _, err := b.finish(); err != nil {
+		return Goal{}, err
+	}
+	b.noteSwitches()
+	return b.goal, nil
+}
+
+// noteSwitches names each hook that is off in the goal and was not in the install, or the reverse.
+func (b *builder) noteSwitches() {
+	for _, plugin := range b.goal.Plugins {
+		installed := b.installedHooks(plugin.Name)
+		taken := make([]bool, len(installed))
+		for _, hook := range record.Switches(plugin.Name, plugin.Hooks) {
+			before := hook // one that has changed goes by its place
+			if at := claim(installed, taken, hook); at >= 0 {
+				before = installed[at]
+			}
+			switch wasOff, isOff := b.current.Was.Options.IsOff(before), b.goal.Options.IsOff(hook); {
+			case isOff && !wasOff:
+				b.goal.Did(advice.Switch, "off %s, as in the other project.", hook.Describe())
+			case wasOff && !isOff:
+				b.goal.Did(advice.Switch, "on %s, as in the other project.", hook.Describe())
+			}
+		}
+	}
 }

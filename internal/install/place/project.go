@@ -152,11 +152,16 @@ func (p project) Steps(d *plan.Draft) ([]txn.Step, error) {
 	}
 	d.Receipt.KeepRoot = current.Was.KeepRoot || (current.State == record.Remnant && len(current.Entries) == 0)
 	receipt, errReceipt := record.Encode(d.Receipt)
-	local, errLocal := record.Encode(record.Local{Format: record.FirstFormat, Source: d.Goal.LocalSource})
+	onlyRecords := current.State == record.Recorded && current.LoaderBuilt && len(d.Dirty) == 0
+	machine := record.Local{Format: record.FirstFormat, Source: d.Goal.LocalSource, Written: current.Local.Written}
+	if !onlyRecords {
+		machine.Written = d.Written()
+	}
+	local, errLocal := record.Encode(machine)
 	if err := cmp.Or(errReceipt, errLocal); err != nil {
 		return nil, err
 	}
-	if current.State == record.Recorded && current.LoaderBuilt && len(d.Dirty) == 0 {
+	if onlyRecords {
 		first, errReceipt := d.Store(current.StoredReceipt, receipt)
 		second, errLocal := d.Store(current.StoredLocal, local)
 		return append(first, second...), cmp.Or(errReceipt, errLocal)

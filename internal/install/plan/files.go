@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"runtime"
 	"slices"
@@ -17,7 +18,7 @@ import (
 )
 
 // reconcile weighs each file on disk against the goal: it is replaced, carried over, or kept as a copy.
-// Only what the receipt proves to be ours is removed without a copy.
+// Only what our records prove to be ours is removed without a copy.
 func (d *Draft) reconcile() {
 	current, wanted := d.Current, d.Goal
 	staying := map[string]bool{}
@@ -25,11 +26,14 @@ func (d *Draft) reconcile() {
 		staying[plugin.Name] = true
 	}
 	d.placeWanted()
-	wantedPaths, recordedPaths := pathsOf(wanted.Digests), pathsOf(current.Recorded)
+	wantedPaths, ourPaths := pathsOf(wanted.Digests), pathsOf(current.Recorded)
+	for _, name := range current.Drift.Stale {
+		ourPaths.add(name)
+	}
 	for _, entry := range current.Entries {
 		plugin := current.PluginOf(entry.Path)
 		_, recorded := current.Recorded[entry.Path]
-		_, recordedFolder := recordedPaths[entry.Path]
+		_, ourFolder := ourPaths[entry.Path]
 		pluginGoes := current.WasPlugin[plugin] != nil && !staying[plugin]
 		canStay := !wanted.Gone && current.Trusted() && !current.Exact && !pluginGoes && wantedPaths.free(entry)
 		switch {
@@ -37,7 +41,9 @@ func (d *Draft) reconcile() {
 			d.Files = append(d.Files, d.carried(entry))
 		case current.Bookkeeping(entry.Path):
 			d.keepIfDoubtful(entry)
-		case entry.Kind == tree.Dir && (recordedFolder || !canStay):
+		case entry.Kind == tree.Dir && (ourFolder || !canStay):
+		case current.Drift.IsStale(entry.Path):
+			d.Dirty[plugin] = true
 		case recorded:
 			d.weighRecorded(entry)
 		case wanted.Action != goal.Removing && slices.Contains(current.Components, entry.Path):
@@ -52,9 +58,28 @@ func (d *Draft) reconcile() {
 		}
 	}
 	d.Keep(wanted.Replaced...)
+	replaced := slices.DeleteFunc(slices.Clone(current.Drift.Stale), func(name string) bool {
+		return wanted.Untouched[current.PluginOf(name)]
+	})
+	if len(replaced) > 0 && !wanted.Gone {
+		d.Did(advice.Replace, "what an earlier install had left: %s.", diag.Plural(len(replaced), "file"))
+	}
 	if missing := len(current.Drift.Missing); missing > 0 && wanted.Action == goal.Updating && len(d.Differing) == 0 {
 		d.Did(advice.Restore, "%s.", diag.Plural(missing, "missing file"))
 	}
+}
+
+// Written returns what the plugins' folders will hold of hookproof's own writing, for this machine's record.
+func (d *Draft) Written() record.Files {
+	written := maps.Clone(d.Goal.Digests)
+	maps.DeleteFunc(written, func(name string, _ record.Digest) bool { return d.Current.PluginOf(name) == "" })
+	earlier := d.Current.Local.Written.Digests()
+	for _, name := range d.Current.Drift.Stale {
+		if d.Goal.Untouched[d.Current.PluginOf(name)] {
+			written[name] = earlier[name]
+		}
+	}
+	return record.FilesOf(written)
 }
 
 // placeWanted takes the goal's files. One that is there already may be open in a hook, so it is carried over.
@@ -148,12 +173,17 @@ type paths map[string]bool
 func pathsOf(files map[string]record.Digest) paths {
 	taken := make(paths, len(files))
 	for name := range files {
-		taken[name] = false
-		for dir := path.Dir(name); dir != "." && !taken[dir]; dir = path.Dir(dir) {
-			taken[dir] = true
-		}
+		taken.add(name)
 	}
 	return taken
+}
+
+// add takes up the path of a file, and the folders above it.
+func (taken paths) add(file string) {
+	taken[file] = false
+	for dir := path.Dir(file); dir != "." && !taken[dir]; dir = path.Dir(dir) {
+		taken[dir] = true
+	}
 }
 
 // free reports whether an entry can stand among the files.
