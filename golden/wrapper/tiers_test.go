@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 const (
@@ -39,7 +39,7 @@ func newMachine(t *testing.T, programs ...string) machine {
 		"npm_config_registry="+m.registry.URL+"/", "BUN_CONFIG_REGISTRY="+m.registry.URL+"/")
 	for _, program := range programs {
 		// The real program, behind a line that counts its calls.
-		path := command.Quote(command.Linux, scenario.Need(t, program))
+		path := quote.Sh(scenario.Need(t, program))
 		m.Script("bin/"+program, "#!/bin/sh\necho \""+program+" $1\" >>\"$HOME/calls\"\nexec "+path+" \"$@\"\n")
 	}
 	m.Write("home/calls", "")

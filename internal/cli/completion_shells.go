@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // bashScript keeps to what macOS's bash 3.2 knows. Bash makes three words of --flag=value.
@@ -30,7 +30,7 @@ complete -F _hookproof hookproof
 func bashCompletion(commands []completable) string {
 	var cases strings.Builder
 	add := func(pattern string, o offer) {
-		options := "-W " + command.Quote(command.Linux, strings.Join(o.words, " "))
+		options := "-W " + quote.Sh(strings.Join(o.words, " "))
 		if o.folders {
 			options = "-d"
 		} else if o.files {
@@ -93,7 +93,7 @@ func zshCompletion(commands []completable) string {
 		}
 		fmt.Fprintf(&cases, "    '%s') _arguments", c.name)
 		for _, spec := range specs {
-			fmt.Fprintf(&cases, " \\\n      %s", command.Quote(command.Linux, spec))
+			fmt.Fprintf(&cases, " \\\n      %s", quote.Sh(spec))
 		}
 		cases.WriteString(" ;;\n")
 	}
@@ -156,7 +156,7 @@ func powershellCompletion(commands []completable) string {
 	add := func(key string, words []string) {
 		quoted := make([]string, len(words))
 		for i, word := range words {
-			quoted[i] = command.Quote(command.Windows, word)
+			quoted[i] = quote.PowerShell(word)
 		}
 		fmt.Fprintf(&table, "    '%s' = @(%s)\n", key, strings.Join(quoted, ", "))
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/doctor/bugreport"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // reportView returns how a report of the doctor is shown.
@@ -70,7 +70,7 @@ func (c *doctorCmd) repeatFlags(host *Host) string {
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			if value != "" {
-				flags.WriteString(" " + flag + " " + command.Quote(host.OS, value))
+				flags.WriteString(" " + flag + " " + quote.For(host.OS, value))
 			}
 		}
 	}

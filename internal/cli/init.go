@@ -8,8 +8,8 @@ import (
 	"github.com/hookproof/hookproof/internal/author"
 	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/doctor"
-	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 type initCmd struct {
@@ -113,7 +113,7 @@ func (c *initCmd) print(host *Host, dir string, result author.Result) error {
 			commands.Doctor().Command("doctor", "--fix", "--os", "windows"))
 	}
 	if c.Plugin != "" {
-		source := command.Quote(host.OS, shortest(host.Dir, result.Root))
+		source := quote.For(host.OS, shortest(host.Dir, result.Root))
 		page.line("  Try the plugin in your own Cursor with %s.", advice.Target{}.Command("install", source))
 	}
 	return page.flush()

@@ -17,6 +17,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // Repairs is what Fix did, or in a dry run would do.
@@ -263,7 +264,7 @@ func (d *draft) commitNotes(hostOS string) []string {
 	for _, path := range slices.Sorted(maps.Keys(d.files)) {
 		if file := d.files[path]; file.Before == nil && file.After != nil && d.place.isProject {
 			notes = append(notes, "Commit the launcher with its run bit: git add --chmod=+x "+
-				command.Quote(hostOS, filepath.Join(d.place.root, path)))
+				quote.For(hostOS, filepath.Join(d.place.root, path)))
 		}
 	}
 	return notes

@@ -8,11 +8,11 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/change"
-	shell "github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/install/place"
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // site is one install in its place.
@@ -85,7 +85,7 @@ func (c *command) namespaceFor(from *source.Source) string {
 
 // again returns what follows "install" in a command that repeats this one in a project, but for its namespace.
 func (c *command) again(from *source.Source) advice.Target {
-	request, quote := c.request, func(text string) string { return shell.Quote(c.machine.OS, text) }
+	request, quote := c.request, func(text string) string { return quote.For(c.machine.OS, text) }
 	words := advice.Target{quote(from.Origin.String())}.With(request.Commands.InProject()...)
 	add := func(flag string, values ...string) {
 		if joined := strings.Join(values, ","); joined != "" {

@@ -6,11 +6,11 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
-	shell "github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/install/place"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // InstallLike gives the request's project the installs that another project has, which is only read.
@@ -53,7 +53,7 @@ func (c *command) observeModels(project string) ([]record.Current, error) {
 		}
 		if found.State != record.Recorded || txn.Inspect(where.Target()).Interrupted {
 			return nil, advice.Refuse("", "the install in "+found.Base+" is not whole, so it cannot serve as a model",
-				"See what it needs with `hookproof doctor --project "+shell.Quote(c.machine.OS, project)+"`.")
+				"See what it needs with `hookproof doctor --project "+quote.For(c.machine.OS, project)+"`.")
 		}
 		model, err := where.Observe(found.Name, txn.State{})
 		if err != nil {

@@ -41,6 +41,9 @@ func (e *Error) Error() string { return e.Place() + ": " + e.Cause + "; " + e.Fi
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// CauseAndFix returns the two halves of the message.
+func (e *Error) CauseAndFix() (cause, fix string) { return e.Place() + ": " + e.Cause, e.Fix }
+
 // Place returns the file with line and column, if the fault has them.
 func (e *Error) Place() string {
 	if e.Line == 0 {

@@ -17,12 +17,12 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
-	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 	"github.com/hookproof/hookproof/internal/testkit/simulator"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 type bench struct {
@@ -157,7 +157,7 @@ func TestACanaryAnswersAndKeepsNoContent(t *testing.T) {
 			b.options.OS = goos
 			if goos == "windows" {
 				bin := t.TempDir()
-				shim := "#!/bin/sh\nexec " + command.Quote(command.Linux, scenario.Need(t, "pwsh")) + ` "$@"`
+				shim := "#!/bin/sh\nexec " + quote.Sh(scenario.Need(t, "pwsh")) + ` "$@"`
 				b.check(os.WriteFile(filepath.Join(bin, "powershell"), []byte(shim), 0o755))
 				setting.Environ = append(setting.Environ, "PATH="+bin+":"+os.Getenv("PATH"),
 					"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // How each entry starts. Cursor may go on calling the hooks of a file that
@@ -74,14 +75,14 @@ func (s script) file() tree.Entry {
 	name, text := s.form()
 	reply := `{"pluginPaths": [` + ascii(jsondoc.Quote(s.plugin)) + `]}`
 	return tree.Text(name, fmt.Appendf(nil, text, s.pid, s.expires.Unix(),
-		command.Quote(s.os, filepath.Join(s.dir, arrivalsDir)), command.Quote(s.os, reply)))
+		quote.For(s.os, filepath.Join(s.dir, arrivalsDir)), quote.For(s.os, reply)))
 }
 
 func (s script) entry(channel Channel, event string) hookfile.Entry {
 	name, _ := s.form()
-	call := fmt.Sprintf("%s %s %s", command.Quote(s.os, filepath.Join(s.dir, name)), channel, event)
+	call := fmt.Sprintf("%s %s %s", quote.For(s.os, filepath.Join(s.dir, name)), channel, event)
 	if s.os == command.Windows {
-		return hookfile.Command(event, powerShellCaller+command.Quote(s.os, "try { & "+call+" } catch { '{}' }"))
+		return hookfile.Command(event, powerShellCaller+quote.For(s.os, "try { & "+call+" } catch { '{}' }"))
 	}
 	return hookfile.Command(event, shCaller+call)
 }

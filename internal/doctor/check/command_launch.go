@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 var (
@@ -46,7 +47,7 @@ func checkLaunch(p *Pass, s step) {
 	}
 	if file.NoRunBit && !s.Prepared {
 		f := codeNoRunBit.Finding(s.severity(), "%s is run directly, but is not executable", name).
-			WithFix("run chmod +x %s", command.Quote(command.Linux, file.Path)).
+			WithFix("run chmod +x %s", quote.Sh(file.Path)).
 			WithEdits(diag.Edit{File: file.Path, SetRunBit: true})
 		if p.isDownloaded(s.hook.Source.Origin) {
 			f.Fix = "the script needs its run bit in the plugin's repository"

@@ -11,8 +11,8 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/logs"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 var (
@@ -48,7 +48,7 @@ func checkLogs(p *Pass) {
 		}
 		if report.Partial {
 			text += ", the recent part only (--logs " +
-				command.Quote(p.HostOS, cursor.DesktopLogs(p.HostOS, p.Home, p.Getenv)) + " reads all)"
+				quote.For(p.HostOS, cursor.DesktopLogs(p.HostOS, p.Home, p.Getenv)) + " reads all)"
 		}
 		p.Report(aboutLogs, codeLogs.Infof("%s", strings.Join(append([]string{text}, loadsSeen(p)...), "; ")))
 	case p.Logs != "" || p.Evidence.Sought && (len(p.Hooks()) > 0 || len(report.Plugins) > 0):

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 var (
@@ -40,7 +41,7 @@ func (p *Pass) launcherFile(s step) {
 			WithFix("restore it, and commit it with its run bit").WithEdits(writeLauncher(s.Run.Script)))
 	case file.NoRunBit && p.TargetOS() != command.Windows:
 		p.reportCommand(s.hook, codeNoRunBit.Finding(s.severity(), "%s is run directly, but is not executable", name).
-			WithFix("run chmod +x %s", command.Quote(command.Linux, file.Path)).
+			WithFix("run chmod +x %s", quote.Sh(file.Path)).
 			WithEdits(diag.Edit{File: file.Path, SetRunBit: true}))
 	}
 }

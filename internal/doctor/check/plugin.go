@@ -10,8 +10,8 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/quote"
 	"github.com/hookproof/hookproof/schema"
 )
 
@@ -54,7 +54,7 @@ func checkPlugins(p *Pass) {
 			f := codeOutsideLink.Errorf(
 				"Cursor rejects this plugin: it is a link to %s, not to a folder in plugins/local", plugin.LinkTarget).
 				WithFix("remove the link, and make a real copy with %s",
-					p.Commands.ProfileFlags().Command("install", command.Quote(p.HostOS, linkedFolder(plugin))))
+					p.Commands.ProfileFlags().Command("install", quote.For(p.HostOS, linkedFolder(plugin))))
 			f.File = plugin.Root
 			p.Report(plugin.Origin, f)
 		case plugin.Fault != nil:

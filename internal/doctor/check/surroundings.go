@@ -5,7 +5,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 var (
@@ -38,7 +38,7 @@ func checkSurroundings(p *Pass) {
 		folder := filepath.Dir(filepath.Dir(file))
 		name, _ := diag.Below(p.Project, folder)
 		f := codeNestedHooks.Infof("these hooks run only when %s itself is opened in Cursor", name).
-			WithFix("check them with `hookproof doctor --project %s`", command.Quote(p.HostOS, folder))
+			WithFix("check them with `hookproof doctor --project %s`", quote.For(p.HostOS, folder))
 		f.Line, f.Column = 1, 1
 		p.Report(survey.Origin{Subject: "project", File: file}, f)
 	}

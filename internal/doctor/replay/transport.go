@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/text/quote"
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/hookproof/hookproof/internal/hook/command"
 )
 
 // TransportKind is how a payload reached a hook.
@@ -105,7 +104,7 @@ func powerShellCommand(text string, environ []string, payload []byte) (call, err
 	}
 	file, err := savePayload(payload)
 	script := "$OutputEncoding = [Text.UTF8Encoding]::new($true); " +
-		"Get-Content -Raw -Encoding UTF8 -LiteralPath " + command.Quote(command.Windows, file) + " | & " + text + "\n" +
+		"Get-Content -Raw -Encoding UTF8 -LiteralPath " + quote.PowerShell(file) + " | & " + text + "\n" +
 		"$ok = $?; if ($null -ne $LASTEXITCODE) { exit $LASTEXITCODE }; if (-not $ok) { exit 1 }"
 	args := []string{shell, "-NoProfile", "-NonInteractive", "-Command", script}
 	return call{args, file, Transport{Kind: PowerShellPipe}}, err

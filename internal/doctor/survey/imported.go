@@ -10,8 +10,8 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
-	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // readClaudePlugins adds the plugins that are installed and enabled in Claude Code, which Cursor imports.
@@ -29,7 +29,7 @@ func (s *Survey) readClaudePlugins() {
 			continue
 		}
 		name, marketplace, _ := strings.Cut(id, "@")
-		remedy := "switch the plugin off with `claude plugin disable " + command.Quote(s.HostOS, id) + "`"
+		remedy := "switch the plugin off with `claude plugin disable " + quote.For(s.HostOS, id) + "`"
 		s.readImported(&Plugin{
 			Origin: Origin{MayBeInactive: true, Remedy: remedy}, Kind: ClaudePlugin, Name: name,
 			Root: s.pathFrom(folder, written), Channel: strings.TrimSpace("Claude Code's marketplace " + marketplace),

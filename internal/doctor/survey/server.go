@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // Server is an MCP server of a plugin, and what it would execute.
@@ -61,7 +62,7 @@ func serverLine(env command.Env, words []string) string {
 	}
 	for _, word := range words {
 		if text, known := expandRoot(word, env.PluginRoot); known {
-			line = append(line, command.Quote(env.OS, text))
+			line = append(line, quote.For(env.OS, text))
 		} else {
 			line = append(line, `"$unknown"`)
 		}

@@ -1,6 +1,10 @@
 package command
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/quote"
+)
 
 // WithArgs returns the one line that does what an entry of Claude's shape asks for with its
 // command and args. Each argument stays one word, in which only the folders' variables are expanded.
@@ -19,7 +23,7 @@ func WithArgs(os, text string, args []string) string {
 }
 
 func quoteArg(os, arg string) string {
-	if Quote(Linux, arg) == arg && !strings.ContainsAny(arg, "@,") {
+	if quote.Sh(arg) == arg && !strings.ContainsAny(arg, "@,") {
 		return arg
 	}
 	escaped, dollar, environment := doubleQuoted.escape(arg), `\$`, ""

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 var generated = flag.Int("commands", 300, "how many commands to generate for the comparison with sh")
@@ -63,7 +64,7 @@ func (g generator) command(depth int) string {
 		"if [ -x ./a.sh ]; then " + a + "; else " + b + "; fi", "if ! test -f gone; then " + a + "; fi",
 		"[ -f gone ] && exit 0; " + a, "false || " + a, "case x in y) " + a + ";; *) " + b + ";; esac",
 		fmt.Sprintf("{ f%d() { %s; }; f%[1]d; }", depth, a), "( exec ./a.sh last; " + a + " )", "echo given | { " + a + "; }",
-		"sh -c " + command.Quote(command.Linux, a), `sh -c "` + escape.Replace(a) + `"`,
+		"sh -c " + quote.Sh(a), `sh -c "` + escape.Replace(a) + `"`,
 	}
 	return forms[g.IntN(len(forms))]
 }
@@ -168,7 +169,7 @@ func TestQuotedTextReachesAProgramUnchanged(t *testing.T) {
 		t.Run(shell, func(t *testing.T) {
 			code := "printf '<%s>'"
 			for _, text := range texts {
-				code += " " + command.Quote(os, text)
+				code += " " + quote.For(os, text)
 			}
 			cmd := exec.Command(scenario.Need(t, shell), "-c", code)
 			cmd.Env = []string{"HOME=" + t.TempDir(), "PATH=/usr/bin:/bin", "POWERSHELL_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"}

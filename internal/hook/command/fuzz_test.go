@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // FuzzResolve holds any text to what callers rely on: no panic, the same answer
@@ -48,7 +50,7 @@ func FuzzResolve(f *testing.F) {
 			return
 		}
 		for _, env := range []Env{project, windows} {
-			r := Resolve("./x.cmd "+Quote(env.OS, text), env)
+			r := Resolve("./x.cmd "+quote.For(env.OS, text), env)
 			if len(r.Runs) != 1 || !slices.Equal(r.Runs[0].Args, []string{text}) {
 				t.Fatalf("on %s the quoted text is read as %s", env.OS, describe(r))
 			}

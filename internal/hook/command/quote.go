@@ -1,20 +1,10 @@
 package command
 
-import "strings"
+import (
+	"strings"
 
-// Quote returns s as one word of the shell that runs hooks on os: PowerShell on
-// Windows, sh elsewhere. Nothing in the word is expanded or split.
-func Quote(os, s string) string {
-	if os == Windows {
-		// Always quoted: PowerShell reads bare words as numbers, lists or
-		// parameters. It also takes typographic quotes for plain ones.
-		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(s) + "'"
-	}
-	if s != "" && strings.Trim(s, nameChars+"/.-+:@,") == "" {
-		return s
-	}
-	return "'" + singleQuoted.escape(s) + "'"
-}
+	"github.com/hookproof/hookproof/internal/text/quote"
+)
 
 const nameChars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -35,10 +25,10 @@ const (
 func (q quoting) escape(s string) string {
 	switch q {
 	case singleQuoted:
-		return strings.ReplaceAll(s, "'", `'"'"'`)
+		return quote.InSingleQuotes(s)
 	case doubleQuoted:
 		return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(s)
 	default:
-		return Quote(Linux, s)
+		return quote.Sh(s)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 func apply(text string, splices []jsondoc.Edit) string {
@@ -29,7 +30,7 @@ func RebaseSh(text, root string) (rebased, shell string, err error) {
 	if needsBash(text, file) {
 		shell = "bash"
 	}
-	if root != "" && Quote(Linux, root) == root {
+	if root != "" && quote.Sh(root) == root {
 		return strings.ReplaceAll(text, rootMark, root), shell, nil
 	}
 	splices := quoteRootVariables(text, file)
@@ -141,7 +142,7 @@ func rebaseTokens(text string, tokens []token, root string, depth int) []jsondoc
 		}
 		if isCode && len(t.parts) == 1 && !t.parts[0].variable && !t.parts[0].code {
 			if code, _, err := RebaseSh(t.parts[0].text, ""); err == nil {
-				splices = append(splices, jsondoc.Edit{Start: t.start, End: t.end, Text: Quote(Windows, code)})
+				splices = append(splices, jsondoc.Edit{Start: t.start, End: t.end, Text: quote.PowerShell(code)})
 				continue
 			}
 		}
@@ -180,7 +181,7 @@ func powerShellString(parts []tokenPart, root string) string {
 		static = false
 	}
 	if static {
-		return Quote(Windows, plain.String())
+		return quote.PowerShell(plain.String())
 	}
 	return `"` + expanding.String() + `"`
 }

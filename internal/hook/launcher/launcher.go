@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // Name is the launcher's file name, by which the command resolver knows it.
@@ -111,7 +112,7 @@ func spell(file, text string, run command.Run, env command.Env) (string, bool) {
 	if prefix == "" && relative[0] != '.' {
 		relative = "./" + relative
 	}
-	if prefix != "" || command.Quote(command.Linux, relative) != relative {
+	if prefix != "" || quote.Sh(relative) != relative {
 		return `"` + prefix + relative + `"`, true
 	}
 	return relative, true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // Plugin is a plugin that is installed in a project. Its paths are slash-separated, from the project's root.
@@ -50,7 +51,7 @@ func (p Plugin) Entry(text string, inWorkspace bool) (string, bool) {
 // PowerShell splits a bare -a.b or -a:b, and has its own meanings for --, commas and a leading @.
 func quoteForBoth(word string) string {
 	isOption := strings.HasPrefix(word, "-")
-	bare := command.Quote(command.Linux, word) == word && word != "--" && !strings.ContainsAny(word, ",@")
+	bare := quote.Sh(word) == word && word != "--" && !strings.ContainsAny(word, ",@")
 	if bare && (!isOption || !strings.ContainsAny(word, ".:")) {
 		return word
 	}

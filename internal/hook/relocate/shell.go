@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // selfContained wraps a plugin's command so that it needs nothing from Cursor.
@@ -52,14 +53,14 @@ func forSh(text, root string, inWorkspace bool) (string, error) {
 	}
 	words := []string{"env"}
 	for _, name := range command.RootVariables {
-		words = append(words, name+"="+command.Quote(command.Linux, root))
+		words = append(words, name+"="+quote.Sh(root))
 	}
 	folder := command.RootVariables[0]
 	if inWorkspace {
 		folder = projectVariable
 	}
 	code := `cd "$` + folder + `" || exit 1; ` + body
-	return strings.Join(append(words, shell, "-c", command.Quote(command.Linux, code)), " "), nil
+	return strings.Join(append(words, shell, "-c", quote.Sh(code)), " "), nil
 }
 
 func forProject(text, root string, inWorkspace bool) (string, error) {
@@ -68,15 +69,15 @@ func forProject(text, root string, inWorkspace bool) (string, error) {
 		return "", err
 	}
 	// The ./ keeps CDPATH out of it.
-	code := "cd " + command.Quote(command.Linux, "./"+path.Clean(root)) + " || exit 1; export"
+	code := "cd " + quote.Sh("./"+path.Clean(root)) + " || exit 1; export"
 	value := `"$PWD"`
 	if inWorkspace { // where a project's hooks start
-		code, value = "export", `"$PWD"`+command.Quote(command.Linux, "/"+path.Clean(root))
+		code, value = "export", `"$PWD"`+quote.Sh("/"+path.Clean(root))
 	}
 	for _, name := range command.RootVariables {
 		code += " " + name + "=" + value
 	}
-	return shell + " -c " + command.Quote(command.Linux, code+"; "+body), nil
+	return shell + " -c " + quote.Sh(code+"; "+body), nil
 }
 
 // forPowerShell returns a script block, which is what `PAYLOAD | & COMMAND` can
@@ -86,7 +87,7 @@ func forPowerShell(text, root string, inWorkspace bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	quoted := command.Quote(command.Windows, root)
+	quoted := quote.PowerShell(root)
 	statements := []string{"trap { break }"}
 	for _, name := range command.RootVariables {
 		statements = append(statements, "$env:"+name+" = "+quoted)

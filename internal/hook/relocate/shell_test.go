@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 const payload = `{"command":"echo 'a' \"$HOME\""}`
@@ -111,7 +112,7 @@ func TestAMovedCommandExpandsAsItDidInBash(t *testing.T) {
 
 func TestEntriesRunUnderPowerShell(t *testing.T) {
 	a := newAwkward(t)
-	piped := command.Quote(command.Windows, payload) + " | & "
+	piped := quote.PowerShell(payload) + " | & "
 	for name, original := range map[string]string{
 		"an unquoted root":          "sh ${CURSOR_PLUGIN_ROOT}/hooks/tell.sh ${CLAUDE_PLUGIN_ROOT}/x",
 		"assignments and a comment": `X=x sh hooks/tell.sh "$CURSOR_PLUGIN_ROOT/$env:X" # ours`,

@@ -16,6 +16,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/plugin/frontmatter"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // Plugin is what one plugin would run. Files are slash paths below its root, and secrets are masked.
@@ -187,10 +188,10 @@ func quoteKeepingVariables(word string) string {
 	if strings.Contains(word, "${") && !strings.ContainsAny(word, "\"\\`(") {
 		return `"` + word + `"`
 	}
-	if plain := strings.ReplaceAll(word, "=", ""); command.Quote(command.Linux, plain) == plain {
+	if plain := strings.ReplaceAll(word, "=", ""); quote.Sh(plain) == plain {
 		return word
 	}
-	return command.Quote(command.Linux, word)
+	return quote.Sh(word)
 }
 
 func (r *reader) readRules(plugin *inventory.Plugin) {

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // Leak starts and ends every value of a Planter, so an output that holds it shows a part of a secret.
@@ -42,7 +42,7 @@ func (p Planter) Word(text string) string {
 	case 3:
 		return "$'" + backslashed(text, `'\`) + "'"
 	}
-	return command.Quote(command.Linux, text)
+	return quote.Sh(text)
 }
 
 func backslashed(text, special string) string {

@@ -12,9 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookproof/hookproof/internal/text/quote"
 	"github.com/sebdah/goldie/v2"
-
-	"github.com/hookproof/hookproof/internal/hook/command"
 )
 
 // World is a scratch folder that holds home/ and project/. Its methods take
@@ -100,7 +99,7 @@ func (w *World) Run(program string, args ...string) Result {
 	line := program
 	for _, arg := range args {
 		if arg == "" || strings.ContainsAny(arg, " '\"$|&;<>()*") {
-			arg = command.Quote(command.Linux, arg)
+			arg = quote.Sh(arg)
 		}
 		line += " " + arg
 	}

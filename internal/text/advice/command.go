@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // Commands spells hookproof commands that, run where this one was, mean the same project and profile.
@@ -23,7 +23,7 @@ type Target []string
 
 // InProject names every install of the project.
 func (c Commands) InProject() Target {
-	return Target{"--project", command.Quote(c.OS, cmp.Or(c.Project, "."))}
+	return Target{"--project", quote.For(c.OS, cmp.Or(c.Project, "."))}
 }
 
 // InProfile names the profile's installs of one mode.
@@ -33,7 +33,7 @@ func (c Commands) InProfile(mode string) Target {
 
 // WholeProfile names every install of the profile. It spells out the default
 // profile too: with no target at all, a command covers the nearest project as well.
-func (c Commands) WholeProfile() Target { return Target{"--profile", command.Quote(c.OS, c.Profile)} }
+func (c Commands) WholeProfile() Target { return Target{"--profile", quote.For(c.OS, c.Profile)} }
 
 // ProfileFlags is for a command that works on the profile in any case.
 func (c Commands) ProfileFlags() Target {

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 )
 
 // The codes of refusals.
@@ -92,13 +91,20 @@ func Usagef(format string, args ...any) *Problem {
 // Fixable returns a problem that wraps an error and adds its fix.
 func Fixable(err error, fix string) *Problem { return &Problem{Cause: err.Error(), Fix: fix, Err: err} }
 
+// fixable is an error that knows its own fix, as a fault in a JSON file does.
+type fixable interface {
+	error
+	CauseAndFix() (cause, fix string)
+}
+
 // ProblemOf returns the problem that an error is or holds, or else a new one with its text as the cause.
 func ProblemOf(err error) *Problem {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}
-	if fault, ok := errors.AsType[*jsondoc.Error](err); ok {
-		return &Problem{Cause: fault.Place() + ": " + fault.Cause, Fix: Sentence(fault.Fix), Err: err}
+	if fault, ok := errors.AsType[fixable](err); ok {
+		cause, fix := fault.CauseAndFix()
+		return &Problem{Cause: cause, Fix: Sentence(fix), Err: err}
 	}
 	return &Problem{Cause: err.Error(), Err: err}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // packageRunners may start an interpreter, and the command resolver knows how.
@@ -138,7 +139,7 @@ func (e *evaluator) startThrough(name string, args []*value, at script.Place) *v
 		} else if !known {
 			word = hole + strconv.Itoa(i)
 		}
-		line += " " + command.Quote(command.Linux, word)
+		line += " " + quote.Sh(word)
 	}
 	dir, _ := e.process.dir.value.constant()
 	e.spend(20 + len(line)/64)
