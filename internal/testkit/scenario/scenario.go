@@ -4,11 +4,14 @@ package scenario
 
 import (
 	"fmt"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
 	"testing"
+
+	"github.com/gofrs/flock"
 )
 
 // repo is the folder with go.mod at or above the one where the tests start.
@@ -54,13 +57,19 @@ func lacking(t testing.TB, what string) {
 	t.Skipf("needs %s", what)
 }
 
-var binDir string
+// binDir is the same for all tests of one checkout, so that go links a program only when its source has changed.
+// It lies outside the checkout, where a test that runs as another user can reach it.
+var binDir = filepath.Join(os.TempDir(), fmt.Sprintf("hookproof-bin-%d-%x", os.Getuid(), crc32.ChecksumIEEE([]byte(repo))))
 
-var build = sync.OnceValue(func() (err error) {
-	binDir, err = os.MkdirTemp("", "hookproof-bin-")
-	if err != nil {
+var build = sync.OnceValue(func() error {
+	if err := os.MkdirAll(binDir, 0o755); err != nil {
 		return err
 	}
+	lock := flock.New(binDir + ".lock") // the tests of several packages run at once
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binDir, "./cmd/...")
 	cmd.Dir, cmd.Env = Repo(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -84,10 +93,5 @@ func Bin(t testing.TB) string {
 	return binDir
 }
 
-// Main is the TestMain of a package that runs the programs: it removes them afterwards.
-func Main(m *testing.M) {
-	m.Run()
-	if binDir != "" {
-		_ = os.RemoveAll(binDir)
-	}
-}
+// Main is the TestMain of a package that runs the programs.
+func Main(m *testing.M) { m.Run() }
