@@ -1,23 +1,19 @@
 package host
 
+import "time"
+
 // Subject is what an event's matcher is tested against.
 type Subject int
 
 // The subjects of matchers.
 const (
-	SubjectNone     Subject = iota // nothing is documented; a matcher has no known effect
-	SubjectFixed                   // one constant word, Event.Word
-	SubjectTool                    // the tool's name
-	SubjectCommand                 // the shell command line
-	SubjectSubagent                // the subagent's type
-	SubjectUnknown                 // something, but it is not established what
+	SubjectNone    Subject = iota // nothing is documented; a matcher has no known effect
+	SubjectFixed                  // one constant word, Event.Word
+	SubjectTool                   // the tool's name
+	SubjectCommand                // the shell command line
+	SubjectField                  // another field of the payload, Event.Matched
+	SubjectUnknown                // something, but it is not established what
 )
-
-// String names the subject as a message would.
-func (s Subject) String() string {
-	return [...]string{"nothing", "a fixed word", "the tool's name", "the command line",
-		"the subagent's type", "an undocumented value"}[s]
-}
 
 // Ask is what an event makes of the reply "permission": "ask".
 type Ask int
@@ -39,7 +35,9 @@ type Event struct {
 	Name    string
 	When    string // one sentence on when it fires
 	Subject Subject
-	Word    string // the only text a matcher ever meets, for SubjectFixed
+	Word    string        // the only text a matcher ever meets, for SubjectFixed
+	Matched Field         // for SubjectField: its Name, its Meaning as part of a sentence, and its usual Values
+	Timeout time.Duration // where an entry has none; New fills in the host's
 
 	Payload   []string // its own payload fields; Fields adds the common ones, and PayloadFields describes them
 	Overrides []Field  // the fields that differ here from their description in the host's table
@@ -67,11 +65,19 @@ func (e Event) AcceptedPermissions() []string {
 
 // MatcherSees says, for a reader, what the event's matchers are tested against.
 func (e Event) MatcherSees() string {
-	switch {
-	case e.Subject == SubjectFixed:
-		return "the word " + e.Word
-	case e.MCP:
+	if e.MCP {
 		return e.Host.MCPPrefix + "<tool>, as other projects report; it is not documented"
 	}
-	return e.Subject.String()
+	return [...]string{
+		SubjectNone: "nothing", SubjectFixed: "the word " + e.Word, SubjectTool: "the tool's name",
+		SubjectCommand: "the command line", SubjectField: e.Matched.Meaning, SubjectUnknown: "an undocumented value",
+	}[e.Subject]
+}
+
+// PluginDir returns the folder that a plugin's hook for the event runs from.
+func (e Event) PluginDir(pluginRoot, workspace string) string {
+	if e.InWorkspace {
+		return workspace
+	}
+	return pluginRoot
 }

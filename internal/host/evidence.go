@@ -10,12 +10,3 @@ const (
 	Said Evidence = "said" // stated by other projects, without logs
 	Open Evidence = "open" // not established
 )
-
-// Certain reports whether the evidence is strong enough to justify an error finding.
-func (e Evidence) Certain() bool { return e == Doc || e == Seen }
-
-// Fact is the provenance of one behaviour of a host.
-type Fact struct {
-	Evidence Evidence
-	Date     string
-}

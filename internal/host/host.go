@@ -3,7 +3,11 @@
 // The package does no I/O.
 package host
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // Host is the description of one agent. Make it with New.
 type Host struct {
@@ -22,17 +26,22 @@ type Host struct {
 	// Sample returns a value for each field that the event's payload usually has. Others are left out of it.
 	Sample        func(Event, Occasion) map[string]any
 	SampleVersion string
-	SubagentField string   // the field that holds a subagent's type
-	Subagents     []string // the usual types, the default first
 
-	Tools        []string           // the known names; the list is not closed
+	Tools        []string           // the known names; the list is not closed, and the first runs shell commands
 	ToolInputs   map[string][]Field // the members of tool_input, for each tool whose input is established
 	ForeignTools [][2]string        // names of other agents, each with the tool that does the same work here
 	MCPPrefix    string             // starts the name of a tool that an MCP server provides
+	MCPName      string             // what follows that, for a reader: "<name>"
 
-	EntryFields  []string          // the documented fields of an entry
-	FieldAliases map[string]string // as EventAliases
-	Variables    []Variable
+	Folder   string               // its own, in a project and in the home directory
+	Files    func(Machine) []File // in the order of their scopes
+	Document Document
+	Matchers Matchers
+
+	Shell       Shell
+	Timeout     time.Duration // where neither the entry nor the event has one
+	InWorkspace bool          // Event.InWorkspace holds for every event
+	Variables   []Variable
 }
 
 // New completes a description.
@@ -40,7 +49,9 @@ func New(description Host) *Host {
 	h := &description
 	h.Events = slices.Clone(h.Events)
 	for i := range h.Events {
-		h.Events[i].Host = h
+		event := &h.Events[i]
+		event.Host, event.Timeout = h, cmp.Or(event.Timeout, h.Timeout)
+		event.InWorkspace = event.InWorkspace || h.InWorkspace
 	}
 	return h
 }
@@ -55,7 +66,7 @@ func (h *Host) Event(name string) (Event, bool) {
 			return h.Events[i], true
 		}
 	}
-	return Event{Host: h, Name: name, Subject: SubjectUnknown}, false
+	return Event{Host: h, Name: name, Subject: SubjectUnknown, Timeout: h.Timeout, InWorkspace: h.InWorkspace}, false
 }
 
 // EventNames returns the name of every event.
@@ -65,23 +76,4 @@ func (h *Host) EventNames() []string {
 		names[i] = event.Name
 	}
 	return names
-}
-
-// Variable is a name that a host gives a value when it runs a hook.
-type Variable struct {
-	Name       string
-	Meaning    string
-	Evidence   Evidence
-	Sometimes  bool // set only in some sessions
-	PluginOnly bool // substituted in the hooks of plugins, and nowhere else
-}
-
-// Variable finds one of the host's variables by name.
-func (h *Host) Variable(name string) (Variable, bool) {
-	for _, variable := range h.Variables {
-		if variable.Name == name {
-			return variable, true
-		}
-	}
-	return Variable{}, false
 }

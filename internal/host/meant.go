@@ -136,7 +136,7 @@ func (h *Host) EventNeighbour(name string) (string, bool) { return alias(name, n
 
 // FieldAlias returns the entry field that name certainly means.
 func (h *Host) FieldAlias(name string) (string, bool) {
-	return alias(name, h.EntryFields, h.FieldAliases)
+	return alias(name, h.Document.Fields, h.Document.FieldAliases)
 }
 
 func alias(name string, proper []string, aliases map[string]string) (string, bool) {

@@ -52,10 +52,8 @@ func (e Event) MatchedField() string {
 		return "tool_name"
 	case SubjectCommand:
 		return "command"
-	case SubjectSubagent:
-		return e.Host.SubagentField
 	}
-	return ""
+	return e.Matched.Name
 }
 
 // MatcherText returns the text of a payload that the event's matchers are tested
@@ -81,10 +79,8 @@ func (e Event) SampleMatches() []string {
 		return append(slices.Clone(e.Host.Tools), e.Host.MCPPrefix+SampleMCPTool)
 	case SubjectCommand:
 		return []string{SampleCommand, "git status", "npm test"}
-	case SubjectSubagent:
-		return e.Host.Subagents
 	}
-	return nil
+	return e.Matched.Values
 }
 
 // payloadJSON encodes as JavaScript does, leaving <, > and & alone: guards search the raw text for them.

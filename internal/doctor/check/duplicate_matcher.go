@@ -51,7 +51,7 @@ func (o overlaps) between(a, b *survey.Hook) bool {
 func (o overlaps) study(event host.Event, pattern string) *studiedMatcher {
 	key := eventMatcher{event.Name, pattern}
 	if o.studied[key] == nil {
-		compiled, err := matcher.Compile(pattern)
+		compiled, err := matcher.Compile(event.Host.Matchers, pattern)
 		m := &studiedMatcher{compiled: compiled, valid: err == nil}
 		m.accepted = slices.DeleteFunc(offered(event, pattern), func(text string) bool { return !m.accepts(text) })
 		o.studied[key] = m

@@ -17,7 +17,7 @@ var (
 	codeMisspeltField = diag.Code{ID: "HP112", Name: "misspelt-field",
 		Summary: "A key of a hook or a manifest looks like a slip for one of Cursor's fields.",
 		Explanation: "Cursor ignores keys that it does not know, so a guard with `failclosed` fails open, and a hook " +
-			"with `match` runs on every occasion. The fields are `" + strings.Join(cursor.Host.EntryFields, "`, `") + "`. " +
+			"with `match` runs on every occasion. The fields are `" + strings.Join(cursor.Host.Document.Fields, "`, `") + "`. " +
 			"`--fix` corrects the letter case and known aliases."}
 	codeUnsupportedField = diag.Code{ID: "HP113", Name: "unsupported-field",
 		Summary: "A key of a hook asks for something that Cursor does not do.",
@@ -96,13 +96,13 @@ func misspelt(name, right string, essential bool) diag.Finding {
 
 // meantField returns the field that an unknown key is a slip for, and whether that is certain.
 func meantField(name string) (right string, certain bool) {
-	if slices.Contains(cursor.Host.EntryFields, name) || isAnnotation(name) {
+	if slices.Contains(cursor.Host.Document.Fields, name) || isAnnotation(name) {
 		return "", false
 	}
 	if right, ok := cursor.Host.FieldAlias(name); ok {
 		return right, true
 	}
-	right, distance := advice.Nearest(name, cursor.Host.EntryFields)
+	right, distance := advice.Nearest(name, cursor.Host.Document.Fields)
 	if len(name) >= 5 && distance == 1 || len(name) >= 7 && distance == 2 {
 		return right, false
 	}

@@ -59,7 +59,7 @@ func checkMatchers(p *Pass) {
 }
 
 func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
-	m, err := matcher.Compile(hook.Matcher)
+	m, err := matcher.Compile(hook.Source.Host.Matchers, hook.Matcher)
 	event, known := cursor.Host.Event(hook.Event)
 	switch {
 	case err != nil:

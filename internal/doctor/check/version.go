@@ -54,7 +54,7 @@ func otherVersion(number float64, written string) diag.Finding {
 
 func checkNoVersion(p *Pass, source *survey.Source, version *jsondoc.Node) {
 	severity, effect := diag.Warning, "some Cursor builds ignore such a file"
-	if source.Kind.NeedsVersion() {
+	if source.Place.NeedsVersion {
 		effect = "Cursor rejects the whole file"
 		if len(source.Root.Members()) > 0 {
 			severity = diag.Error

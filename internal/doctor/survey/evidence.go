@@ -144,7 +144,9 @@ func matchesOf(pattern string) func(string) bool {
 	if matcher.All(pattern) {
 		return nil
 	}
-	compile := sync.OnceValues(func() (*matcher.Matcher, error) { return matcher.Compile(pattern) })
+	compile := sync.OnceValues(func() (*matcher.Matcher, error) {
+		return matcher.Compile(cursor.Host.Matchers, pattern)
+	})
 	return func(subject string) bool {
 		compiled, err := compile()
 		if err != nil {

@@ -12,24 +12,30 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/record"
 )
 
-func (s *Survey) readCursorFiles(inProject, inProfile []*record.Install) {
-	if file := cursor.EnterpriseHooks(s.HostOS, s.Getenv); file != "" && !s.ProjectOnly {
-		s.managed = append(s.managed, filepath.Dir(file))
-		s.readFile(&Source{Kind: Enterprise, Dir: filepath.Dir(file)}, "enterprise hooks", file)
-	}
+// readFiles reads the host's own files of the scopes that are surveyed.
+func (s *Survey) readFiles(inProject, inProfile []*record.Install) {
 	// Opened as a workspace, the home directory has the user's file in the place of a project's.
-	if folder := filepath.Join(s.Project, cursor.Folder); s.Project != "" && !tree.SameFile(folder, s.Profile) {
-		s.readFile(&Source{Kind: Project, Dir: s.Project, AllowedEvents: allowedBy(inProject)}, "project hooks",
-			filepath.Join(folder, cursor.HooksFile))
+	hasProject := s.Project != "" && !tree.SameFile(filepath.Join(s.Project, s.Host.Folder), s.Profile)
+	for _, file := range s.Host.Files(s.places()) {
+		switch {
+		case file.Scope == host.ScopeMachine && !s.ProjectOnly:
+			s.managed = append(s.managed, filepath.Dir(file.Path))
+			s.readFile(&Source{Kind: Enterprise}, file)
+		case file.Scope == host.ScopeProject && hasProject:
+			s.readFile(&Source{Kind: Project, AllowedEvents: allowedBy(inProject)}, file)
+		case file.Scope == host.ScopeUser && s.Profile != "":
+			s.readFile(&Source{Kind: User, AllowedEvents: allowedBy(inProfile)}, file)
+		}
 	}
-	if s.Profile != "" {
-		s.readFile(&Source{Kind: User, Dir: s.Profile, AllowedEvents: allowedBy(inProfile)}, "user hooks",
-			filepath.Join(s.Profile, cursor.HooksFile))
-	}
+}
+
+func (s *Survey) places() host.Machine {
+	return host.Machine{OS: s.HostOS, Home: s.Home, Profile: s.Profile, Project: s.Project, Getenv: s.Getenv}
 }
 
 // allowedBy returns the events that were allowed for those of the installs that have entries in their hooks file.
@@ -49,35 +55,26 @@ func (s *Survey) accepts(source *Source, event string) bool {
 	return known || slices.Contains(source.AllowedEvents, event)
 }
 
-func (s *Survey) readClaudeSettings() {
-	read := func(kind Kind, subject, root, name string) {
-		source := &Source{Origin: Origin{MayBeInactive: true}, Kind: kind, Dir: s.Project}
-		s.readFile(source, subject, filepath.Join(root, ".claude", name))
-	}
-	if s.Project != "" && (s.ProjectOnly || !tree.SameFile(s.Project, s.Home)) {
-		read(ClaudeProject, "Claude Code local settings", s.Project, "settings.local.json")
-		read(ClaudeProject, "Claude Code project settings", s.Project, "settings.json")
-	}
-	if s.Home != "" && !s.ProjectOnly {
-		read(ClaudeUser, "Claude Code user settings", s.Home, "settings.json")
-	}
-}
-
 // readFile adds the source that a file holds, unless there is no such file.
-func (s *Survey) readFile(source *Source, subject, file string) {
-	if source.Kind == Project || source.Kind == ClaudeProject {
+func (s *Survey) readFile(source *Source, place host.File) {
+	file := place.Path
+	source.Place, source.File, source.Dir = place, file, place.Dir
+	if place.RefusesLink {
 		source.Link = LinkTo(file)
 	}
 	if s.outOfScope(file) {
-		// Cursor refuses the link whatever it leads to. Claude Code's file may well have no hooks.
-		if source.Kind == Project && tree.Exists(file) {
-			source.File = file
-			s.identify(&source.Origin, subject, "")
+		// The link is refused whatever it leads to. A file of settings may well have no hooks.
+		if place.RefusesLink && !place.Settings && tree.Exists(file) {
+			s.identify(&source.Origin, place.Subject, "")
 			s.add(source)
 		}
 		return
 	}
-	doc, err := jsondoc.Read(file)
+	read := jsondoc.Read
+	if place.Read != nil {
+		read = place.Read
+	}
+	doc, err := read(file)
 	if tree.Absent(err) {
 		target, linkErr := os.Readlink(file)
 		if linkErr != nil {
@@ -93,11 +90,10 @@ func (s *Survey) readFile(source *Source, subject, file string) {
 		source.Root = source.Doc.Root
 	}
 	broken := source.Fault != nil && source.Fault.Fault != jsondoc.Empty
-	if source.Kind.IsClaude() && source.Root.Get("hooks") == nil && !broken {
+	if place.Settings && source.Root.Get("hooks") == nil && !broken {
 		return // settings of another kind
 	}
-	source.File = file
-	s.identify(&source.Origin, subject, "")
+	s.identify(&source.Origin, place.Subject, "")
 	s.add(source)
 }
 
@@ -120,15 +116,11 @@ func (s *Survey) drafted(doc *jsondoc.Doc) *jsondoc.Doc {
 func (s *Survey) add(source *Source) {
 	s.Sources = append(s.Sources, source)
 	source.Host, source.Events = s.Host, hookfile.Events(source.Root)
-	source.Claude = source.Kind.IsClaude() || source.Kind.IsPlugin() && claudeShaped(source.Events)
-	shape := hookfile.CursorOnly
-	if source.Claude {
-		shape = hookfile.CursorOrClaude
-	}
+	source.Claude = s.IsCursor() && (source.Kind.IsClaude() || source.Kind.IsPlugin() && claudeShaped(source.Events))
 	if source.NotLoaded == "" {
 		source.NotLoaded = s.rejection(source)
 	}
-	for _, entry := range hookfile.Hooks(source.Root, shape) {
+	for _, entry := range hookfile.Hooks(source.Root, hookfile.Shape{Host: s.Host, OrClaude: source.Claude}) {
 		source.Hooks = append(source.Hooks, s.hook(source, entry))
 	}
 }
@@ -147,26 +139,27 @@ func NestsHooks(list *jsondoc.Node) bool {
 	return slices.ContainsFunc(list.Elements(), func(entry *jsondoc.Node) bool { return entry.Get("hooks") != nil })
 }
 
-// rejection says why Cursor would refuse a whole document, or nothing.
+// rejection says why the host would refuse a whole document, or nothing.
 func (s *Survey) rejection(source *Source) string {
 	switch {
 	case source.Missing:
 		return "the hooks file does not exist"
 	case source.Link != "":
-		return "Cursor refuses a project's file that is reached through a link"
+		return s.Host.Name + " refuses a project's file that is reached through a link"
 	case source.Doc == nil:
 		return "the file cannot be read"
 	case source.Claude:
 		return ""
-	case source.Kind.NeedsVersion() && !source.Root.Get("version").Is(jsondoc.Number):
-		return "Cursor rejects the whole file, which has no numeric version"
+	case source.Place.NeedsVersion && !source.Root.Get("version").Is(jsondoc.Number):
+		return s.Host.Name + " rejects the whole file, which has no numeric version"
 	}
-	if version, ok := source.Root.Get("version").Float(); ok && !cursor.ValidVersion(version) {
+	dialect := s.Host.Document
+	if version, ok := source.Root.Get("version").Float(); ok && dialect.Versioned && !cursor.ValidVersion(version) {
 		return "the file's version is not a positive integer"
 	}
 	for _, list := range source.Events.Members() {
-		if !s.accepts(source, list.Key.Text) {
-			return "Cursor rejects the whole file for its unknown event " + jsondoc.Quote(list.Key.Text)
+		if dialect.StrictEvents && !s.accepts(source, list.Key.Text) {
+			return s.Host.Name + " rejects the whole file for its unknown event " + jsondoc.Quote(list.Key.Text)
 		}
 	}
 	return ""
@@ -187,15 +180,17 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 	} else if s.accepts(source, entry.Key.Text) {
 		hook.Event = entry.Key.Text
 	}
+	event, _ := s.Event(hook.Event)
 	hook.Dir = source.Dir
 	if source.Kind.IsPlugin() {
-		hook.Dir = cursor.PluginHookDir(hook.Event, source.Dir, s.Project)
+		hook.Dir = event.PluginDir(source.Dir, s.Project)
 	}
 	// What Cursor skips in Claude's shape is not ours to judge.
 	if entry.Type != "command" || entry.Command == "" || source.Claude && hook.Event == "" {
 		return hook
 	}
-	hook.Command, hook.CommandNode = command.WithArgs(s.TargetOS(), entry.Command, entry.Args), entry.Node.Get("command")
+	hook.Command = command.WithArgs(s.TargetOS(), entry.Command, entry.Args)
+	hook.CommandNode = entry.Node.Get("command")
 	env := command.Env{
 		OS: s.TargetOS(), Dir: source.Dir, Home: s.Home, ProjectRoot: s.Project, PluginRoot: source.PluginRoot(),
 	}
@@ -205,7 +200,7 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 	case ClaudeUser:
 		env.Dir = "" // it is not established where Cursor runs these
 	}
-	if event, _ := s.Event(hook.Event); event.InWorkspace && source.Kind.IsPlugin() {
+	if event.InWorkspace && source.Kind.IsPlugin() {
 		s.probeInWorkspace(hook, env)
 	} else {
 		hook.Probed = command.Probe(command.Resolve(hook.Command, env), s.machine)

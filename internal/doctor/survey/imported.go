@@ -10,9 +10,23 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
+
+// readClaudeSettings adds the hooks in Claude Code's settings, which Cursor imports.
+func (s *Survey) readClaudeSettings() {
+	hasProject := s.Project != "" && (s.ProjectOnly || !tree.SameFile(s.Project, s.Home))
+	for _, file := range cursor.ClaudeFiles(s.places()) {
+		switch imported := (Origin{MayBeInactive: true}); {
+		case file.Scope == host.ScopeProject && hasProject:
+			s.readFile(&Source{Origin: imported, Kind: ClaudeProject}, file)
+		case file.Scope == host.ScopeUser && s.Home != "" && !s.ProjectOnly:
+			s.readFile(&Source{Origin: imported, Kind: ClaudeUser}, file)
+		}
+	}
+}
 
 // readClaudePlugins adds the plugins that are installed and enabled in Claude Code, which Cursor imports.
 func (s *Survey) readClaudePlugins() {

@@ -28,7 +28,7 @@ type Plugin struct {
 	Nested string
 	// LinkTarget is where a local plugin's link leads, if that is outside plugins/local or nowhere.
 	LinkTarget string
-	// NotLoaded says why Cursor would not load the plugin, or is empty.
+	// NotLoaded says why the host would not load the plugin, or is empty.
 	NotLoaded string
 
 	Components []Component
@@ -168,6 +168,9 @@ const ownSource = "this project's source"
 
 // readPublished reads the marketplace or plugin that the project itself is.
 func (s *Survey) readPublished() {
+	if s.Project == "" {
+		return
+	}
 	has := func(name string) bool { return tree.Seen(filepath.Join(s.Project, name)) }
 	s.readMarketplace(layout.Marketplace, false)
 	if s.Marketplace == nil && !has(layout.Manifest) {

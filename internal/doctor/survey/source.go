@@ -6,23 +6,23 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
-// Kind is the channel through which hooks reach Cursor.
+// Kind is the channel through which hooks reach a host.
 type Kind int
 
-// The channels. Cursor's own three files come in their order of precedence.
+// The channels. The first three, which are the scopes of host.File, and SourcePlugin are every host's.
+// The others are Cursor's.
 const (
 	Enterprise      Kind = iota
-	Project              // <project>/.cursor/hooks.json
-	User                 // <profile>/hooks.json
+	Project              // such as <project>/.cursor/hooks.json
+	User                 // such as <profile>/hooks.json
 	InstalledPlugin      // in one of our project installs, through workspaceOpen
 	LocalPlugin          // in <profile>/plugins/local
 	CachedPlugin         // the newest version in <profile>/plugins/cache
 	CLIPlugin            // a folder that the settings of cursor-agent name
-	SourcePlugin         // developed in the project, or staged by us; Cursor does not load it from there
+	SourcePlugin         // developed in the project, or staged by us; no host loads it from there
 	ClaudeProject        // <project>/.claude/settings.json and settings.local.json
 	ClaudeUser           // ~/.claude/settings.json
 	ClaudePlugin         // installed and enabled in Claude Code
@@ -37,47 +37,37 @@ func (k Kind) IsDownload() bool { return k == CachedPlugin || k == ClaudePlugin 
 // IsClaude reports whether the channel is Claude Code's settings.
 func (k Kind) IsClaude() bool { return k == ClaudeProject || k == ClaudeUser }
 
-// NeedsVersion reports whether Cursor is known to reject a file of the channel that has no version.
-func (k Kind) NeedsVersion() bool {
-	switch k {
-	case Project:
-		return cursor.ProjectNeedsVersion.Evidence.Certain()
-	case User:
-		return cursor.UserNeedsVersion.Evidence.Certain()
-	}
-	return cursor.OthersNeedVersion.Evidence.Certain()
-}
-
 // Origin is what a finding is about. It decides the finding's group, its highest severity and whether it may be fixed.
 type Origin struct {
 	ID            int    // identifies a file, plugin, install or marketplace in its survey; zero for a fixed topic
 	Subject       string // its name for a reader: "project hooks", "plugin guard"
 	File          string // where a finding with no better place points
 	Install       string // the root of our install that put it there, or ""
-	MayBeInactive bool   // Cursor may have it switched off, so its faults are at most warnings
+	MayBeInactive bool   // the host may have it switched off, so its faults are at most warnings
 	Remedy        string // the way out for a user who should not edit its files, or ""
 }
 
-// Source is one hooks document that Cursor would load.
+// Source is one hooks document that a host would load.
 type Source struct {
 	Origin
 	Host   *host.Host // the agent that would load it
 	Kind   Kind
-	Dir    string  // the folder that its commands run from
-	Plugin *Plugin // nil unless Kind is a plugin's
+	Dir    string    // the folder that its commands run from
+	Place  host.File // the host's description of the file; zero for a plugin's
+	Plugin *Plugin   // nil unless Kind is a plugin's
 
 	Doc   *jsondoc.Doc   // nil if the file is absent or cannot be read
 	Root  *jsondoc.Node  // the hooks document; for an inline one, a value in the manifest
 	Fault *jsondoc.Error // why Doc is nil
 	// Events is the value that should map events to hooks, or nil if there is none.
 	Events *jsondoc.Node
-	// Claude says that the document is in Claude's shape, and in a place where Cursor accepts that.
+	// Claude says that the document is in Claude's shape, and in a place where Cursor imports that.
 	Claude bool
 	// Missing says that a manifest declares the file and it is not there.
 	Missing bool
 	// Link is the link below the project's root through which the file is reached, if there is one.
 	Link string
-	// NotLoaded says why Cursor would run none of its hooks, or is empty.
+	// NotLoaded says why the host would run none of its hooks, or is empty.
 	NotLoaded string
 	// AllowedEvents are the events of a newer Cursor that an install's receipt vouches for in this document.
 	AllowedEvents []string
@@ -85,7 +75,7 @@ type Source struct {
 	Hooks []*Hook // in document order
 }
 
-// PluginRoot returns the value of ${CURSOR_PLUGIN_ROOT} in the source's commands, or "" if it has none.
+// PluginRoot returns the root of the source's plugin, or "" if it has none.
 func (s *Source) PluginRoot() string {
 	if s.Plugin == nil {
 		return ""
@@ -98,8 +88,8 @@ type Hook struct {
 	Source *Source
 	Node   *jsondoc.Node // the entry's object
 	Key    *jsondoc.Node // its event's name as written
-	Event  string        // Cursor's name for that event; empty if Cursor has none
-	Claude bool          // it is in Claude's shape
+	Event  string        // the host's name for that event; empty if it has none
+	Claude bool          // it is written for Claude Code, and read by another host
 	Dir    string        // the folder that it runs from; empty for the workspace if there is no project
 
 	Command     string        // with Claude's args; empty for a prompt hook and for a broken entry
@@ -120,7 +110,7 @@ type Hook struct {
 
 	Probed command.Probed // what Command would execute; zero without one
 
-	InWorkspace *InWorkspace // nil unless it is a plugin's command that Cursor runs from the workspace
+	InWorkspace *InWorkspace // nil unless it is a plugin's command that runs from the workspace
 
 	Script *script.Summary // what its code does; nil if that was not read
 
@@ -135,7 +125,12 @@ func (h *Hook) Place() *jsondoc.Node {
 	return h.Node
 }
 
-// Fires says whether Cursor would call the hook for an event and, unless that is plain, why.
+// LostInPlugin reports whether it is a plugin's prompt hook, and the host runs none from there.
+func (h *Hook) LostInPlugin() bool {
+	return h.Prompt && h.Source.Kind.IsPlugin() && h.Source.Host.Document.CommandsOnlyInPlugins
+}
+
+// Fires says whether the host would call the hook for an event and, unless that is plain, why.
 // Text is what matcher.Fires takes. A plugin's source is judged as if it were installed.
 func (h *Hook) Fires(event host.Event, text string) (matcher.Answer, string) {
 	switch {
@@ -145,8 +140,8 @@ func (h *Hook) Fires(event host.Event, text string) (matcher.Answer, string) {
 		return matcher.No, h.Source.NotLoaded
 	case h.Dropped:
 		return matcher.No, "Cursor drops it for a hook of its own with the same command"
-	case h.Prompt && h.Source.Kind.IsPlugin():
-		return matcher.No, "Cursor runs only the command hooks of a plugin"
+	case h.LostInPlugin():
+		return matcher.No, h.Source.Host.Name + " runs only the command hooks of a plugin"
 	case h.Command == "" && !h.Prompt:
 		return matcher.No, "the entry has no command"
 	}

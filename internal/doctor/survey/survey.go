@@ -1,5 +1,5 @@
 // Package survey reads a project and a profile once, into values: everything that
-// Cursor would load hooks from, and what each hook would execute. It writes nothing,
+// a host would load hooks from, and what each hook would execute. It writes nothing,
 // runs no hook, and does not fail: what cannot be read is part of the result.
 package survey
 
@@ -28,7 +28,7 @@ type Options struct {
 	Host *host.Host
 
 	Project string // empty if there is none
-	Profile string // the .cursor folder of the user; empty if there is none
+	Profile string // the user's folder of the host, such as ~/.cursor; empty if there is none
 	Home    string
 	// Commands spells the commands that findings advise.
 	Commands advice.Commands
@@ -47,7 +47,7 @@ type Options struct {
 	Getenv func(string) string
 	Now    time.Time
 
-	AllowEvents []string // events of a newer Cursor
+	AllowEvents []string // events of a newer release of the host
 	Logs        string   // a folder to read Cursor's logs from, in place of the usual one
 
 	// Drafts stand in for hooks documents, by path, so that --fix can judge its edits before it writes any.
@@ -74,6 +74,10 @@ func (o Options) Event(name string) (host.Event, bool) {
 	event, known := cmp.Or(o.Host, cursor.Host).Event(name)
 	return event, known || slices.Contains(o.AllowEvents, name)
 }
+
+// IsCursor reports whether the host is Cursor. Installs, logs, canaries and the import of Claude Code's hooks
+// are its alone.
+func (s *Survey) IsCursor() bool { return s.Host == cursor.Host }
 
 // Survey is what was found.
 type Survey struct {
@@ -117,6 +121,18 @@ func Take(ctx context.Context, options Options) *Survey {
 		s.machine.Confine, s.Profile = s.Project, ""
 		s.physicalProject, _ = tree.Physical(s.Project)
 	}
+	if s.IsCursor() {
+		s.takeForCursor(ctx)
+	} else {
+		s.readFiles(nil, nil)
+		s.readPublished()
+		s.readScripts(s.Hooks())
+	}
+	return s
+}
+
+// takeForCursor reads what every host has, and with it what is Cursor's alone.
+func (s *Survey) takeForCursor(ctx context.Context) {
 	var inProject, inProfile []*record.Install
 	if s.Project != "" {
 		inProject = record.AllInProject(s.Project)
@@ -127,16 +143,14 @@ func Take(ctx context.Context, options Options) *Survey {
 	if s.Project != "" && !s.Omit.Surroundings {
 		s.background.Go(func() { s.findNestedHooks(ctx) })
 	}
-	s.readCursorFiles(inProject, inProfile)
+	s.readFiles(inProject, inProfile)
 	s.readProjectInstalls(ctx, inProject)
 	if s.Profile != "" {
 		s.readProfileInstalls(ctx, inProfile)
 		s.readLocalPlugins()
 		s.readCachedPlugins()
 	}
-	if s.Project != "" {
-		s.readPublished()
-	}
+	s.readPublished()
 	if s.Profile != "" {
 		s.readCLIPlugins()
 		s.findTeamFolders()
@@ -156,7 +170,6 @@ func Take(ctx context.Context, options Options) *Survey {
 	}
 	s.background.Wait()
 	s.observe()
-	return s
 }
 
 // identify gives a thing its ID, and a subject that nothing else in the survey has, with the qualifier if needed.

@@ -6,30 +6,35 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
-// Shape says which spellings Cursor accepts where a document stands.
-type Shape int
+// Shape says which spellings are accepted where a document stands.
+type Shape struct {
+	Host *host.Host
+	// OrClaude says that Claude Code's event names and nesting are accepted too, and translated as Cursor does.
+	OrClaude bool
+}
 
-const (
-	// CursorOnly is for enterprise, project and user files.
-	CursorOnly Shape = iota
-	// CursorOrClaude is for plugins and Claude Code's settings.
-	CursorOrClaude
+var (
+	// CursorOnly is for Cursor's enterprise, project and user files.
+	CursorOnly = Shape{Host: cursor.Host}
+	// CursorOrClaude is for Cursor's plugins, and for what it imports from Claude Code.
+	CursorOrClaude = Shape{Host: cursor.Host, OrClaude: true}
 )
 
 // Hook is one entry of a hooks document.
 type Hook struct {
-	Event      string        // Cursor's name for it; empty if Cursor has no such event
+	Event      string        // the host's name for it; empty if it has no such event
 	Key        *jsondoc.Node // the event's name as written
 	Node       *jsondoc.Node // the object that holds the command or prompt
-	Group      *jsondoc.Node // in Claude's shape, the object around it that holds the matcher
-	Claude     bool          // written with Claude's event name or nesting
+	Group      *jsondoc.Node // where entries are nested, the object around it that holds the matcher
+	Claude     bool          // written for Claude Code, and read by another host
 	Type       string        // as written, or "command"
 	Command    string
-	Args       []string // in Claude's shape, what follows Command; see command.WithArgs
-	Matcher    string   // as Cursor applies it, with Claude's tool names translated
+	Args       []string // what follows Command; see command.WithArgs
+	Matcher    string   // as the host applies it, with Claude's tool names translated
 	Timeout    float64
 	FailClosed bool
 }
@@ -63,22 +68,26 @@ func Events(document *jsondoc.Node) *jsondoc.Node {
 // object in a list; telling of that is the doctor's job.
 func Hooks(document *jsondoc.Node, shape Shape) []Hook {
 	var hooks []Hook
+	dialect := shape.Host.Document
+	nests := dialect.Nested || shape.OrClaude
 	for _, list := range Events(document).Members() {
 		base := Hook{Key: list.Key}
-		if _, known := cursor.Host.Event(list.Key.Text); known {
+		if _, known := shape.Host.Event(list.Key.Text); known {
 			base.Event = list.Key.Text
-		} else if shape == CursorOrClaude {
+		} else if shape.OrClaude {
 			base.Event, _ = cursor.FromClaudeEvent(list.Key.Text)
 			base.Claude = cursor.IsClaudeEvent(list.Key.Text)
 		}
 		for _, entry := range list.Elements() {
 			hook, nodes := base, []*jsondoc.Node{entry}
-			if nested := entry.Get("hooks"); shape == CursorOrClaude && nested.Is(jsondoc.Array) {
-				hook.Claude, hook.Group, nodes = true, entry, nested.Items
+			if nested := entry.Get("hooks"); nests && nested.Is(jsondoc.Array) {
+				hook.Claude, hook.Group, nodes = shape.OrClaude, entry, nested.Items
+			} else if dialect.Nested {
+				continue
 			}
 			for _, node := range nodes {
 				if node.Is(jsondoc.Object) {
-					hooks = append(hooks, hook.at(node))
+					hooks = append(hooks, hook.at(node, dialect))
 				}
 			}
 		}
@@ -86,7 +95,7 @@ func Hooks(document *jsondoc.Node, shape Shape) []Hook {
 	return hooks
 }
 
-func (h Hook) at(node *jsondoc.Node) Hook {
+func (h Hook) at(node *jsondoc.Node, dialect host.Document) Hook {
 	h.Node, h.Type = node, "command"
 	if kind := node.Get("type").Str(); kind != "" {
 		h.Type = kind
@@ -94,11 +103,15 @@ func (h Hook) at(node *jsondoc.Node) Hook {
 	h.Command, h.Matcher = node.Get("command").Str(), h.Field("matcher").Str()
 	if h.Claude {
 		h.Matcher = cursor.FromClaudeMatcher(h.Matcher)
+	}
+	if h.Claude || slices.Contains(dialect.Fields, "args") {
 		for _, arg := range node.Get("args").Elements() {
 			h.Args = append(h.Args, arg.Text)
 		}
 	}
 	h.Timeout, _ = h.Field("timeout").Float()
-	h.FailClosed = h.Field("failClosed").True()
+	if field := h.Field(dialect.FailClosed); field != nil {
+		h.FailClosed = field.String() == dialect.FailClosedValue
+	}
 	return h
 }

@@ -3,7 +3,11 @@
 // The package does no I/O.
 package cursor
 
-import "github.com/hookproof/hookproof/internal/host"
+import (
+	"math"
+
+	"github.com/hookproof/hookproof/internal/host"
+)
 
 // Host describes Cursor.
 var Host = host.New(host.Host{
@@ -17,26 +21,25 @@ var Host = host.New(host.Host{
 	},
 	PayloadFields: payloadFields, ReplyFields: replyFields,
 	Sample: sampleValues, SampleVersion: "3.18.25",
-	SubagentField: "subagent_type", Subagents: []string{"generalPurpose", "explore", "shell"},
 
 	Tools:      []string{"Shell", "Read", "Write", "Grep", "Delete", "Task", "WebFetch", "WebSearch"},
-	ToolInputs: toolInputs, ForeignTools: foreignTools, MCPPrefix: mcpPrefix,
+	ToolInputs: toolInputs, ForeignTools: foreignTools, MCPPrefix: mcpPrefix, MCPName: "<name>",
 
-	// There is no args, env or cwd.
-	EntryFields:  []string{"command", "type", "prompt", "model", "matcher", "timeout", "loop_limit", "failClosed"},
-	FieldAliases: fieldAliases,
-	Variables:    variables,
+	Folder: Folder, Files: files,
+	Document: host.Document{
+		Versioned: true, StrictEvents: true, CommandsOnlyInPlugins: true,
+		// There is no args, env or cwd.
+		Fields:       []string{"command", "type", "prompt", "model", "matcher", "timeout", "loop_limit", "failClosed"},
+		FieldAliases: fieldAliases, FailClosed: "failClosed", FailClosedValue: "true",
+	},
+	Matchers: host.Matchers{Language: host.JavaScript},
+
+	Shell: host.Shell{PowerShell: true, JoinsPayload: true}, Timeout: DefaultTimeout, Variables: variables,
 })
 
 // AsOf is the month in which the facts of this package were last compared with Cursor's documentation.
 const AsOf = "2026-11"
 
-// Behaviours on which the severity of a finding depends.
-var (
-	// ProjectNeedsVersion says that a project file without a numeric version is rejected.
-	ProjectNeedsVersion = host.Fact{Evidence: host.Seen, Date: AsOf}
-	// UserNeedsVersion says the same of the user's file.
-	UserNeedsVersion = host.Fact{Evidence: host.Doc, Date: AsOf}
-	// OthersNeedVersion says the same of the other files; for plugins, reports conflict.
-	OthersNeedVersion = host.Fact{Evidence: host.Open, Date: AsOf}
-)
+// ValidVersion reports whether Cursor accepts a number as the version of a hooks file:
+// any positive integer, of which it advises 1 (doc, 2026-11).
+func ValidVersion(number float64) bool { return number >= 1 && number == math.Trunc(number) }

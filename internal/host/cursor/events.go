@@ -18,15 +18,11 @@ const SessionStart = "sessionStart"
 // WorkspaceOpen is the event whose reply can name plugins to load.
 const WorkspaceOpen = "workspaceOpen"
 
-// PluginHookDir returns the folder that a plugin's hook for an event runs from.
-func PluginHookDir(event, pluginRoot, workspace string) string {
-	if known, _ := Host.Event(event); known.InWorkspace {
-		return workspace
-	}
-	return pluginRoot
-}
-
 var (
+	subagentType = host.Field{
+		Name: "subagent_type", Meaning: "the subagent's type", Values: []string{"generalPurpose", "explore", "shell"},
+	}
+
 	allowDeny    = []string{"allow", "deny"}
 	allowDenyAsk = []string{"allow", "deny", "ask"}
 	verdictReply = []string{"permission", "user_message", "agent_message"}
@@ -128,7 +124,7 @@ var events = []host.Event{
 	},
 	{
 		Name: "subagentStart", When: "The agent is about to start a subagent.",
-		Subject: host.SubjectSubagent,
+		Subject: host.SubjectField, Matched: subagentType,
 		Payload: []string{
 			"subagent_id", "subagent_type", "task", "parent_conversation_id", "tool_call_id", "subagent_model",
 			"is_parallel_worker", "git_branch",
@@ -137,7 +133,7 @@ var events = []host.Event{
 	},
 	{
 		Name: "subagentStop", When: "A subagent has finished, failed or been aborted.",
-		Subject: host.SubjectSubagent, Loops: true, InWorkspace: true,
+		Subject: host.SubjectField, Matched: subagentType, Loops: true, InWorkspace: true,
 		Payload: []string{
 			"subagent_type", "status", "task", "description", "summary", "duration_ms", "message_count",
 			"tool_call_count", "loop_count", "modified_files", "agent_transcript_path",

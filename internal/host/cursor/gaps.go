@@ -33,7 +33,7 @@ const (
 
 // Gap is a known case of hooks that load and are not called.
 type Gap struct {
-	host.Fact
+	Evidence host.Evidence
 	Where    string   // the builds on which it was met
 	Loses    string   // what Cursor does not call
 	Remedy   string   // empty when it is to move the plugin's hooks into a hooks file
@@ -53,61 +53,61 @@ type Gap struct {
 // Gaps lists every known gap. Desktop 3.18.25 was seen to deliver plugin, project and user hooks alike.
 var Gaps = []Gap{
 	{
-		Fact: host.Fact{Evidence: host.Seen, Date: AsOf}, remote: true, from: "3.16.21", to: "3.19.3", Carriers: ByLocalPlugin,
+		Evidence: host.Seen, remote: true, from: "3.16.21", to: "3.19.3", Carriers: ByLocalPlugin,
 		Where: "remote windows on 3.16.21 and 3.19.3", Loses: "the hooks of local plugins",
 	},
 	{
-		Fact: host.Fact{Evidence: host.Doc, Date: AsOf}, cli: true, from: "2000", to: "2026.08.10",
+		Evidence: host.Doc, cli: true, from: "2000", to: "2026.08.10",
 		Carriers: ByLocalPlugin | ByCachedPlugin | ByOpenedPlugin,
 		Where:    "cursor-agent before 2026-08-11", Loses: "the hooks of plugins",
 		Remedy: "update cursor-agent, or move the hooks into a hooks file with `--hooks user` or `--hooks project`",
 	},
 	{
-		Fact: host.Fact{Evidence: host.Seen, Date: AsOf}, cli: true, from: "2026.02.13", to: "2026.11.13",
+		Evidence: host.Seen, cli: true, from: "2026.02.13", to: "2026.11.13",
 		Events: []string{"beforeSubmitPrompt", "stop", "afterAgentResponse"}, Partial: true,
 		Where: "cursor-agent -p (2026.02.13 to 2026.11.13)", Loses: "beforeSubmitPrompt, stop and afterAgentResponse",
 		Remedy: "run cursor-agent without -p, or do that work in the script that calls it",
 	},
 	{
-		Fact: host.Fact{Evidence: host.Doc, Date: AsOf}, cli: true, from: "2000", to: "2026.10.16", Events: []string{"postToolUse"},
+		Evidence: host.Doc, cli: true, from: "2000", to: "2026.10.16", Events: []string{"postToolUse"},
 		Tool: "Task", Partial: true,
 		Where: "cursor-agent before 2026.10.17", Loses: "postToolUse for the Task tool", Remedy: "update cursor-agent",
 	},
 	{
-		Fact: host.Fact{Evidence: host.Doc, Date: AsOf}, from: "1", to: "3.27.9999", Events: []string{"beforeShellExecution"}, Partial: true,
+		Evidence: host.Doc, from: "1", to: "3.27.9999", Events: []string{"beforeShellExecution"}, Partial: true,
 		Where: "Cursor before 3.28, under Auto-review", Loses: `a shell hook's "ask"`,
 		Remedy: `update Cursor, or answer "deny"`,
 	},
 	{
-		Fact: host.Fact{Evidence: host.Doc, Date: AsOf}, cli: true, from: "2000", to: "2026.10.27",
+		Evidence: host.Doc, cli: true, from: "2000", to: "2026.10.27",
 		Events: []string{"beforeShellExecution"}, Partial: true,
 		Where: "cursor-agent before 2026.10.28, under Auto-review", Loses: `a shell hook's "ask"`,
 		Remedy: `update cursor-agent, or answer "deny"`,
 	},
 	{
-		Fact: host.Fact{Evidence: host.Seen, Date: AsOf}, from: "3.12.17", to: "3.27.22", Events: []string{"sessionStart"}, Partial: true,
+		Evidence: host.Seen, from: "3.12.17", to: "3.27.22", Events: []string{"sessionStart"}, Partial: true,
 		Where: "Cursor 3.12.17 and 3.27.22", Loses: "the additional_context of sessionStart, though the hook runs",
 		Remedy: "give that context in a rule, or from a beforeSubmitPrompt hook",
 	},
 	{
-		Fact: host.Fact{Evidence: host.Seen, Date: AsOf}, from: "3.30.14", to: "3.30.14", Partial: true,
+		Evidence: host.Seen, from: "3.30.14", to: "3.30.14", Partial: true,
 		Carriers: ByOpenedPlugin, Events: []string{WorkspaceOpen},
 		Where: "Cursor 3.30.14", Loses: "workspaceOpen until the first prompt, which comes after sessionStart",
 		Remedy: "send a prompt before you look for the plugins; `--hooks project` runs their hooks from the start",
 	},
 	{
-		Fact: host.Fact{Evidence: host.Said, Date: AsOf}, os: "linux", from: "3.7.27", to: "3.7.27",
+		Evidence: host.Said, os: "linux", from: "3.7.27", to: "3.7.27",
 		Carriers: ByOpenedPlugin, Events: []string{WorkspaceOpen},
 		Where: "Cursor 3.7.27 on Linux", Loses: "workspaceOpen, and so the plugins of a project install",
 		Remedy: "update Cursor; until then `--hooks project` keeps a project install's hooks running",
 	},
 	{
-		Fact: host.Fact{Evidence: host.Seen, Date: AsOf}, from: "3.18.25", to: "3.18.25", Events: []string{"sessionEnd"},
+		Evidence: host.Seen, from: "3.18.25", to: "3.18.25", Events: []string{"sessionEnd"},
 		Where: "Cursor 3.18.25, when the window closes", Loses: "sessionEnd",
 		Remedy: "do that work on stop, or catch up on the next sessionStart",
 	},
 	{
-		Fact: host.Fact{Evidence: host.Doc, Date: AsOf}, Cloud: true, Carriers: ByOpenedPlugin,
+		Evidence: host.Doc, Cloud: true, Carriers: ByOpenedPlugin,
 		Where: "cloud agents", Loses: "workspaceOpen, and so the plugins of a project install",
 	},
 }

@@ -1,6 +1,10 @@
 package cursor
 
-import "path/filepath"
+import (
+	"path/filepath"
+
+	"github.com/hookproof/hookproof/internal/host"
+)
 
 // Places from which Cursor takes plugins and hooks that it did not install, slash-separated (documented, 2026-11).
 const (
@@ -16,6 +20,24 @@ const (
 	TeamPrefix    = "team_"
 	TeamHooks     = "hooks"
 )
+
+// ClaudeFiles returns the settings of Claude Code whose hooks Cursor imports.
+func ClaudeFiles(m host.Machine) []host.File {
+	inProject := func(subject, name string) host.File {
+		return host.File{
+			Scope: host.ScopeProject, Subject: subject, Path: filepath.Join(m.Project, ClaudeFolder, name),
+			Dir: m.Project, RunsFrom: projectRunsFrom, Settings: true, RefusesLink: true,
+		}
+	}
+	return []host.File{
+		inProject("Claude Code local settings", "settings.local.json"),
+		inProject("Claude Code project settings", "settings.json"),
+		{
+			Scope: host.ScopeUser, Subject: "Claude Code user settings",
+			Path: filepath.Join(m.Home, ClaudeFolder, "settings.json"), Dir: m.Project, Settings: true,
+		},
+	}
+}
 
 // Names in rules, skills and manifests (documented, 2026-11).
 const (

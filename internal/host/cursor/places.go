@@ -19,9 +19,30 @@ const (
 // LocalImportsNote names the team setting without which Cursor does not load LocalPlugins (documented, as of AsOf).
 const LocalImportsNote = `"Allow Local Plugin Imports" is on, which on Enterprise plans it is not by default`
 
-// EnterpriseHooks returns the path of the machine-wide hooks file on an OS (documented, as of AsOf),
+const projectRunsFrom = "project hooks run from the project root"
+
+// files returns Cursor's own three. That a project's file needs a version was seen, and for the user's it is
+// documented. For the others it is not established, and for plugins reports conflict.
+func files(m host.Machine) []host.File {
+	var found []host.File
+	if path := enterpriseHooks(m.OS, m.Getenv); path != "" {
+		found = append(found, host.File{
+			Scope: host.ScopeMachine, Subject: "enterprise hooks", Path: path,
+			Dir: filepath.Dir(path), RunsFrom: "enterprise hooks run from the folder of their file",
+		})
+	}
+	return append(found, host.File{
+		Scope: host.ScopeProject, Subject: "project hooks", Path: filepath.Join(m.Project, Folder, HooksFile),
+		Dir: m.Project, RunsFrom: projectRunsFrom, NeedsVersion: true, RefusesLink: true,
+	}, host.File{
+		Scope: host.ScopeUser, Subject: "user hooks", Path: filepath.Join(m.Profile, HooksFile),
+		Dir: m.Profile, RunsFrom: "user hooks run from ~/.cursor", NeedsVersion: true,
+	})
+}
+
+// enterpriseHooks returns the path of the machine-wide hooks file on an OS (documented, as of AsOf),
 // or "" if the environment does not say where it is.
-func EnterpriseHooks(goos string, getenv func(string) string) string {
+func enterpriseHooks(goos string, getenv func(string) string) string {
 	switch goos {
 	case "darwin":
 		return "/Library/Application Support/Cursor/hooks.json"
@@ -36,16 +57,18 @@ func EnterpriseHooks(goos string, getenv func(string) string) string {
 
 // None of the variables carries the edited file. A sessionStart hook adds more with its reply's env.
 var variables = []host.Variable{
-	{Name: "CURSOR_PROJECT_DIR", Evidence: host.Doc, Meaning: "The workspace root."},
-	{Name: "CLAUDE_PROJECT_DIR", Evidence: host.Doc,
+	{Name: "CURSOR_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc, Meaning: "The workspace root."},
+	{Name: "CLAUDE_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc,
 		Meaning: "The workspace root. It is always set, so it does not show that Claude Code is the caller."},
-	{Name: "CURSOR_VERSION", Evidence: host.Doc, Meaning: "Cursor's version."},
+	{Name: "CURSOR_VERSION", Holds: host.HoldsVersion, Evidence: host.Doc, Meaning: "Cursor's version."},
 	{Name: "CURSOR_USER_EMAIL", Evidence: host.Doc, Sometimes: true,
 		Meaning: "The address of the user who is signed in."},
 	{Name: "CURSOR_TRANSCRIPT_PATH", Evidence: host.Doc, Sometimes: true, Meaning: "The conversation's transcript."},
 	{Name: "CURSOR_CODE_REMOTE", Evidence: host.Doc, Sometimes: true, Meaning: "It is true in a remote window."},
-	{Name: PluginRootVariable, Evidence: host.Doc, PluginOnly: true, Meaning: "The root of the hook's plugin."},
-	{Name: "CLAUDE_PLUGIN_ROOT", Evidence: host.Said, PluginOnly: true, Meaning: "The root of the hook's plugin."},
+	{Name: PluginRootVariable, Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true,
+		Meaning: "The root of the hook's plugin."},
+	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Said, PluginOnly: true,
+		Meaning: "The root of the hook's plugin."},
 }
 
 // PluginRootVariable names the root of a hook's plugin. Written as ${NAME}, Cursor replaces it in the command's text.

@@ -3,8 +3,31 @@ package matcher
 import (
 	"errors"
 	"fmt"
+	"regexp/syntax"
 	"strings"
+
+	"github.com/dlclark/regexp2"
+
+	"github.com/hookproof/hookproof/internal/host"
 )
+
+// forRegexp2 returns the pattern and the options with which regexp2 does what a host does with a matcher.
+func forRegexp2(dialect host.Matchers, pattern string) (string, regexp2.RegexOptions, error) {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	if dialect.InLists != "" && strings.Trim(pattern, alphanumeric+dialect.InLists) == "" {
+		names := strings.FieldsFunc(pattern, func(r rune) bool { return r == '|' || r == ',' })
+		for i, name := range names {
+			names[i] = regexp2.Escape(strings.TrimSpace(name))
+		}
+		return "^(?:" + strings.Join(names, "|") + ")$", regexp2.None, nil
+	}
+	if dialect.Language == host.Rust {
+		_, err := syntax.Parse(pattern, syntax.Perl) // Go's dialect is nearly Rust's: both lack look-around
+		return pattern, regexp2.RE2, err
+	}
+	translated, err := translate(pattern)
+	return translated, regexp2.ECMAScript, err
+}
 
 // translate rewrites a pattern so that regexp2 reads it as JavaScript does.
 // Even in its ECMAScript mode regexp2 accepts .NET's groups and gives meaning to

@@ -1,5 +1,5 @@
-// Package matcher evaluates a hook's matcher as Cursor does: an unanchored
-// regular expression in JavaScript's dialect, tested against what its event
+// Package matcher evaluates a hook's matcher as its host does: an unanchored
+// regular expression in the host's dialect, tested against what its event
 // offers. No matcher can make it hang: the slow ones of a run share one budget.
 package matcher
 
@@ -15,8 +15,9 @@ import (
 
 // Matcher is a compiled matcher. A nil Matcher matches everything.
 type Matcher struct {
-	pattern string
-	re      *regexp2.Regexp
+	pattern  string
+	re       *regexp2.Regexp
+	synonyms map[string][]string
 }
 
 // All reports whether a pattern is one of the ways to say "every occasion".
@@ -24,29 +25,34 @@ type Matcher struct {
 func All(pattern string) bool { return pattern == "" || pattern == "*" || pattern == ".*" }
 
 // Compile reads a pattern, which for a Claude-shaped hook has been through
-// cursor.FromClaudeMatcher. Its error says what JavaScript would refuse.
-func Compile(pattern string) (*Matcher, error) {
+// cursor.FromClaudeMatcher. Its error says what the host would refuse.
+func Compile(dialect host.Matchers, pattern string) (*Matcher, error) {
 	if All(pattern) {
 		return nil, nil
 	}
-	translated, err := translate(pattern)
+	translated, options, err := forRegexp2(dialect, pattern)
 	if err != nil {
 		return nil, err
 	}
-	re, err := regexp2.Compile(translated, regexp2.ECMAScript)
+	re, err := regexp2.Compile(translated, options)
 	if fault := (*syntax.Error)(nil); errors.As(err, &fault) {
 		return nil, fmt.Errorf(string(fault.Code), fault.Args...)
 	} else if err != nil {
 		return nil, err
 	}
 	re.MatchTimeout = TestLimit
-	return &Matcher{pattern, re}, nil
+	return &Matcher{pattern, re, dialect.Synonyms}, nil
 }
 
-// Test reports whether the matcher is found anywhere in text. Its only error is ErrSlow.
+// Test reports whether the matcher is found in text, or in a synonym of it. Its only error is ErrSlow.
 func (m *Matcher) Test(text string) (bool, error) {
 	if m == nil {
 		return true, nil
+	}
+	for _, synonym := range m.synonyms[text] {
+		if found, err := thisRun.test(m, synonym); found || err != nil {
+			return found, err
+		}
 	}
 	return thisRun.test(m, text)
 }
@@ -62,21 +68,21 @@ const (
 )
 
 // Fires says whether a hook with this matcher runs on an event, and why if that
-// is not plain. Text is the tool's name, the command line or the subagent's type,
+// is not plain. Text is the tool's name, the command line or whatever else the event offers,
 // or "" if not known; it is ignored where the event offers a fixed word.
 func Fires(event host.Event, pattern, text string) (Answer, string) {
-	m, err := Compile(pattern)
+	m, err := Compile(event.Host.Matchers, pattern)
 	switch {
 	case err != nil:
 		return No, fmt.Sprintf("its matcher %s is no regular expression: %v", pattern, err)
-	case m == nil:
+	case m == nil, event.Subject == host.SubjectNone && event.Host.Matchers.NeedSubject:
 		return Yes, ""
 	case event.Subject == host.SubjectNone, event.Subject == host.SubjectUnknown:
 		return Maybe, fmt.Sprintf("it is not documented what %s tests the matcher %s against", event.Name, pattern)
 	case event.Subject == host.SubjectFixed:
 		text = event.Word
 	case text == "":
-		return Maybe, fmt.Sprintf("only if %s matches %s", event.Subject, pattern)
+		return Maybe, fmt.Sprintf("only if %s matches %s", event.MatcherSees(), pattern)
 	}
 	switch found, err := m.Test(text); {
 	case err != nil:

@@ -197,7 +197,7 @@ func (t *trial) runHook(ctx context.Context, event host.Event, hook *survey.Hook
 	surveyed, workspace := t.suite.survey, t.call.occasion.Workspace
 	runnable := doctor.Runnable(hook, workspace)
 	if t.suite.plugin != nil {
-		runnable.Dir = cursor.PluginHookDir(event.Name, t.suite.plugin.Root, workspace)
+		runnable.Dir = event.PluginDir(t.suite.plugin.Root, workspace)
 	}
 	setting := replay.Setting{OS: surveyed.HostOS, Environ: surveyed.Env, Workspace: workspace}
 	verdict := replay.Judge(runnable, replay.Run(ctx, runnable, setting, payload))

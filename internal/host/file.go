@@ -1,0 +1,79 @@
+package host
+
+import "github.com/hookproof/hookproof/internal/disk/jsondoc"
+
+// Machine is where a host's files are looked for. Those of a scope whose folder is empty here are not read.
+type Machine struct {
+	OS      string // as in runtime.GOOS
+	Home    string
+	Profile string // the user's folder of the host
+	Project string
+	Getenv  func(string) string
+}
+
+// Scope is whose hooks a file holds.
+type Scope int
+
+// The scopes.
+const (
+	ScopeMachine Scope = iota
+	ScopeProject
+	ScopeUser
+)
+
+// File is a place, other than a plugin, from which a host loads hooks.
+type File struct {
+	Scope    Scope
+	Subject  string // its name for a reader: "project hooks"
+	Path     string
+	Dir      string // the folder that its commands run from
+	RunsFrom string // that as a sentence: "project hooks run from the project root"
+
+	Settings     bool // hooks are only one of the things that it may hold
+	NeedsVersion bool // the host is known to reject it without a version
+	RefusesLink  bool // the host rejects it if it, or its folder, is a symbolic link
+	// Read, if set, reads a file that is not JSON. Its errors are those of jsondoc.Read.
+	Read func(path string) (*jsondoc.Doc, error)
+}
+
+// Document is a host's dialect of {"hooks": {"EVENT": [entry]}}.
+type Document struct {
+	Nested       bool // entries stand in groups: {"matcher": "…", "hooks": [entry]}
+	Versioned    bool // it has a number "version" beside "hooks"
+	StrictEvents bool // an unknown event loses the whole file, and not only its own hooks
+
+	Fields       []string          // the documented fields of an entry
+	FieldAliases map[string]string // as Host.EventAliases
+	// FailClosed is the field with which a hook that fails blocks its action, and FailClosedValue its JSON then.
+	FailClosed, FailClosedValue string
+	CommandsOnlyInPlugins       bool // a plugin's prompt hooks do not run
+}
+
+// Matchers is a host's dialect of matchers. In each, a matcher is an unanchored regular expression.
+type Matchers struct {
+	Language Language
+	// InLists, if set, are the characters that may join letters and digits in a matcher that is no regular
+	// expression, but a list of exact names. Of them, | and the comma separate names.
+	InLists string
+	// NeedSubject says that an event with SubjectNone is known to ignore its matchers.
+	NeedSubject bool
+	// Synonyms gives, for a tool, the other names by which a matcher selects it.
+	Synonyms map[string][]string
+}
+
+// Language is a dialect of regular expressions.
+type Language string
+
+// The languages.
+const (
+	JavaScript Language = "JavaScript"
+	Rust       Language = "Rust"
+)
+
+// Shell is how a host starts a command. Outside Windows, sh runs it.
+type Shell struct {
+	PowerShell bool // on Windows, PowerShell runs it
+	// JoinsPayload says that the shell, and not the host, hands the payload to the command: by a pipe in PowerShell,
+	// which adds a byte-order mark, or by a here-document.
+	JoinsPayload bool
+}

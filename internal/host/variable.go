@@ -1,0 +1,42 @@
+package host
+
+// Variable is a name that a host gives a value when it runs a hook.
+type Variable struct {
+	Name       string
+	Meaning    string
+	Holds      Holding
+	Evidence   Evidence
+	Sometimes  bool // set only in some sessions
+	PluginOnly bool // substituted in the hooks of plugins, and nowhere else
+}
+
+// Holding is what a variable holds, where that is something that hookproof knows too.
+type Holding int
+
+// The holdings.
+const (
+	HoldsOther Holding = iota
+	HoldsProject
+	HoldsPluginRoot
+	HoldsVersion
+)
+
+// VariableFor returns the name of the first variable that holds something, or "" if the host has none.
+func (h *Host) VariableFor(held Holding) string {
+	for _, variable := range h.Variables {
+		if variable.Holds == held {
+			return variable.Name
+		}
+	}
+	return ""
+}
+
+// Variable finds one of the host's variables by name.
+func (h *Host) Variable(name string) (Variable, bool) {
+	for _, variable := range h.Variables {
+		if variable.Name == name {
+			return variable, true
+		}
+	}
+	return Variable{}, false
+}
