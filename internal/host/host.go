@@ -69,6 +69,16 @@ func (h *Host) Event(name string) (Event, bool) {
 	return Event{Host: h, Name: name, Subject: SubjectUnknown, Timeout: h.Timeout, InWorkspace: h.InWorkspace}, false
 }
 
+// BeforeCommand returns the event that announces shell commands alone, if the host has one.
+func (h *Host) BeforeCommand() (Event, bool) {
+	for _, event := range h.Events {
+		if event.Subject == SubjectCommand && event.Blocks {
+			return event, true
+		}
+	}
+	return Event{}, false
+}
+
 // EventNames returns the name of every event.
 func (h *Host) EventNames() []string {
 	names := make([]string, len(h.Events))

@@ -1,8 +1,11 @@
 package host
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // payloadSynonyms lists, for a path in a payload, the folded names by which scripts look for the same thing.
@@ -131,8 +134,12 @@ func (h *Host) EventAlias(name string) (string, bool) {
 	return alias(name, h.EventNames(), h.EventAliases)
 }
 
-// EventNeighbour returns the event that comes closest to the purpose of a name that the host has no event for.
-func (h *Host) EventNeighbour(name string) (string, bool) { return alias(name, nil, h.EventNeighbours) }
+// NearestEvent returns the event that a name most likely means, or that comes closest to its purpose.
+func (h *Host) NearestEvent(name string) string {
+	meant, _ := h.EventAlias(name)
+	similar, _ := advice.Nearest(name, h.EventNames())
+	return cmp.Or(meant, h.EventNeighbours[fold(name)], similar)
+}
 
 // FieldAlias returns the entry field that name certainly means.
 func (h *Host) FieldAlias(name string) (string, bool) {

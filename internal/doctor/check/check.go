@@ -10,23 +10,39 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Check looks for one family of faults.
 type Check struct {
 	Codes []diag.Code // every code that Run may report
 	Run   func(*Pass)
+	// For says which hosts the check applies to, best by a trait of their description. Nil means all.
+	For func(*host.Host) bool
+}
+
+func isCursor(h *host.Host) bool { return h == cursor.Host }
+
+// cursorsAlone limits checks to Cursor: those of installs, of its logs and builds, and of what else it reads.
+func cursorsAlone(checks ...Check) []Check {
+	checks = slices.Clone(checks)
+	for i := range checks {
+		checks[i].For = isCursor
+	}
+	return checks
 }
 
 func all() []Check {
 	return slices.Concat(
-		[]Check{
-			syntaxCheck, versionCheck, shapeCheck, eventCheck, fieldCheck, matcherCheck, pluginCheck, marketplaceCheck,
-			channelCheck, installCheck, projectInstallCheck, disabledCheck, profileInstallCheck, pitfallCheck,
-		},
-		commandChecks, codeChecks, duplicateChecks, evidenceChecks, replayChecks, wrapperChecks,
-		[]Check{surroundingsCheck, serverCheck, markdownCheck, requirementsCheck, portableCheck},
-		[]Check{linkCheck, folderCheck, workspaceCheck, slowMatcherCheck, coverageCheck},
+		[]Check{syntaxCheck, versionCheck, shapeCheck, eventCheck, fieldCheck, matcherCheck},
+		[]Check{pluginCheck, marketplaceCheck, channelCheck},
+		cursorsAlone(installCheck, projectInstallCheck, disabledCheck, profileInstallCheck),
+		commandChecks, codeChecks, duplicateChecks, cursorsAlone(evidenceChecks...), replayChecks, wrapperChecks,
+		[]Check{surroundingsCheck},
+		cursorsAlone(serverCheck, markdownCheck, requirementsCheck, portableCheck),
+		[]Check{linkCheck, folderCheck, workspaceCheck, slowMatcherCheck},
+		cursorsAlone(coverageCheck),
 	)
 }
 
@@ -49,7 +65,9 @@ func Run(s *survey.Survey, tried Experiments, ignored func(diag.Finding) bool) [
 func findCauses(s *survey.Survey, tried Experiments, ignored func(diag.Finding) bool) []diag.Finding {
 	pass := &Pass{Survey: s, Experiments: tried}
 	for _, check := range all() {
-		check.Run(pass)
+		if check.For == nil || check.For(s.Host) {
+			check.Run(pass)
+		}
 	}
 	causes := slices.DeleteFunc(pass.findings, ignored)
 	for i, f := range causes {

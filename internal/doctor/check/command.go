@@ -8,13 +8,15 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 var commandChecks = []Check{
-	scriptCheck, launchCheck, programCheck, shellCheck, portabilityCheck, launcherCheck, taskCheck, outputCheck,
+	policyCheck, scriptCheck, launchCheck, programCheck, shellCheck, portabilityCheck, launcherCheck, taskCheck,
+	outputCheck,
 }
 
-// commandHooks returns the hooks whose commands Cursor would run. It skips the
+// commandHooks returns the hooks whose commands the host would run. Cursor skips the
 // events of Claude Code that it has no name for, and the copies that it drops.
 func (p *Pass) commandHooks() []*survey.Hook {
 	var hooks []*survey.Hook
@@ -86,10 +88,10 @@ func (p *Pass) reportCommand(hook *survey.Hook, f diag.Finding) {
 	switch {
 	case !hook.FailClosed || !event.Blocks || hook.Source.NotLoaded != "":
 	case f.Severity == diag.Error:
-		f.Message += "; with failClosed, this hook blocks every matching action"
+		f.Message += "; with " + p.Host.Document.FailClosed + ", this hook blocks every matching action"
 	case hasCode([]diag.Finding{f}, diag.Warning, codeScriptMissing, codeProgramMissing, codeInterpreter, codeNoRunBit,
 		codeTaskMissing, codeOutputFolder, codeNotPowerShell, codeOpensOnWindows):
-		f.Message += "; if the hook fails for that, failClosed blocks every matching action"
+		f.Message += "; if the hook fails for that, " + p.Host.Document.FailClosed + " blocks every matching action"
 	}
 	foreignEntry := hook.MovedFrom != "" && hook.Source.Kind == survey.User &&
 		(p.TargetOS() == command.Windows) != (p.HostOS == command.Windows)
@@ -130,6 +132,17 @@ func (s step) inUsersHome() bool {
 	return source.Kind == survey.SourcePlugin && source.Install == "" && within(env.Home) && !within(source.Dir) &&
 		!strings.Contains(s.Written, "..")
 }
+
+// projectFolder spells the project's root for a command.
+func (p *Pass) projectFolder() string {
+	if name := p.Host.VariableFor(host.HoldsProject); name != "" {
+		return "$" + name
+	}
+	return "$(git rev-parse --show-toplevel)"
+}
+
+// pluginFolder spells the root of a hook's plugin for a command.
+func (p *Pass) pluginFolder() string { return "${" + p.Host.VariableFor(host.HoldsPluginRoot) + "}" }
 
 // shortPath shortens a path for a message about a hook: from the folder that the
 // hook runs in, or else from home.

@@ -41,6 +41,7 @@ func checkPortability(p *Pass) {
 	for _, hook := range p.commandHooks() {
 		p.pathSpelling(hook)
 		switch kind := hook.Source.Kind; {
+		case !p.Host.Shell.PowerShell:
 		case p.TargetOS() == command.Windows:
 			p.onWindows(hook, hook.Probed, diag.Warning)
 		case p.OS == "" && (kind == survey.Project || kind == survey.SourcePlugin):

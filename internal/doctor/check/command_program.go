@@ -36,8 +36,8 @@ func checkProgram(p *Pass, s step) {
 	if managed := cmp.Or(program, s.Facts.Script.Interpreter); managed.Manager != "" {
 		p.reportCommand(s.hook,
 			codeVersionManager.Infof(
-				"only %s provides %s, so a Cursor that is started from the desktop may not find it",
-				managed.Manager, managed.Name).
+				"only %s provides %s, so a %s that is started from the desktop may not find it",
+				managed.Manager, managed.Name, p.Host).
 				WithFix("if the hook does not fire, give the program's full path"))
 	}
 	severity := diag.Warning
@@ -45,7 +45,7 @@ func checkProgram(p *Pass, s step) {
 		severity = diag.Info // one of several ways, or installed by an earlier step
 	}
 	const noShell = "Windows has no dependable %s: it is often absent from PATH, or is WSL's, which sees other files"
-	onWindows := p.TargetOS() == command.Windows
+	onWindows := p.TargetOS() == command.Windows && p.Host.Shell.PowerShell
 	switch {
 	case onWindows && launcher.NeedsShell(s.Run) && (p.OS != "" || program.Presence == command.Missing):
 		p.reportCommand(s.hook, p.withLauncher(s.hook, codeProgramMissing.Finding(severity, noShell, program.Name)))

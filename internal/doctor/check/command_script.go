@@ -90,7 +90,7 @@ func (p *Pass) missingScript(s step) diag.Finding {
 	case s.mayBeInWorkspace():
 		return codeScriptMissing.Finding(s.severity(),
 			"%s is not in the plugin, so this %s hook works only in a workspace that has it", name, s.hook.Event).
-			WithFix(`if the script is the plugin's own, add it and start its path with "${CURSOR_PLUGIN_ROOT}"`)
+			WithFix(`if the script is the plugin's own, add it and start its path with "%s"`, p.pluginFolder())
 	case strings.Count(s.Written, "%") >= 2:
 		return codeScriptMissing.Finding(s.severity(), "%s does not exist: only cmd expands %%NAME%%", name).
 			WithFix("use a relative path")
@@ -113,7 +113,7 @@ func (p *Pass) dependencySeverity(s step) diag.Severity {
 	return s.severity()
 }
 
-// exitsTwo adds that Python's exit code for a missing script is Cursor's for "block".
+// exitsTwo adds that Python's exit code for a missing script is the host's for "block".
 func (p *Pass) exitsTwo(s step) string {
 	event, _ := p.Event(s.hook.Event)
 	if s.Interpreter == "python" && event.Blocks && !s.hook.FailClosed && len(s.hook.Probed.Runs) == 1 &&
@@ -132,17 +132,13 @@ func runsFrom(s step) string {
 }
 
 func runsFromSource(hook *survey.Hook) string {
-	switch kind := hook.Source.Kind; {
+	switch {
 	case hook.InWorkspace != nil:
 		return ": a plugin's " + hook.Event + " hooks run from the workspace"
-	case kind.IsPlugin():
+	case hook.Source.Kind.IsPlugin():
 		return ": a plugin's hooks run from its root"
-	case kind == survey.Project || kind == survey.ClaudeProject:
-		return ": project hooks run from the project root"
-	case kind == survey.User:
-		return ": user hooks run from ~/.cursor"
-	case kind == survey.Enterprise:
-		return ": enterprise hooks run from the folder of their file"
+	case hook.Source.Place.RunsFrom != "":
+		return ": " + hook.Source.Place.RunsFrom
 	}
 	return ""
 }

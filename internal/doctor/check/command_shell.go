@@ -69,27 +69,28 @@ func (p *Pass) remarkFinding(hook *survey.Hook, remark command.Remark) (diag.Fin
 		f = codeCommandSyntax.Errorf("the command is blank, or only a comment").
 			WithFix("write the command, or remove the entry")
 	case command.Placeholder:
-		f = codeNeverSet.Warnf("Cursor does not fill in %s", remark.Text).WithFix(readFilePath)
+		f = codeNeverSet.Warnf("%s does not fill in %s", p.Host, remark.Text).WithFix(readFilePath)
 	case command.NeverSet:
-		f = neverSet(hook, remark)
+		f = p.neverSet(hook, remark)
 	case command.PayloadLost:
 		for i, run := range hook.Probed.Runs {
 			if run.ScriptSpan == remark.Span && run.Guarded && hook.Probed.Facts[i].Script.Presence == command.Missing {
 				return f, false // an optional script that is not there misses nothing
 			}
 		}
-		f = payloadLost(hook, remark)
+		return payloadLost(hook, remark)
 	case command.TrailingComment:
 		f = codePayloadLost.Infof(
 			"in a CLI from before 2026-05-20 the comment hides the payload's here-document, " +
 				"and the shell runs the payload as code").
 			WithFix(`remove the comment, or move it to a "description" key`)
+		return f, p.Host.Shell.JoinsPayload
 	case command.NoScript:
 		f = codeNoScript.Warnf("%s is given no script, so it reads the payload as code", remark.Text).
 			WithFix("put the script's path into command")
 	case command.RootUnquoted:
 		f = codeRootUnquoted.Errorf("the shell splits or expands the plugin's path, %s", remark.Text).
-			WithFix("put ${CURSOR_PLUGIN_ROOT} in double quotes, or use a relative path")
+			WithFix("put %s in double quotes, or use a relative path", p.pluginFolder())
 		switch {
 		case hook.Source.Install != "":
 			// One such hook must not keep a whole marketplace out of a folder with a space.
@@ -114,21 +115,22 @@ func shortened(piece string) string {
 	return piece
 }
 
-func neverSet(hook *survey.Hook, remark command.Remark) diag.Finding {
+func (p *Pass) neverSet(hook *survey.Hook, remark command.Remark) diag.Finding {
 	name, severity := remark.Text, diag.Warning
 	// A user could export any other name, but has no cause to export these.
 	if remark.Fatal && (command.IsPluginRoot(name) || strings.HasPrefix(name, "workspace")) {
 		severity = diag.Error
 	}
-	f := codeNeverSet.Finding(severity, "Cursor does not set $%s", name)
+	f := codeNeverSet.Finding(severity, "%s does not set $%s", p.Host, name)
+	variable, _ := p.Host.Variable(name)
 	switch upper := strings.ToUpper(name); {
-	case command.IsPluginRoot(name):
-		f.Message = "Cursor provides ${" + name + "} in a plugin's hooks only"
+	case variable.PluginOnly:
+		f.Message = p.Host.Name + " provides ${" + name + "} in a plugin's hooks only"
 		return f.WithFix("write the script's own path")
 	case strings.Contains(upper, "PLUGIN") && hook.Source.Kind.IsPlugin():
-		return f.WithFix("use ${CURSOR_PLUGIN_ROOT} for the plugin's folder")
+		return f.WithFix("use %s for the plugin's folder", p.pluginFolder())
 	case strings.Contains(upper, "WORKSPACE") || strings.Contains(upper, "PROJECT"):
-		return f.WithFix("use $CURSOR_PROJECT_DIR")
+		return f.WithFix("use %s", p.projectFolder())
 	case strings.Contains(upper, "FILE"):
 		return f.WithFix(readFilePath)
 	case strings.Contains(upper, "TOOL") || strings.Contains(upper, "PROMPT") || strings.Contains(upper, "COMMAND"):
@@ -137,22 +139,22 @@ func neverSet(hook *survey.Hook, remark command.Remark) diag.Finding {
 	return f.WithFix("set it in the command, or have a script read the value from the JSON on stdin")
 }
 
-func payloadLost(hook *survey.Hook, remark command.Remark) diag.Finding {
-	reader := remark.Text
+func payloadLost(hook *survey.Hook, remark command.Remark) (diag.Finding, bool) {
+	reader, joined := remark.Text, hook.Source.Host.Shell.JoinsPayload
 	if hook.Probed.Env.OS == command.Windows {
 		return codePayloadLost.Warnf("%s does not get the payload: PowerShell pipes it into the first command only",
 			reader).
-			WithFix("move the steps into one script")
+			WithFix("move the steps into one script"), joined
 	}
 	for _, run := range hook.Probed.Runs {
 		if run.Payload == command.PayloadNever && (run.ScriptSpan == remark.Span || run.ProgramSpan == remark.Span) {
 			return codePayloadLost.Warnf("%s does not get the payload: a command in the background has no input",
 				reader).
 				WithFix("have the script read its input first and then go on in the background; if it needs none, " +
-					"add </dev/null")
+					"add </dev/null"), true
 		}
 	}
 	return codePayloadLost.Infof(
 		"%s may not get the payload in a CLI from before 2026-05-20, which gives it to the last command only", reader).
-		WithFix("to support those, put braces around the whole command: { …; }")
+		WithFix("to support those, put braces around the whole command: { …; }"), joined
 }

@@ -27,7 +27,7 @@ func checkTask(p *Pass, s step) {
 		f := codeTaskMissing.Finding(severity, "there is no package.json to hold the script %q%s", name, runsFrom(s)).
 			WithFix("change into the package's folder first")
 		if s.hook.Source.Kind != survey.Project {
-			f.Fix = `to run the project's script, start with cd "$CURSOR_PROJECT_DIR" &&`
+			f.Fix = `to run the project's script, start with cd "` + p.projectFolder() + `" &&`
 		}
 		p.reportCommand(s.hook, f)
 		return

@@ -70,7 +70,7 @@ func (p *Pass) reportDuplicate(hook, other *survey.Hook, format string, args ...
 	case hook.Source.Kind.IsClaude() != other.Source.Kind.IsClaude():
 		f.Fix = "Cursor also runs Claude Code's hooks while third-party loading is on: keep one of the two, " +
 			"and Claude Code's if you use both tools"
-	case other.Source.Kind.IsPlugin() && !hook.Source.Kind.IsPlugin():
+	case p.IsCursor() && other.Source.Kind.IsPlugin() && !hook.Source.Kind.IsPlugin():
 		f.Fix = "remove this entry; if the plugin's own hooks do not fire in your Cursor, install it with --hooks user"
 	case first == second, matcher.All(first) && matcher.All(second):
 	case matcher.All(first) || matcher.All(second):
@@ -82,9 +82,10 @@ func (p *Pass) reportDuplicate(hook, other *survey.Hook, format string, args ...
 	p.ReportHook(hook, nil, f)
 }
 
-// differByIf reports whether Claude's "if" gives two hooks different occasions. What Cursor makes of it is not known.
+// differByIf reports whether "if" gives two hooks different occasions. What Cursor makes of Claude's is not known.
 func differByIf(a, b *survey.Hook) bool {
-	return (a.Claude || b.Claude) && a.Node.Get("if").Str() != b.Node.Get("if").Str()
+	heeded := a.Claude || b.Claude || slices.Contains(a.Source.Host.Document.Fields, "if")
+	return heeded && a.Node.Get("if").Str() != b.Node.Get("if").Str()
 }
 
 // placeOf says where other stands, for a message about hook.
@@ -100,7 +101,7 @@ func placeOf(other, hook *survey.Hook) string {
 	return place
 }
 
-// loadedTogether reports whether Cursor may load both hooks. A plugin's source is
+// loadedTogether reports whether the host may load both hooks. A plugin's source is
 // not loaded from the project, whose own files often run the same scripts.
 func loadedTogether(a, b *survey.Hook) bool {
 	if a.Source.Kind != survey.SourcePlugin && b.Source.Kind != survey.SourcePlugin {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
@@ -72,10 +71,8 @@ func offered(event host.Event, pattern string) []string {
 		return []string{event.Word}
 	case host.SubjectTool:
 		// The list of tools is open, but another agent's names are not on it.
-		texts := slices.DeleteFunc(examples(pattern), func(text string) bool {
-			return slices.ContainsFunc(cursor.Host.ForeignTools, func(pair [2]string) bool { return pair[0] == text })
-		})
-		return append(texts, cursor.Host.Tools...)
+		texts := slices.DeleteFunc(examples(pattern), event.Host.IsForeignTool)
+		return append(texts, event.Host.Tools...)
 	}
 	return examples(pattern)
 }

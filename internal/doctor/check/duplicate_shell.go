@@ -14,7 +14,7 @@ var (
 		Explanation: "A shell command raises both events, so the script runs twice for it, each time with another " +
 			"payload. That is right for a script that tells the two apart by `hook_event_name`."}
 
-	bothShellEventsCheck = Check{Codes: []diag.Code{codeBothShellEvents}, Run: checkBothShellEvents}
+	bothShellEventsCheck = Check{Codes: []diag.Code{codeBothShellEvents}, Run: checkBothShellEvents, For: isCursor}
 )
 
 func checkBothShellEvents(p *Pass) {

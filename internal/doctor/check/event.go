@@ -38,7 +38,7 @@ func checkEvents(p *Pass) {
 			switch _, known := p.Event(event.Key.Text); {
 			case source.Claude:
 				checkClaudeEvent(p, source, event)
-			case known:
+			case known, !p.Host.Document.StrictEvents && isAnnotation(event.Key.Text):
 			case slices.Contains(source.AllowedEvents, event.Key.Text):
 				p.ReportSource(source, event.Key,
 					codeUnknownEvent.Infof("%q is no event that hookproof knows; "+
@@ -52,10 +52,14 @@ func checkEvents(p *Pass) {
 
 // unknownEvent offers a rename only where it cannot produce a repeated key, which would hide hooks.
 func unknownEvent(source *survey.Source, key *jsondoc.Node, renamed map[string]bool) diag.Finding {
-	f := codeUnknownEvent.Errorf("%q is not an event of Cursor, which therefore rejects the whole file", key.Text)
-	f.RejectsFile = true
-	if right, ok := cursor.Host.EventAlias(key.Text); ok {
-		if survey.NestsHooks(source.Events.Get(key.Text)) {
+	h, effect := source.Host, "so its hooks never run"
+	if h.Document.StrictEvents {
+		effect = "which therefore rejects the whole file"
+	}
+	f := codeUnknownEvent.Errorf("%q is not an event of %s, %s", key.Text, h, effect)
+	f.RejectsFile = h.Document.StrictEvents
+	if right, ok := h.EventAlias(key.Text); ok {
+		if !h.Document.Nested && survey.NestsHooks(source.Events.Get(key.Text)) {
 			return f.WithFix(
 				`this is Claude Code's shape: write "%s": [{"command": "…"}], without the inner hooks list`, right)
 		}
@@ -68,8 +72,8 @@ func unknownEvent(source *survey.Source, key *jsondoc.Node, renamed map[string]b
 	if isAnnotation(key.Text) || key.Text == "version" {
 		return f.WithFix(`move it out of "hooks", to the top of the document`)
 	}
-	return f.WithFix("the nearest event is %s; if your Cursor is newer and has this one, pass --allow-event",
-		NearestEvent(key.Text))
+	return f.WithFix("the nearest event is %s; if your %s is newer and has this one, pass --allow-event",
+		h.NearestEvent(key.Text), h)
 }
 
 func checkClaudeEvent(p *Pass, source *survey.Source, event *jsondoc.Node) {
@@ -81,7 +85,8 @@ func checkClaudeEvent(p *Pass, source *survey.Source, event *jsondoc.Node) {
 		return
 	}
 	f := codeSkippedEvent.Infof("Cursor does not run Claude Code's %s hooks", name)
-	if right, distance := advice.Nearest(name, cursor.ClaudeEventNames()); distance <= 2 && !cursor.IsClaudeEvent(name) {
+	right, distance := advice.Nearest(name, cursor.ClaudeEventNames())
+	if distance <= 2 && !cursor.IsClaudeEvent(name) {
 		f = codeSkippedEvent.Warnf("%q is not an event of Claude Code, so its hooks never run", name).
 			WithFix("rename it to %s", right)
 		if distance == 0 && source.Events.Get(right) == nil && memberFold(source.Events, right) == event {

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -17,7 +18,8 @@ var (
 	codeMisspeltField = diag.Code{ID: "HP112", Name: "misspelt-field",
 		Summary: "A key of a hook or a manifest looks like a slip for one of Cursor's fields.",
 		Explanation: "Cursor ignores keys that it does not know, so a guard with `failclosed` fails open, and a hook " +
-			"with `match` runs on every occasion. The fields are `" + strings.Join(cursor.Host.Document.Fields, "`, `") + "`. " +
+			"with `match` runs on every occasion. The fields are `" +
+			strings.Join(cursor.Host.Document.Fields, "`, `") + "`. " +
 			"`--fix` corrects the letter case and known aliases."}
 	codeUnsupportedField = diag.Code{ID: "HP113", Name: "unsupported-field",
 		Summary: "A key of a hook asks for something that Cursor does not do.",
@@ -38,10 +40,10 @@ func checkFields(p *Pass) {
 		if hook.Claude && hook.Event == "" {
 			continue
 		}
-		renamed, essential := map[string]bool{}, misspeltCommand(hook.Node)
+		renamed, essential := map[string]bool{}, misspeltCommand(p.Host, hook.Node)
 		for _, member := range hook.Node.Members() {
 			name := member.Key.Text
-			right, certain := meantField(name)
+			right, certain := meantField(p.Host, name)
 			if member == essential {
 				right = cmp.Or(right, "command")
 			}
@@ -49,9 +51,9 @@ func checkFields(p *Pass) {
 				p.ReportHook(hook, member.Key, f)
 			} else if effect, fix := unsupported(p, hook, member); effect != "" {
 				p.ReportHook(hook, member.Key,
-					codeUnsupportedField.Warnf("Cursor ignores %q%s", name, effect).WithFix("%s", fix))
+					codeUnsupportedField.Warnf("%s ignores %q%s", p.Host, name, effect).WithFix("%s", fix))
 			} else if right != "" && hook.Node.Get(right) == nil {
-				f := misspelt(name, right, member == essential)
+				f := misspelt(p.Host, name, right, member == essential)
 				if certain && !renamed[right] {
 					f.Edits, renamed[right] = []diag.Edit{rewrite(hook.Source.Doc, member.Key, right)}, true
 				}
@@ -83,26 +85,27 @@ func claudeField(hook *survey.Hook, member *jsondoc.Node) (diag.Finding, bool) {
 	return diag.Finding{}, false
 }
 
-func misspelt(name, right string, essential bool) diag.Finding {
+func misspelt(h *host.Host, name, right string, essential bool) diag.Finding {
 	severity, effect := diag.Warning, map[string]string{
-		"failClosed": ": if the hook fails, the action goes on", "matcher": ": the hook runs on every occasion",
+		h.Document.FailClosed: ": if the hook fails, the action goes on",
+		"matcher":             ": the hook runs on every occasion",
 	}[right]
 	if essential {
 		severity, effect = diag.Error, ": the entry has nothing to run"
 	}
-	return codeMisspeltField.Finding(severity, "Cursor reads %q, not %q%s", right, name, effect).
+	return codeMisspeltField.Finding(severity, "%s reads %q, not %q%s", h, right, name, effect).
 		WithFix("rename it to %s", right)
 }
 
 // meantField returns the field that an unknown key is a slip for, and whether that is certain.
-func meantField(name string) (right string, certain bool) {
-	if slices.Contains(cursor.Host.Document.Fields, name) || isAnnotation(name) {
+func meantField(h *host.Host, name string) (right string, certain bool) {
+	if slices.Contains(h.Document.Fields, name) || isAnnotation(name) {
 		return "", false
 	}
-	if right, ok := cursor.Host.FieldAlias(name); ok {
+	if right, ok := h.FieldAlias(name); ok {
 		return right, true
 	}
-	right, distance := advice.Nearest(name, cursor.Host.Document.Fields)
+	right, distance := advice.Nearest(name, h.Document.Fields)
 	if len(name) >= 5 && distance == 1 || len(name) >= 7 && distance == 2 {
 		return right, false
 	}
@@ -110,13 +113,13 @@ func meantField(name string) (right string, certain bool) {
 }
 
 // misspeltCommand returns the member that stands in for an entry's absent command or prompt.
-func misspeltCommand(entry *jsondoc.Node) *jsondoc.Node {
+func misspeltCommand(h *host.Host, entry *jsondoc.Node) *jsondoc.Node {
 	essential := "command"
 	if entry.Get("type").Str() == "prompt" {
 		essential = "prompt"
 	}
 	for _, member := range entry.Members() {
-		if right, _ := meantField(member.Key.Text); right == essential && entry.Get(essential) == nil {
+		if right, _ := meantField(h, member.Key.Text); right == essential && entry.Get(essential) == nil {
 			return member
 		}
 	}
@@ -137,12 +140,20 @@ func isAnnotation(name string) bool {
 		slices.Contains([]string{"comment", "comments", "description", "metadata"}, name)
 }
 
-// unsupported says what follows from Cursor ignoring a member, or nothing if that is harmless.
+// unsupported says what follows from the host ignoring a member, or nothing if that is harmless.
 func unsupported(p *Pass, hook *survey.Hook, member *jsondoc.Node) (effect, fix string) {
 	if (member.Is(jsondoc.Array) || member.Is(jsondoc.Object)) && len(member.Items) == 0 {
 		return "", ""
 	}
-	switch name := member.Key.Text; name {
+	name := member.Key.Text
+	if slices.Contains(p.Host.Document.Fields, name) {
+		if event, known := p.Host.Event(hook.Event); name == "loop_limit" && known && !event.Loops &&
+			!member.Is(jsondoc.Null) {
+			return " on " + event.Name, "remove it: it counts only for stop and subagentStop"
+		}
+		return "", ""
+	}
+	switch name {
 	case "args", "arguments":
 		return ": the command runs without these arguments", "put them into command"
 	case "env", "environment":
@@ -159,10 +170,6 @@ func unsupported(p *Pass, hook *survey.Hook, member *jsondoc.Node) (effect, fix 
 	case "enabled", "disabled":
 		if member.Is(jsondoc.Bool) && member.True() == (name == "disabled") {
 			return ": the hook still runs", "remove the entry to switch it off"
-		}
-	case "loop_limit":
-		if event, known := cursor.Host.Event(hook.Event); known && !event.Loops && !member.Is(jsondoc.Null) {
-			return " on " + event.Name, "remove it: it counts only for stop and subagentStop"
 		}
 	}
 	return "", ""

@@ -31,7 +31,7 @@ var (
 
 func checkFolder(p *Pass, s step) {
 	source := s.hook.Source
-	elsewhere := source.Kind == survey.User || source.Kind.IsPlugin() && s.hook.InWorkspace == nil
+	elsewhere := source.Kind == survey.User && !p.Host.InWorkspace || source.Kind.IsPlugin() && s.hook.InWorkspace == nil
 	// A command that changes folder may well mean the folder that it is in.
 	if !elsewhere || s.Launcher || s.Dir != source.Dir || strings.Contains(s.hook.Command, "cd ") {
 		return
@@ -39,7 +39,7 @@ func checkFolder(p *Pass, s step) {
 	words := append([]string{filepath.Base(s.Run.Program)}, s.Args...)
 	if taker := takesDotForProject(words); taker != "" {
 		p.ReportHook(s.hook, nil, codeDotIsNoProject.Warnf("%s is given ., which is not the project%s", taker,
-			runsFromSource(s.hook)).WithFix(`write "$CURSOR_PROJECT_DIR" for it`))
+			runsFromSource(s.hook)).WithFix(`write "%s" for it`, p.projectFolder()))
 	}
 }
 

@@ -19,6 +19,7 @@ var (
 			"launcher. `--fix` writes it again."}
 
 	launcherCheck = Check{
+		For:   isCursor,
 		Codes: []diag.Code{codeLauncherMissing, codeNoRunBit},
 		Run:   checkLaunchers,
 	}
@@ -54,6 +55,9 @@ func writeLauncher(file string) diag.Edit {
 func (p *Pass) withLauncher(hook *survey.Hook, f diag.Finding) diag.Finding {
 	const fixFlags = "--fix --os windows"
 	source := hook.Source
+	if !p.IsCursor() {
+		return f.WithFix("start the script with a runtime that Windows has too, such as node")
+	}
 	if hook.Install != "" || source.Install != "" || source.Kind.IsPlugin() && !p.Fixable(source.Doc.Path) {
 		return f.WithFix("its author can add a launcher for Git's bash, with `hookproof doctor %s` in its source",
 			fixFlags)

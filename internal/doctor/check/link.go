@@ -16,7 +16,7 @@ var (
 			"Keep the real file there, and let other places link to it. The user's `hooks.json` may be a link, and " +
 			"so may the project's root and the scripts."}
 
-	linkCheck = Check{Codes: []diag.Code{codeLinkedFile}, Run: checkLinks}
+	linkCheck = Check{Codes: []diag.Code{codeLinkedFile}, Run: checkLinks, For: isCursor}
 )
 
 func checkLinks(p *Pass) {

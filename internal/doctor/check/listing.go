@@ -22,11 +22,11 @@ func Hooks(s *survey.Survey) []diag.Hook {
 	return hooks
 }
 
-// whySkipped says why Cursor passes over one entry of a file that it accepts, or returns "".
+// whySkipped says why the host passes over one entry of a file that it accepts, or returns "".
 func whySkipped(hook *survey.Hook) string {
 	switch {
 	case hook.Event == "":
-		return "Cursor has no such event"
+		return hook.Source.Host.Name + " has no such event"
 	case hook.Dropped:
 		return "a hook of Cursor's has the same event and command"
 	}
@@ -36,6 +36,9 @@ func whySkipped(hook *survey.Hook) string {
 // Versions names the Cursors that seem to be in use, and this system.
 func Versions(s *survey.Survey, tried Experiments, own string) diag.Versions {
 	versions := diag.Versions{Hookproof: own, OS: s.HostOS}
+	if !s.IsCursor() {
+		return versions
+	}
 	for _, build := range (&Pass{Survey: s, Experiments: tried}).builds() {
 		if build.CLI() {
 			versions.CursorAgent = cmp.Or(versions.CursorAgent, build.Version)

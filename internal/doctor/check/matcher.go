@@ -22,7 +22,8 @@ var (
 			"backslash, written twice in JSON. To match every occasion, leave the matcher out, or write `*`."}
 	codeMatcherDead = diag.Code{ID: "HP121", Name: "matcher-never-matches",
 		Summary: "A matcher cannot match what its event offers.",
-		Explanation: "Tool events test the tool's name (`" + strings.Join(cursor.Host.Tools, "`, `") + "`, `MCP:<name>`), " +
+		Explanation: "Tool events test the tool's name (`" + strings.Join(cursor.Host.Tools, "`, `") +
+			"`, `MCP:<name>`), " +
 			"and shell events the command line. `afterFileEdit` tests the word `Write` and `beforeReadFile` the word " +
 			"`Read`, never the file's name: to act on some files only, have the script read `file_path` from its " +
 			"payload. Claude Code's `Bash` and `Edit` are translated only in files of Claude's shape. Try a matcher " +
@@ -59,11 +60,12 @@ func checkMatchers(p *Pass) {
 }
 
 func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
-	m, err := matcher.Compile(hook.Source.Host.Matchers, hook.Matcher)
-	event, known := cursor.Host.Event(hook.Event)
+	h := hook.Source.Host
+	m, err := matcher.Compile(h.Matchers, hook.Matcher)
+	event, known := h.Event(hook.Event)
 	switch {
 	case err != nil:
-		f := codeMatcherInvalid.Errorf("the matcher is not a JavaScript regular expression: %v", err)
+		f := codeMatcherInvalid.Errorf("the matcher is not a %s regular expression: %v", h.Matchers.Language, err)
 		isGlob := strings.HasPrefix(hook.Matcher, "*") && filePattern().MatchString(hook.Matcher)
 		if isGlob && event.Subject != host.SubjectCommand {
 			return f.WithFix("no matcher is tested against a file's name: %s", filterInScript), true
@@ -72,7 +74,7 @@ func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 	case m == nil || !known:
 		return diag.Finding{}, false
 	case event.Subject == host.SubjectNone && !hook.Claude:
-		return codeMatcherIdle.Infof("Cursor documents no matcher for %s", event.Name).
+		return codeMatcherIdle.Infof("%s documents no matcher for %s", h, event.Name).
 			WithFix("leave the matcher out"), true
 	}
 	answered := true
@@ -82,10 +84,10 @@ func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 		return found
 	}
 	message, fix := deadMatcher(event, hook.Matcher, matches)
-	if message == "" && event.Subject == host.SubjectTool && !strings.Contains(hook.Matcher, "MCP") &&
-		!slices.ContainsFunc(cursor.Host.Tools, matches) {
-		return codeMatcherNoTool.Infof("the matcher fits no known tool of Cursor, so only an MCP tool could match").
-			WithFix("match one of %s, or MCP:<name>", strings.Join(cursor.Host.Tools, ", ")), answered
+	if message == "" && event.Subject == host.SubjectTool && !namesMCP(h, hook.Matcher) &&
+		!slices.ContainsFunc(h.Tools, matches) {
+		return codeMatcherNoTool.Infof("the matcher fits no known tool of %s, so only an MCP tool could match", h).
+			WithFix("match one of %s, or %s", strings.Join(h.Tools, ", "), h.MCPPrefix+h.MCPName), answered
 	}
 	severity := diag.Warning
 	if hook.Claude {
@@ -125,34 +127,44 @@ func deadMatcher(event host.Event, pattern string, matches func(string) bool) (m
 	return "", ""
 }
 
+// namesMCP reports whether a matcher has the word by which the host marks the tools of MCP servers.
+func namesMCP(h *host.Host, pattern string) bool {
+	return strings.Contains(pattern, strings.TrimRight(h.MCPPrefix, ":_"))
+}
+
 // deadToolMatcher needs a positive sign of a slip, because the list of tools is not closed.
 func deadToolMatcher(event host.Event, pattern string, matches func(string) bool) (message, fix string) {
+	h, shell := event.Host, event.Host.Tools[0]
 	named := words().FindAllString(pattern, -1)
-	anyTool := slices.ContainsFunc(cursor.Host.Tools, matches)
-	for _, pair := range cursor.Host.ForeignTools {
+	anyTool := slices.ContainsFunc(h.Tools, matches)
+	for _, pair := range h.ForeignTools {
 		foreign, own := pair[0], pair[1]
 		if slices.Contains(named, foreign) && !matches(own) &&
 			(matches(foreign) || strings.HasPrefix(pattern, foreign+"(")) {
-			return "Cursor has no tool " + foreign + ": it is called " + own, "match " + own
+			return h.Name + " has no tool " + foreign + ": it is called " + own, "match " + own
 		}
 	}
-	for _, tool := range cursor.Host.Tools {
+	for _, tool := range h.Tools {
 		if lower := strings.ToLower(tool); !anyTool && slices.Contains(named, lower) && matches(lower) {
 			return "matchers heed letter case, and the tool is called " + tool, "match " + tool
 		}
 	}
 	switch never := "the matcher never matches: " + event.Name + " tests it against the tool's name"; {
-	case anyTool || strings.Contains(pattern, "MCP"):
+	case anyTool || namesMCP(h, pattern):
 	case strings.Contains(pattern, "mcp__"):
-		return "Cursor calls an MCP tool MCP:<name>, not mcp__<server>__<name>", "match MCP: and the tool's name"
+		return h.Name + " calls an MCP tool " + h.MCPPrefix + h.MCPName + ", not mcp__<server>__<name>",
+			"match " + h.MCPPrefix + " and the tool's name"
 	case strings.Contains(pattern, "bash") && matches("bash"):
-		return "Cursor has no tool bash: it is called Shell", "match Shell"
-	case len(named) > 1 && slices.Contains(cursor.Host.Tools, named[0]) && slices.Contains(cursor.Host.Tools, named[1]):
+		return h.Name + " has no tool bash: it is called " + shell, "match " + shell
+	case len(named) > 1 && slices.Contains(h.Tools, named[0]) && slices.Contains(h.Tools, named[1]):
 		return never + ", one at a time", "separate the names with | and no spaces"
 	case filePattern().MatchString(pattern):
 		return never + ", not a file's", "match Write or Read, and have the script test the path in tool_input"
-	case strings.Contains(pattern, " ") || strings.Contains(pattern, `\s`) || strings.HasPrefix(pattern, "Shell("):
-		return never + ", not the command line", "use beforeShellExecution, whose matcher sees the command line"
+	case strings.Contains(pattern, " ") || strings.Contains(pattern, `\s`) || strings.HasPrefix(pattern, shell+"("):
+		if better, ok := h.BeforeCommand(); ok {
+			return never + ", not the command line", "use " + better.Name + ", whose matcher sees the command line"
+		}
+		return never + ", not the command line", "match " + shell + ", and have the script test the command"
 	}
 	return "", ""
 }

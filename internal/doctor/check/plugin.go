@@ -133,7 +133,7 @@ func checkManifest(p *Pass, plugin *survey.Plugin, manifest *jsondoc.Doc) {
 		member := cmp.Or(memberFold(manifest.Root, right), manifest.Root.Get(strings.TrimSuffix(right, "s")))
 		if member != nil && manifest.Root.Get(right) == nil {
 			p.Report(plugin.Origin, at(manifest, member.Key,
-				codeMisspeltField.Warnf("Cursor reads %q, not %q", right, member.Key.Text).
+				codeMisspeltField.Warnf("%s reads %q, not %q", p.Host, right, member.Key.Text).
 					WithFix("rename it to %s", right)))
 		}
 	}

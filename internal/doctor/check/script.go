@@ -9,7 +9,6 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -56,7 +55,7 @@ func eachScript(judge func(scriptedHook)) func(*Pass) {
 		for _, hook := range p.Hooks() {
 			if hook.Script != nil {
 				h.hook, h.Summary = hook, hook.Script
-				h.event, _ = cursor.Host.Event(hook.Event)
+				h.event, _ = p.Host.Event(hook.Event)
 				judge(h)
 			}
 		}
@@ -102,7 +101,7 @@ func (h scriptedHook) siblings() []*survey.Hook {
 // servesOtherEvent reports whether the same script is registered for another event, of which something holds.
 func (h scriptedHook) servesOtherEvent(holds func(host.Event, *script.Summary) bool) bool {
 	return slices.ContainsFunc(h.siblings(), func(other *survey.Hook) bool {
-		event, _ := cursor.Host.Event(other.Event)
+		event, _ := h.pass.Host.Event(other.Event)
 		return other.Event != h.hook.Event && holds(event, other.Script)
 	})
 }

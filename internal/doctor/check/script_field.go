@@ -7,7 +7,6 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 var (
@@ -135,7 +134,7 @@ func (h scriptedHook) meantBy(read *script.Read) (string, bool) {
 		meant, known = h.event.FieldMeantBy(names[0])
 	}
 	if member, nested := strings.CutPrefix(meant, "tool_input."); nested {
-		known = slices.ContainsFunc(cursor.Host.ToolsWithInput(member), h.firesFor) &&
+		known = slices.ContainsFunc(h.pass.Host.ToolsWithInput(member), h.firesFor) &&
 			(read.Path[0] != "tool_input" || !h.servesMCPTools())
 	}
 	return meant, known
@@ -184,11 +183,11 @@ func (h scriptedHook) reportField(read *script.Read, meant string) {
 		}
 	}
 	f := codeFieldAbsent.Warnf("the payload of %s has no %s, so %s", h.event.Name, name, consequence)
-	switch senders := cursor.Host.EventsSending(read.Path[0]); {
+	switch senders := h.pass.Host.EventsSending(read.Path[0]); {
 	case name == "type" && h.event.HasField("tool_name"):
 		f = f.WithFix("read tool_name for the kind of tool, or hook_event_name for the event")
 	case meant != "" && h.hook.Claude:
-		f = f.WithFix("read %s too, which is what Cursor sends", meant)
+		f = f.WithFix("read %s too, which is what %s sends", meant, h.pass.Host)
 	case meant != "":
 		f = f.WithFix("read %s", meant).WithEdits(h.renameRead(read, meant)...)
 	case len(senders) > 0:

@@ -7,7 +7,6 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 var (
@@ -41,8 +40,8 @@ func checkInputs(h scriptedHook) {
 		if meant != "" {
 			fix = "read " + meant + " from the JSON on stdin"
 		}
-		h.report(input.Place, codeInputNotGiven.Warnf("Cursor %s, so the script never learns what the event is about",
-			what).WithFix("%s", fix))
+		h.report(input.Place, codeInputNotGiven.Warnf("%s %s, so the script never learns what the event is about",
+			h.pass.Host, what).WithFix("%s", fix))
 		return
 	}
 }
@@ -57,7 +56,7 @@ var (
 func (h scriptedHook) inputMeantBy(input *script.Input) (field string, wanted bool) {
 	name := input.Into
 	if input.Variable != "" {
-		_, set := cursor.Host.Variable(input.Variable)
+		_, set := h.pass.Host.Variable(input.Variable)
 		// The check of the command itself reports such a variable there.
 		toldAlready := slices.ContainsFunc(h.hook.Probed.Remarks, func(remark command.Remark) bool {
 			return remark.Kind == command.NeverSet && input.Inline()

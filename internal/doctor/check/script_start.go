@@ -73,7 +73,7 @@ func checkStart(h scriptedHook) {
 		return
 	}
 	launcherDropsMark := len(h.hook.Probed.Launchers) > 0
-	if !launcherDropsMark && !slices.ContainsFunc(h.Literals, namesMark().MatchString) {
+	if h.pass.Host.Shell.JoinsPayload && !launcherDropsMark && !slices.ContainsFunc(h.Literals, namesMark().MatchString) {
 		for _, fault := range h.faults(script.StrictParse) {
 			h.report(fault.Place, codeChokesOnMark.Warnf(
 				"on Windows the payload starts with a byte-order mark, which %s refuses, so the hook never sees the event",

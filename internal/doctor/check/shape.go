@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/schema"
 )
@@ -32,13 +33,13 @@ func checkShape(p *Pass) {
 				place, name = source.Events, "hooks"
 			}
 			f := codeWrongShape.Errorf("%s is %s, not an object", name, place.Kind).
-				WithFix(`list hooks under their event: "hooks": {"stop": [{"command": "…"}]}`)
+				WithFix(`list hooks under their event: "hooks": {%s}`, sampleList(p.Host))
 			f.RejectsFile = true
 			p.ReportSource(source, place, f)
 		case source.Events == nil:
 			checkNoHooksKey(p, source)
-		case source.Claude:
-			checkClaudeShape(p, source)
+		case source.Claude, p.Host.Document.Nested:
+			checkNestedShape(p, source)
 		default:
 			// The version has a check of its own, and a manifest may hold the events without a document around them.
 			document := &jsondoc.Node{
@@ -56,14 +57,14 @@ func checkNoHooksKey(p *Pass, source *survey.Source) {
 	place := source.Root
 	for _, member := range source.Root.Members() {
 		name := member.Key.Text
-		if _, isEvent := cursor.Host.EventAlias(name); isEvent {
+		if _, isEvent := p.Host.EventAlias(name); isEvent {
 			f = codeWrongShape.Errorf(`the event %s stands outside "hooks"`, name).
 				WithFix(`move the events into "hooks": {…}`)
 		} else if strings.EqualFold(name, "hooks") {
-			f = codeWrongShape.Errorf(`Cursor reads "hooks", not %q`, name).WithFix(`spell the key "hooks"`).
+			f = codeWrongShape.Errorf(`%s reads "hooks", not %q`, p.Host, name).WithFix(`spell the key "hooks"`).
 				WithEdits(rewrite(source.Doc, member.Key, "hooks"))
 		} else if len(member.Items) > 0 && !isAnnotation(name) {
-			f = codeWrongShape.Errorf(`the document has no "hooks" object, and Cursor does not read %q`, name).
+			f = codeWrongShape.Errorf(`the document has no "hooks" object, and %s does not read %q`, p.Host, name).
 				WithFix(`put the events in "hooks": {…}`)
 		} else {
 			continue
@@ -93,7 +94,7 @@ func reportViolation(p *Pass, source *survey.Source, v schema.Violation) {
 		f = codeWrongShape.Errorf("this entry has no command: it nests its hooks as Claude Code does").
 			WithFix(`make each inner hook an entry of its own: {"command": "…", "matcher": "…"}`)
 	case node.Get("type") != nil && !slices.Contains([]string{"command", "prompt"}, node.Get("type").Str()),
-		misspeltCommand(node) != nil:
+		misspeltCommand(p.Host, node) != nil:
 		return
 	case node.Get("type").Str() == "prompt":
 		f = codeWrongShape.Errorf("this prompt hook has no prompt").WithFix(`add "prompt": "…"`)
@@ -123,14 +124,31 @@ func wrongValue(node *jsondoc.Node, fallback diag.Finding) diag.Finding {
 	return codeWrongShape.Errorf("%s cannot be %s", node.Key.Text, found).WithFix("make it %s", wanted)
 }
 
-// checkClaudeShape looks only at events that Cursor runs: the others are Claude Code's business.
-func checkClaudeShape(p *Pass, source *survey.Source) {
+// nestedList is how a document in Claude's shape lists the hooks of an event.
+const nestedList = `"Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]`
+
+func sampleList(h *host.Host) string {
+	if h.Document.Nested {
+		return nestedList
+	}
+	return `"stop": [{"command": "…"}]`
+}
+
+// checkNestedShape looks only at events that the host runs.
+func checkNestedShape(p *Pass, source *survey.Source) {
+	shape := "the shape"
+	if source.Claude {
+		shape = "Claude's shape"
+	}
 	report := func(node *jsondoc.Node, message string) {
-		p.ReportSource(source, node, codeWrongShape.Errorf("%s", message).
-			WithFix(`Claude's shape is "Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]`))
+		p.ReportSource(source, node, codeWrongShape.Errorf("%s", message).WithFix("%s is %s", shape, nestedList))
 	}
 	for _, event := range source.Events.Members() {
-		if _, mapped := cursor.FromClaudeEvent(event.Key.Text); !mapped {
+		_, runs := p.Event(event.Key.Text)
+		if source.Claude {
+			_, runs = cursor.FromClaudeEvent(event.Key.Text)
+		}
+		if !runs {
 			continue
 		}
 		if !event.Is(jsondoc.Array) {
@@ -147,7 +165,7 @@ func checkClaudeShape(p *Pass, source *survey.Source) {
 			for _, entry := range group.Get("hooks").Elements() {
 				kind := entry.Get("type").Str()
 				isCommand := kind == "" || kind == "command"
-				if isCommand && entry.Get("command").Str() == "" && misspeltCommand(entry) == nil {
+				if isCommand && entry.Get("command").Str() == "" && misspeltCommand(p.Host, entry) == nil {
 					report(entry, "this entry has no command")
 				}
 			}

@@ -43,10 +43,10 @@ func checkSurroundings(p *Pass) {
 		p.Report(survey.Origin{Subject: "project", File: file}, f)
 	}
 	for _, hook := range p.Hooks() {
-		if !hook.Prompt || !hook.Source.Kind.IsPlugin() || hook.Event == "" {
+		if !hook.LostInPlugin() || hook.Event == "" {
 			continue
 		}
-		f := codePromptInPlugin.Warnf("Cursor runs only the command hooks of a plugin, so this one never runs").
+		f := codePromptInPlugin.Warnf("%s runs only the command hooks of a plugin, so this one never runs", p.Host).
 			WithFix("make it a command hook, or move it to the project's or the user's hooks.json")
 		if hook.Source.Kind == survey.ClaudePlugin {
 			f.Severity = diag.Info

@@ -90,16 +90,16 @@ func atFault(fault *jsondoc.Error, f diag.Finding) diag.Finding {
 	return f
 }
 
-// checkStrictJSON reports what our reader forgives and Cursor's may not.
+// checkStrictJSON reports what our reader forgives and the host's may not.
 func checkStrictJSON(p *Pass, about survey.Origin, doc *jsondoc.Doc) {
 	lenient := func(offset int, what, fix string) {
 		p.Report(about, atOffset(doc, offset,
-			codeLenientJSON.Warnf("%s, which is not standard JSON: Cursor may reject the file", what).
+			codeLenientJSON.Warnf("%s, which is not standard JSON: %s may reject the file", what, p.Host).
 				WithFix("%s", fix)))
 	}
 	if doc.BOM {
-		p.Report(about, atOffset(doc, 0, codeLenientJSON.Infof(
-			"the file starts with a byte-order mark, which is not standard JSON, though Cursor is said to accept it").
+		const mark = "the file starts with a byte-order mark, which is not standard JSON"
+		p.Report(about, atOffset(doc, 0, codeLenientJSON.Infof(mark+", though %s is said to accept it", p.Host).
 			WithFix("save it as UTF-8 without one")))
 	}
 	if n := len(doc.Comments); n > 0 {

@@ -9,7 +9,6 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
@@ -20,7 +19,7 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 	text := ""
 	if match != "" {
 		// Through a payload, so that --trace and --run select the same hooks.
-		text, _ = event.MatcherText(cursor.Host.Payload(event.Name, host.Occasion{Match: match}))
+		text, _ = event.MatcherText(s.Host.Payload(event.Name, host.Occasion{Match: match}))
 	}
 	only := func(keep func(diag.Finding) bool) findingsByFile {
 		return byFile(slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return !keep(f) }))
@@ -39,7 +38,7 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 		cause, blocked := unloaded[source.Install]
 		blocked = blocked && source.Kind == survey.InstalledPlugin
 		for _, hook := range source.Hooks {
-			misspelt := hook.Event == "" && !source.Claude && NearestEvent(hook.Key.Text) == event.Name
+			misspelt := hook.Event == "" && !source.Claude && s.Host.NearestEvent(hook.Key.Text) == event.Name
 			if hook.Event == event.Name || misspelt {
 				step := traceHook(hook, errs.about(hook), slips.about(hook), event, text)
 				if blocked && step.Outcome != diag.Skipped && step.Outcome != diag.Fails {
@@ -60,7 +59,8 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 	trace.Hooks = append(trace.Hooks, disabledSteps(s, event.Name)...)
 	for _, stray := range s.Strays {
 		trace.Hooks = append(trace.Hooks, diag.Step{
-			Outcome: diag.Skipped, Subject: stray.Subject, File: stray.File, Reason: "Cursor does not read this file",
+			Outcome: diag.Skipped, Subject: stray.Subject, File: stray.File,
+			Reason: s.Host.Name + " does not read this file",
 		})
 	}
 	return trace
@@ -126,7 +126,7 @@ func traceHook(hook *survey.Hook, fault, slip *diag.Finding, event host.Event, t
 	case source.Kind.IsClaude(), source.Kind == survey.ClaudePlugin:
 		step.Outcome, step.Reason = diag.MayRun, "unless the import of Claude Code's hooks is switched off in Cursor"
 	case source.MayBeInactive:
-		step.Outcome, step.Reason = diag.MayRun, "only if the plugin is enabled in Cursor"
+		step.Outcome, step.Reason = diag.MayRun, "only if the plugin is enabled in "+source.Host.Name
 	case source.Kind == survey.SourcePlugin:
 		step.Reason = "once the plugin is installed"
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/record"
 )
 
@@ -170,11 +171,11 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, moved map[pl
 		hooks = append(hooks, source.Hooks...)
 	}
 	if errs := failures(causes); len(errs) > 0 {
-		return verdict(about, diag.Stale, describeFaults(hooks, errs))
+		return verdict(about, diag.Stale, describeFaults(first.Host, hooks, errs))
 	}
 	lowered := slices.DeleteFunc(slices.Clone(causes), func(f diag.Finding) bool { return !f.Lowered })
 	if len(lowered) > 0 {
-		return registeredButFailing(about, "but "+describeFaults(hooks, lowered))
+		return registeredButFailing(about, "but "+describeFaults(first.Host, hooks, lowered))
 	}
 	if first.Plugin != nil && len(hooks) == 0 {
 		if subject, found := moved[pluginOfInstall{first.Install, first.Plugin.Name}]; found {
@@ -187,20 +188,20 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, moved map[pl
 	return soundVerdict(first, hooks, causes)
 }
 
-// soundVerdict counts the hooks that Cursor would load from a source without errors, and says what was seen of them.
+// soundVerdict counts the hooks that the host would load from a source without errors, and says what was seen of them.
 func soundVerdict(source *survey.Source, hooks []*survey.Hook, causes []diag.Finding) diag.Finding {
 	loaded := loadedHooks(hooks)
 	count, remark, evidence := "no hooks", "", describeEvidence(causes)
 	if skipped := len(hooks) - len(loaded); skipped > 0 {
-		remark = fmt.Sprintf(" (Cursor skips %d more)", skipped)
+		remark = fmt.Sprintf(" (%s skips %d more)", source.Host, skipped)
 		if len(loaded) == 0 {
-			remark = fmt.Sprintf(" (Cursor skips the %d in the file)", skipped)
+			remark = fmt.Sprintf(" (%s skips the %d in the file)", source.Host, skipped)
 		}
 	}
 	if len(loaded) > 0 {
 		count = diag.Plural(len(loaded), "hook")
 		if source.MayBeInactive {
-			remark += ", if enabled in Cursor"
+			remark += ", if enabled in " + source.Host.Name
 		}
 		if source.Kind == survey.SourcePlugin {
 			remark += ", once installed"
@@ -227,15 +228,15 @@ func tally(plugin *survey.Plugin, hooks int, remark string) *diag.PluginTally {
 	return &diag.PluginTally{Kind: kind, Name: plugin.Name, Hooks: hooks, Remark: remark}
 }
 
-// loadedHooks leaves out the entries that Cursor skips in a file that it accepts.
+// loadedHooks leaves out the entries that the host skips in a file that it accepts.
 func loadedHooks(hooks []*survey.Hook) []*survey.Hook {
 	return slices.DeleteFunc(slices.Clone(hooks), func(hook *survey.Hook) bool { return whySkipped(hook) != "" })
 }
 
 // describeFaults says what errors do to a subject's hooks.
-func describeFaults(hooks []*survey.Hook, faults []diag.Finding) string {
+func describeFaults(h *host.Host, hooks []*survey.Hook, faults []diag.Finding) string {
 	if slices.ContainsFunc(faults, func(f diag.Finding) bool { return f.RejectsFile }) {
-		return "Cursor loads nothing from this file"
+		return h.Name + " loads nothing from this file"
 	}
 	places, broken, total := byFile(faults), 0, 0
 	for _, hook := range hooks {

@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -21,7 +22,10 @@ var (
 		Explanation: "`version` names the file's format, not the release of your hooks. Cursor takes any positive " +
 			"integer and advises 1, so another one is info. Any other number is an error."}
 
-	versionCheck = Check{Codes: []diag.Code{codeVersionMissing, codeVersionUnknown}, Run: checkVersion}
+	versionCheck = Check{
+		Codes: []diag.Code{codeVersionMissing, codeVersionUnknown}, Run: checkVersion,
+		For: func(h *host.Host) bool { return h.Document.Versioned },
+	}
 )
 
 func checkVersion(p *Pass) {
@@ -36,10 +40,13 @@ func checkVersion(p *Pass) {
 			}
 			continue
 		}
-		if version == nil && source.Root != source.Doc.Root {
-			continue // an inline document; nothing says that one needs a version
+		if version != nil || source.Root == source.Doc.Root {
+			checkNoVersion(p, source, version)
+		} else if len(source.Hooks) > 0 { // no document says that inline hooks need a version
+			p.ReportSource(source, source.Root,
+				codeVersionMissing.Infof("the inline hooks have no version, for which some Cursor builds reject them").
+					WithFix(`add "version": 1 beside the inner "hooks"`))
 		}
-		checkNoVersion(p, source, version)
 	}
 }
 

@@ -42,7 +42,7 @@ func checkWorkspace(p *Pass) {
 func (p *Pass) pluginFolderAssumed(hook *survey.Hook) diag.Finding {
 	missed, anchored := hook.InWorkspace.Missed, hook.InWorkspace.Anchored
 	f := codePluginFolderAssumed.Warnf("the plugin's %s is not found: its %s hooks run from the workspace",
-		strings.Join(missed, " and "), hook.Event).WithFix(`write "${CURSOR_PLUGIN_ROOT}/%s"`, missed[0])
+		strings.Join(missed, " and "), hook.Event).WithFix(`write "%s/%s"`, p.pluginFolder(), missed[0])
 	f.Lowered = true // the verdict must not read as healthy
 	install := p.InstallAt(hook.Source.Install)
 	switch {

@@ -5,17 +5,16 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/script/follow"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
-// readScripts summarises the code of each hook that Cursor would run on an event that we know.
+// readScripts summarises the code of each hook that the host would run on an event that we know.
 // What our own loader and wrapper do is judged by checks of their own.
 func (s *Survey) readScripts(hooks []*Hook) {
 	reader := &follow.Reader{Confine: s.machine.Confine, Drafts: s.ScriptDrafts}
 	// Hooks differ too much in size to be shared out in advance, so each worker takes the next one.
 	queue := make(chan *Hook, len(hooks))
 	for _, hook := range hooks {
-		_, known := cursor.Host.Event(hook.Event)
+		_, known := s.Host.Event(hook.Event)
 		if known && hook.Command != "" && !hook.Dropped && hook.Loads == nil && hook.Wrapper == nil {
 			queue <- hook
 		}
