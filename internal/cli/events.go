@@ -28,7 +28,7 @@ func (eventsCmd) Help() string {
 
 // Run prints the list of events, or the page of one.
 func (c *eventsCmd) Run(host *Host) error {
-	events := manual.Events()
+	events := manual.Events(cursor.Host)
 	text := manual.List(events)
 	if c.Event != "" {
 		event, err := lookupEvent(c.Event)

@@ -1,5 +1,5 @@
-// Package manual describes Cursor's events to someone who writes a hook: as text, as Markdown, and as JSON
-// schemas for an editor. Every fact comes from the package cursor, as those of the checks do.
+// Package manual describes a host's events to someone who writes a hook: as text, as Markdown, and as JSON
+// schemas for an editor. Every fact comes from the host's description, as those of the checks do.
 package manual
 
 import (
@@ -23,6 +23,8 @@ type Event struct {
 	Reply   []Field         `json:"reply"`
 	Notes   []string        `json:"notes"`
 	Gaps    []Gap           `json:"gaps"`
+
+	hostName string
 }
 
 // Field is one member of a payload or a reply.
@@ -37,7 +39,7 @@ type Field struct {
 	Unenforced bool     `json:"unenforced,omitempty"`
 }
 
-// Gap is a known case in which Cursor does not call a hook, or not to full effect.
+// Gap is a known case in which a host does not call a hook, or not to full effect.
 type Gap struct {
 	Where    string        `json:"where"`
 	Loses    string        `json:"loses"`
@@ -45,10 +47,10 @@ type Gap struct {
 	Evidence host.Evidence `json:"evidence"`
 }
 
-// Events describes every event.
-func Events() []Event {
+// Events describes every event of a host.
+func Events(h *host.Host) []Event {
 	var all []Event
-	for _, event := range cursor.Host.Events {
+	for _, event := range h.Events {
 		all = append(all, Describe(event))
 	}
 	return all
@@ -59,8 +61,8 @@ func Describe(event host.Event) Event {
 	const workspace = "/home/me/project"
 	sample := host.Occasion{Workspace: workspace, File: workspace + "/notes.txt"}
 	described := Event{
-		Name: event.Name, When: event.When, Blocks: event.Blocks,
-		Payload: fields(event.PayloadFields()), Sample: cursor.Host.Payload(event.Name, sample),
+		Name: event.Name, When: event.When, Blocks: event.Blocks, hostName: event.Host.Name,
+		Payload: fields(event.PayloadFields()), Sample: event.Host.Payload(event.Name, sample),
 		Reply: fields(event.ReplyFields()), Notes: notes(event), Gaps: gaps(event),
 	}
 	if event.Subject != host.SubjectNone {
@@ -84,14 +86,14 @@ func fields(facts []host.Field) []Field {
 }
 
 func notes(event host.Event) []string {
-	found := []string{}
+	h, found := event.Host, []string{}
 	if event.Subject == host.SubjectTool {
 		found = append(found,
-			"The tools include "+strings.Join(cursor.Host.Tools, ", ")+" and `"+cursor.Host.MCPPrefix+"<tool>`.", toolInputs())
+			"The tools include "+strings.Join(h.Tools, ", ")+" and `"+h.MCPPrefix+"<tool>`.", toolInputs(h))
 	}
 	if event.Blocks {
 		found = append(found, "Exit code 2 blocks the action too. After any other failure it goes ahead, "+
-			"unless the entry has `failClosed`.")
+			"unless the entry has `"+h.Document.FailClosed+"`.")
 	}
 	if len(event.Permissions) > 0 {
 		found = append(found, "Output that is not JSON, or another value of `permission`, blocks the action.")
@@ -103,26 +105,25 @@ func notes(event host.Event) []string {
 		found = append(found, "`ask` counts as `deny`.")
 	case host.AskEnforced, host.AskUnknown:
 	}
-	if event.Loops {
+	if event.Loops && slices.Contains(h.Document.Fields, "loop_limit") {
 		found = append(found,
 			fmt.Sprintf("The entry's `loop_limit` caps the follow-ups, by default at %d.", cursor.DefaultLoopLimit))
 	}
 	if event.InWorkspace {
-		found = append(found, "A plugin's hook runs from the workspace, so start its path with `${CURSOR_PLUGIN_ROOT}`.")
+		found = append(found, "A plugin's hook runs from the workspace, so start its path with `${"+
+			h.VariableFor(host.HoldsPluginRoot)+"}`.")
 	}
-	for _, claude := range cursor.ClaudeEventNames() {
-		if own, _ := cursor.FromClaudeEvent(claude); own == event.Name {
-			found = append(found, "Claude Code calls it `"+claude+"`.")
-		}
+	if name := cursor.ClaudeName(event); name != "" {
+		found = append(found, "Claude Code calls it `"+name+"`.")
 	}
 	return found
 }
 
 // toolInputs names the members of tool_input for each tool whose input is known.
-func toolInputs() string {
+func toolInputs(h *host.Host) string {
 	var parts []string
-	for _, tool := range cursor.Host.Tools {
-		members, known := cursor.Host.ToolInputs[tool]
+	for _, tool := range h.Tools {
+		members, known := h.ToolInputs[tool]
 		if !known {
 			continue
 		}
@@ -138,7 +139,7 @@ func toolInputs() string {
 func gaps(event host.Event) []Gap {
 	found := []Gap{}
 	for _, gap := range cursor.Gaps {
-		if slices.Contains(gap.Events, event.Name) {
+		if event.Host == cursor.Host && slices.Contains(gap.Events, event.Name) {
 			found = append(found, Gap{gap.Where, gap.Loses, gap.Remedy, gap.Evidence})
 		}
 	}

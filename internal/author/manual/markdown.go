@@ -23,7 +23,7 @@ The samples are made up from the documented and observed fields; a build may sen
 // Markdown returns the page docs/events.md.
 func Markdown() string {
 	var out strings.Builder
-	events := Events()
+	events := Events(cursor.Host)
 	fmt.Fprintf(&out, markdownIntroduction, cursor.AsOf)
 	for _, event := range events {
 		blocks := "no"
@@ -57,7 +57,7 @@ func commonGaps() []Gap {
 func (e Event) markdown() string {
 	text := "\n## " + e.Name + "\n\n" + e.When + " " + escaped(e.matcherSentence())
 	if len(e.Reply) == 0 {
-		text += " Cursor reads no reply."
+		text += " " + e.hostName + " reads no reply."
 	}
 	text += "\n" + fieldTable("Payload", e.ownFields()) + fieldTable("Reply", e.Reply)
 	if remarks := bullets(e.Notes) + escaped(bullets(e.Gaps)); remarks != "" {

@@ -80,7 +80,7 @@ func defaultOf(value int) *jsondoc.Node {
 func eventProperties() *jsondoc.Node {
 	entry := jsondoc.NewObject(jsondoc.Member("$ref", jsondoc.NewString("#/definitions/entry")))
 	var properties, names []*jsondoc.Node
-	for _, event := range Events() {
+	for _, event := range Events(cursor.Host) {
 		names = append(names, jsondoc.NewString(event.Name))
 		properties = append(properties, jsondoc.Member(event.Name, jsondoc.NewObject(
 			jsondoc.Member("description", jsondoc.NewString(event.When+" "+event.matcherSentence())),

@@ -37,7 +37,7 @@ func (e Event) Text() string {
 	section("Its own fields", fieldColumns(e.ownFields()))
 	section("Sample payload, on stdin", e.indentedSample())
 	if len(e.Reply) == 0 {
-		section("Reply", "Cursor reads none.\n")
+		section("Reply", e.hostName+" reads none.\n")
 	}
 	section("Reply, as JSON on stdout; {} means no opinion", fieldColumns(e.Reply))
 	section("Notes", bullets(e.Notes))
