@@ -1,0 +1,71 @@
+package check_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
+)
+
+// acme is a made-up host that differs from Cursor wherever a description can.
+var acme = host.New(host.Host{
+	ID: "acme", Name: "Acme", Folder: ".acme", InWorkspace: true,
+	Events: []host.Event{
+		{Name: "BeforeTool", Subject: host.SubjectTool, Payload: []string{"tool_name", "tool_input"}, Blocks: true},
+		{Name: "OnPrompt", Payload: []string{"prompt"}},
+	},
+	Tools: []string{"Run", "Patch"}, ForeignTools: [][2]string{{"Shell", "Run"}}, MCPPrefix: "mcp__",
+	Files: func(m host.Machine) []host.File {
+		return []host.File{{
+			Scope: host.ScopeProject, Subject: "project settings", Settings: true,
+			Path: filepath.Join(m.Project, ".acme", "settings.json"), Dir: m.Project,
+		}}
+	},
+	Document: host.Document{
+		Nested: true, Fields: []string{"type", "command", "args", "onFailure"},
+		FailClosed: "onFailure", FailClosedValue: `"block"`,
+	},
+	Matchers:  host.Matchers{Language: host.Rust, InLists: "_|", NeedSubject: true},
+	Variables: []host.Variable{{Name: "ACME_ROOT", Holds: host.HoldsProject}},
+})
+
+func TestChecksAskTheHost(t *testing.T) {
+	hook := func(event, matcher, fields string) string {
+		return `{"hooks": {"` + event + `": [{"matcher": "` + matcher + `", "hooks": [{` + fields + `}]}]}}`
+	}
+	const sound = `"command": "./here.sh"`
+	for _, c := range []struct{ name, settings, want string }{
+		{"a sound file needs no version", hook("BeforeTool", "Run", sound), ""},
+		{"settings may have no hooks", `{"theme": "dark"}`, ""},
+		{"an entry may have args", hook("BeforeTool", "", `"command": "sh", "args": ["here.sh"]`), ""},
+		{"Windows needs no PowerShell", hook("BeforeTool", "", `"command": "A=1 ./here.sh"`), ""},
+		{"an unknown event loses only itself", hook("beforeTool", "", sound),
+			`"beforeTool" is not an event of Acme, so its hooks never run`},
+		{"entries are nested", `{"hooks": {"BeforeTool": [{` + sound + `}]}}`, `this group has no "hooks" list`},
+		{"its fields are its own", hook("BeforeTool", "", sound+`, "onfailure": "block"`),
+			`Acme reads "onFailure", not "onfailure": if the hook fails, the action goes on`},
+		{"so is its way to fail closed", hook("BeforeTool", "", `"command": "./no.sh", "onFailure": "block"`),
+			"./no.sh does not exist; with onFailure, this hook blocks every matching action"},
+		{"and its tools", hook("BeforeTool", "Shell", sound), "Acme has no tool Shell: it is called Run"},
+		{"and its matchers", hook("BeforeTool", "(?!Run)", sound), "the matcher is not a Rust regular expression"},
+		{"and its payloads", hook("OnPrompt", "", `"command": "jq -r .user_prompt >log"`),
+			"the payload of OnPrompt has no user_prompt"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			w := commandWorld(t)
+			w.write("project/.acme/settings.json", c.settings)
+			w.write("project/.cursor/hooks.json", "another host's file is not read")
+			findings := findingsWith(t, w, "HP", survey.Options{Host: acme})
+			if len(findings) != min(1, len(c.want)) || c.want != "" && !namesOnlyAcme(findings[0], c.want) {
+				t.Errorf("got %+v, want %q", findings, c.want)
+			}
+		})
+	}
+}
+
+func namesOnlyAcme(f diag.Finding, message string) bool {
+	return strings.HasPrefix(f.Message, message) && !strings.Contains(f.Message+f.Fix, "Cursor")
+}
