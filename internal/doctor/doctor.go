@@ -4,6 +4,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -60,6 +61,9 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 		tried.Wrappers = s.InspectWrappers()
 	}
 	report, err := judge(s, tried, options)
+	if err == nil {
+		err = keepProvenEdits(ctx, options, report.Findings)
+	}
 	if event, known := options.Event(options.Trace); known && err == nil {
 		report.Trace = new(check.Trace(s, report.Findings, event, options.Match))
 	}
@@ -89,7 +93,7 @@ func runOnSystems(ctx context.Context, options Options) (diag.Report, error) {
 	report := diag.NewReport(check.RunOnSystems(surveys, ignored), options.Strict)
 	report.Hooks = check.Hooks(surveys[0])
 	report.Versions = check.Versions(surveys[0], check.Experiments{}, options.Version)
-	return report, ctx.Err()
+	return report, cmp.Or(ctx.Err(), keepProvenEdits(ctx, options, report.Findings))
 }
 
 // ignored returns the test for the findings that Ignore and Skip leave out.

@@ -54,3 +54,14 @@ func redirects(name string) bool {
 	target, err := Physical(name)
 	return err != nil || !strings.EqualFold(target, filepath.Join(parent, filepath.Base(name)))
 }
+
+// HardLinked reports whether a file has another name too.
+func HardLinked(name string) bool {
+	file, _, err := Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var info syscall.ByHandleFileInformation
+	return syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &info) == nil && info.NumberOfLinks > 1
+}

@@ -170,12 +170,33 @@ func (h scriptedHook) offsetInDocument(at script.Place) int {
 	return node.Start + offset
 }
 
-// rename returns the edit that gives a name at a place another spelling, if nothing else depends on the old one.
-func (h scriptedHook) rename(at script.Place, old, name string) []diag.Edit {
-	if h.servesClaude() || !strings.HasPrefix(at.File.Text[at.Offset:], old) {
-		return nil
+// rename returns the edits that give a name another spelling at some places, or none unless it stands at each.
+// Whether anything else depends on the old name is for the proof of --fix to find out.
+func rename(places []script.Place, old, name string) []diag.Edit {
+	var edits []diag.Edit
+	for _, at := range places {
+		if at.Inline() || script.IndexWord(at.File.Text[at.Offset:], old) != 0 {
+			return nil
+		}
+		edit := diag.Edit{File: at.File.Path, Start: at.Offset, End: at.Offset + len(old), Text: name}
+		if !slices.Contains(edits, edit) {
+			edits = append(edits, edit)
+		}
 	}
-	return []diag.Edit{{File: at.File.Path, Start: at.Offset, End: at.Offset + len(old), Text: name}}
+	return edits
+}
+
+// renameField returns the edits that give a field another name in each reply that has it.
+func (h scriptedHook) renameField(old, name string) []diag.Edit {
+	var places []script.Place
+	for _, output := range h.Outputs {
+		for _, f := range output.Fields {
+			if f.Name == old && !output.Stderr {
+				places = append(places, f.Place)
+			}
+		}
+	}
+	return rename(places, old, name)
 }
 
 // orList joins a few names for a message: "a, b or c".

@@ -198,35 +198,24 @@ func (h scriptedHook) reportField(read *script.Read, meant string) {
 	h.report(at, f)
 }
 
-// renameRead returns the edit for a read that has only its last name wrong, in a script that no other hook shares.
+// renameRead returns the edits for a read that has only its last name wrong.
+// All reads of the name change together, since one right one would hide the others from this check.
 func (h scriptedHook) renameRead(read *script.Read, meant string) []diag.Edit {
 	old, name := read.Path[len(read.Path)-1], meant[strings.LastIndexByte(meant, '.')+1:]
-	before, after := read.File.Text[:read.Offset], read.File.Text[min(len(read.File.Text), read.Offset+len(old)):]
-	// Elsewhere, as in `const {path} = payload` or in a list of names, the word has a second meaning.
-	isKey := strings.HasSuffix(before, ".") || slices.ContainsFunc([]string{`["`, `['`, `get("`, `get('`},
-		func(opening string) bool { return strings.HasSuffix(before, opening) })
 	sameThing := host.SameName(old, name) || name == "file_path" && (old == "path" || old == "file")
-	repeated := slices.ContainsFunc(h.Reads, func(other *script.Read) bool {
-		return other != read && other.Name() == read.Name() && other.File != read.File
-	})
-	if !isKey || !sameThing || read.AnyDepth || repeated || strings.HasPrefix(after, "(") ||
-		strings.TrimSuffix(read.Name(), old) != strings.TrimSuffix(meant, name) ||
-		len(h.siblings()) > 0 || !slices.Contains(h.Scripts, read.File) {
+	if !sameThing || read.AnyDepth || strings.TrimSuffix(read.Name(), old) != strings.TrimSuffix(meant, name) {
 		return nil
 	}
-	// All reads of the name change together, since one right one would hide the others from this check.
-	var edits []diag.Edit
+	var places []script.Place
 	for _, other := range h.Reads {
-		if other.Name() != read.Name() {
-			continue
-		}
-		edit := h.rename(other.Place, old, name)
-		if len(edit) == 0 || other.Offset == 0 || other.File.Text[other.Offset-1] != before[len(before)-1] {
-			return nil
-		}
-		if !slices.Contains(edits, edit[0]) {
-			edits = append(edits, edit[0])
+		if other.Name() == read.Name() {
+			places = append(places, other.Place)
 		}
 	}
-	return edits
+	if slices.ContainsFunc(h.Reads, func(other *script.Read) bool {
+		return other.Name() != read.Name() && slices.Contains(places, other.Place)
+	}) {
+		return nil // the same word also reads another part of the payload
+	}
+	return rename(places, old, name)
 }

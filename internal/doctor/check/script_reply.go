@@ -184,8 +184,8 @@ func (h scriptedHook) checkName(output *script.Output, f script.Field) bool {
 	default:
 		finding := codeReplyMisnamed.Warnf("%s reads %s, not %s, so %s", h.event.Name, meant, f.Name, lossOf(meant)).
 			WithFix("write %s", meant)
-		if respelt && isOnlyKey(f) {
-			finding.Edits = h.rename(f.Place, f.Name, meant)
+		if respelt {
+			finding.Edits = h.renameField(f.Name, meant)
 		}
 		h.report(f.Place, finding)
 	}
@@ -205,19 +205,6 @@ func lossOf(field string) string {
 		return "the agent never gets this text"
 	}
 	return "it has no effect"
-}
-
-var keyEnd = script.Pattern(`^(\\?["']\s*:|:)`)
-
-// isOnlyKey reports whether a field's name stands as a key before a colon, and its file never looks it up.
-func isOnlyKey(f script.Field) bool {
-	text := f.File.Text
-	for _, use := range []string{".", `["`, `['`, `("`, `('`} {
-		if strings.Contains(text, use+f.Name) {
-			return false
-		}
-	}
-	return keyEnd().MatchString(text[min(len(text), f.Offset+len(f.Name)):])
 }
 
 // checkEvent reports a field that only other events read, and says whether it did.

@@ -109,7 +109,11 @@ func LinkTo(file string) string {
 
 // drafted returns the draft that stands in for a document, or else the document.
 func (s *Survey) drafted(doc *jsondoc.Doc) *jsondoc.Doc {
-	return cmp.Or(s.Drafts[doc.Path], doc)
+	if draft, found := s.Drafts.Of(doc.Path); found {
+		parsed, _ := jsondoc.Parse(doc.Path, draft.Data) // --fix drafts only what it could parse
+		return cmp.Or(parsed, doc)
+	}
+	return doc
 }
 
 // add reads the hooks of a source whose document is known.

@@ -10,7 +10,7 @@ import (
 // readScripts summarises the code of each hook that the host would run on an event that we know.
 // What our own loader and wrapper do is judged by checks of their own.
 func (s *Survey) readScripts(hooks []*Hook) {
-	reader := &follow.Reader{Confine: s.machine.Confine, Drafts: s.ScriptDrafts}
+	reader := &follow.Reader{Confine: s.machine.Confine, Drafts: s.Drafts}
 	// Hooks differ too much in size to be shared out in advance, so each worker takes the next one.
 	queue := make(chan *Hook, len(hooks))
 	for _, hook := range hooks {
@@ -31,13 +31,18 @@ func (s *Survey) readScripts(hooks []*Hook) {
 	workers.Wait()
 }
 
-// ScriptTexts returns the content of each script that was read, by path.
-func (s *Survey) ScriptTexts() map[string]string {
+// Texts returns the content of each hooks document and each script that was read, by path.
+func (s *Survey) Texts() map[string]string {
 	texts := map[string]string{}
-	for _, hook := range s.Hooks() {
-		if hook.Script != nil {
-			for _, file := range hook.Script.Files {
-				texts[file.Path] = file.Text
+	for _, source := range s.Sources {
+		if source.Doc != nil {
+			texts[source.Doc.Path] = string(source.Doc.Data)
+		}
+		for _, hook := range source.Hooks {
+			if hook.Script != nil {
+				for _, file := range hook.Script.Files {
+					texts[file.Path] = file.Text
+				}
 			}
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host"
@@ -50,10 +49,8 @@ type Options struct {
 	AllowEvents []string // events of a newer release of the host
 	Logs        string   // a folder to read Cursor's logs from, in place of the usual one
 
-	// Drafts stand in for hooks documents, by path, so that --fix can judge its edits before it writes any.
-	Drafts map[string]*jsondoc.Doc
-	// ScriptDrafts do the same for scripts.
-	ScriptDrafts map[string][]byte
+	// Drafts lets --fix judge its edits before it writes any.
+	Drafts tree.Drafts
 }
 
 // Parts selects among the optional parts of a survey.
@@ -116,7 +113,7 @@ type Unseen struct {
 func Take(ctx context.Context, options Options) *Survey {
 	s := &Survey{Options: options, subjects: map[string]bool{}}
 	s.Host = cmp.Or(s.Host, cursor.Host)
-	s.machine = &command.Machine{OS: s.HostOS, Path: s.Getenv("PATH"), Home: s.Home}
+	s.machine = &command.Machine{OS: s.HostOS, Path: s.Getenv("PATH"), Home: s.Home, Drafts: s.Drafts}
 	if s.ProjectOnly {
 		s.machine.Confine, s.Profile = s.Project, ""
 		s.physicalProject, _ = tree.Physical(s.Project)

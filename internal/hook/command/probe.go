@@ -2,6 +2,7 @@ package command
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -21,6 +22,8 @@ type Machine struct {
 	Home string
 	// Confine, if set, is the only folder that is looked into.
 	Confine string
+	// Drafts stand in for the presence and the run bit of scripts.
+	Drafts tree.Drafts
 
 	programs map[string]Program
 }
@@ -120,11 +123,15 @@ func (m *Machine) script(env Env, run Run, name string) File {
 			}
 		}
 	}
+	draft, drafted := m.Drafts.Of(cmp.Or(file.Path, name))
+	if drafted && file.Presence == Missing {
+		return File{Presence: Present, Path: filepath.Clean(name), Physical: draft.Path}
+	}
 	if file.Presence != Present {
 		return file
 	}
 	file.Physical, _ = tree.Physical(file.Path)
-	file.NoRunBit = m.OS != Windows && info.Mode()&0o111 == 0
+	file.NoRunBit = m.OS != Windows && info.Mode()&0o111 == 0 && !draft.Executable()
 	file.ReadHead()
 	if run.Direct && Extension(file.Path) == "" {
 		file.WindowsTwin = slices.ContainsFunc(impliedNames(Windows, Run{Direct: true}, file.Path), func(twin string) bool {

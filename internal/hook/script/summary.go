@@ -30,6 +30,9 @@ type Summary struct {
 	// HasModes says that options which were not followed decide what it does.
 	HasModes bool
 
+	// OwnKeys holds the names that it looks up in data other than the payload. A place may be short of its word.
+	OwnKeys map[Literal]bool
+
 	// Literals holds the strings and member names of each program that it loads, reachable or not.
 	Literals []string
 }

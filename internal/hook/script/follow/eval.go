@@ -60,7 +60,7 @@ type unit struct {
 func newEvaluator(r *Reader, env command.Env, event string) *evaluator {
 	return &evaluator{
 		state:  state{now: moment{may: new(big.Int), must: new(big.Int)}},
-		reader: r, env: env, event: event, summary: &script.Summary{},
+		reader: r, env: env, event: event, summary: &script.Summary{OwnKeys: map[script.Literal]bool{}},
 		files: map[string]bool{}, loaded: map[*program]bool{}, running: map[*ir.Node]bool{},
 		wasted: map[*ir.Node]int{}, probed: map[string]bool{}, temporary: map[string]*cell{},
 		reads: map[readKey]*script.Read{}, outputs: map[outputKey]int{},

@@ -32,8 +32,7 @@ const (
 type Reader struct {
 	// Confine, if set, is the only folder that is looked into.
 	Confine string
-	// Drafts stand in for the content of files, by path.
-	Drafts map[string][]byte
+	Drafts  tree.Drafts
 
 	summaries memo[summaryKey, *script.Summary]
 	sources   memo[string, *source]
@@ -141,7 +140,8 @@ func (r *Reader) source(path string) *source {
 		if slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "node_modules") {
 			return &source{skipped: "it belongs to a dependency"}
 		}
-		data, drafted := r.Drafts[path]
+		draft, drafted := r.Drafts.Of(path)
+		data := draft.Data
 		if !drafted {
 			head := command.File{Path: path}
 			if head.ReadHead() && head.Binary {

@@ -280,6 +280,9 @@ func (e *evaluator) member(owner, key *value, at script.Place) *value {
 
 func (e *evaluator) memberOf(owner, key *value, at script.Place) *value {
 	name, known := key.constant()
+	if known && mayBeOwnData(owner, name) {
+		e.summary.OwnKeys[script.Literal{Place: key.start(at), Text: name}] = true
+	}
 	switch owner.kind {
 	case null:
 		return nothing
@@ -313,6 +316,14 @@ func (e *evaluator) memberOf(owner, key *value, at script.Place) *value {
 	default:
 	}
 	return anything
+}
+
+// mayBeOwnData reports whether something other than the payload may have a member.
+func mayBeOwnData(owner *value, name string) bool {
+	if owner.kind == object {
+		return owner.open || owner.members.find(name) != nil
+	}
+	return owner.kind != field && owner.kind != null && owner.kind != library
 }
 
 func (e *evaluator) objectMember(owner, key *value, at script.Place) *value {

@@ -1,0 +1,220 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/disk/txn"
+	"github.com/hookproof/hookproof/internal/doctor/check"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+)
+
+// A prover decides which repairs may be made. A check only proposes edits, of whatever kind. They are proven if
+// nothing speaks against them (see fix_objection.go) and the doctor, run on the result, finds only faults that were
+// there before and were not being repaired.
+type prover struct {
+	ctx     context.Context
+	options Options
+	ignored func(diag.Finding) bool
+	foreign *foreignCode // nil until an edit of code needs it
+}
+
+// A trial is a draft that has proven the repairs of some findings.
+type trial struct {
+	result   *draft
+	findings []diag.Finding
+}
+
+// A refusal says why the repair of a finding is not made.
+type refusal struct {
+	finding      diag.Finding
+	file, reason string
+}
+
+const (
+	// One repair can uncover the next: an event's name, then its script's path, then that script's run bit.
+	maxChain = 8
+	// Each failed trial costs a survey, so a search among very many bad repairs is given up.
+	maxFailures = 64
+)
+
+func newProver(ctx context.Context, options Options) (*prover, error) {
+	// No repair depends on these.
+	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true, Surroundings: true}
+	options.Skip = nil
+	if len(options.Systems) == 0 {
+		options.Systems = []string{options.OS}
+	}
+	ignored, err := options.ignored()
+	return &prover{ctx: ctx, options: options, ignored: ignored}, err
+}
+
+// start returns the draft of a place as it is on disk.
+func (p *prover) start(place fixPlace) *draft {
+	d := &draft{place: place, files: map[string]txn.File{}}
+	p.examine(d)
+	return d
+}
+
+// examine runs the doctor on a draft.
+func (p *prover) examine(d *draft) {
+	options := p.options.Options
+	options.Drafts, d.texts = d.contents(), map[string]string{}
+	for _, options.OS = range p.options.Systems {
+		s := survey.Take(p.ctx, options)
+		d.surveys = append(d.surveys, s)
+		maps.Copy(d.texts, s.Texts())
+		for _, f := range check.Run(s, check.Experiments{}, p.ignored) {
+			if !f.Verdict && (f.Severity > diag.Info || len(f.Edits) > 0) {
+				d.faults = append(d.faults, f)
+			}
+		}
+	}
+}
+
+// sift tries each repair that a draft's findings offer. It tries many at once, and halves a group that fails.
+func (p *prover) sift(d *draft) (trials []trial, refusals []refusal) {
+	var offered []diag.Finding
+	for _, f := range d.faults {
+		if !d.place.repairs(f) {
+			continue
+		}
+		if file, err := p.objection(d, f); err != nil {
+			refusals = append(refusals, refusal{f, file, err.Error()})
+		} else {
+			offered = append(offered, f)
+		}
+	}
+	failures := 0
+	for groups := [][]diag.Finding{offered}; len(groups) > 0; groups = groups[1:] {
+		group := groups[0]
+		if len(group) == 0 {
+			continue
+		}
+		proven, err := trial{}, errors.New("too many other repairs failed their trial")
+		if failures < maxFailures {
+			proven, err = p.prove(d, group)
+		}
+		switch {
+		case err == nil:
+			trials = append(trials, proven)
+			groups = append(groups, slices.DeleteFunc(slices.Clone(group), proven.repaired))
+		case len(group) == 1:
+			failures++
+			refusals = append(refusals, refusal{group[0], group[0].Edits[0].File, err.Error()})
+		default:
+			failures++
+			groups = append(groups, group[:len(group)/2], group[len(group)/2:])
+		}
+	}
+	return trials, refusals
+}
+
+func (t trial) repaired(f diag.Finding) bool {
+	return slices.ContainsFunc(t.findings, func(taken diag.Finding) bool { return slices.Equal(taken.Edits, f.Edits) })
+}
+
+// combine returns the draft after all of some trials if they hold together too, and otherwise after the first.
+func (p *prover) combine(d *draft, trials []trial) *draft {
+	if len(trials) > 1 {
+		var findings []diag.Finding
+		for _, t := range trials {
+			findings = append(findings, t.findings...)
+		}
+		if all, err := p.prove(d, findings); err == nil {
+			return all.result
+		}
+	}
+	return trials[0].result
+}
+
+// prove makes the repairs of some findings, then those of the faults that they uncover, and says what is wrong
+// with the result. It passes over a finding whose edits conflict with an earlier one's.
+func (p *prover) prove(d *draft, findings []diag.Finding) (trial, error) {
+	var t trial
+	var known []knownFault
+	for step := range maxChain {
+		next, taken, made, err := d.with(findings)
+		if err != nil {
+			return t, err
+		}
+		if step == 0 {
+			t.findings = taken
+			known = knownFaults(slices.DeleteFunc(slices.Clone(d.faults), t.repaired))
+		}
+		for i := range known {
+			known[i].move(made)
+		}
+		p.examine(next)
+		if d, findings = next, unknownFaults(next.faults, known); len(findings) == 0 {
+			t.result = d
+			return t, nil
+		}
+		for _, f := range findings {
+			if _, err := p.objection(d, f); err != nil || !d.place.repairs(f) {
+				return t, fmt.Errorf("after the repair there would be %s: %s", f.Code, f.Message)
+			}
+		}
+	}
+	return t, fmt.Errorf("the repair would not end %s", findings[0].Code)
+}
+
+// A knownFault is one that was there before a repair, and may stay. Its wording may change with the repair,
+// so it is known by its code and its place.
+type knownFault struct {
+	code, location string
+	severity       diag.Severity
+	from, to       int // the offsets between which it now starts
+}
+
+func knownFaults(faults []diag.Finding) []knownFault {
+	known := make([]knownFault, len(faults))
+	for i, f := range faults {
+		known[i] = knownFault{f.Code, tree.Location(f.File), f.Severity, f.Offset, f.Offset}
+	}
+	return known
+}
+
+// move follows a fault through changes of its file. One within changed bytes may be anywhere in the new ones.
+func (k *knownFault) move(made splices) {
+	from, to := k.from, k.to
+	for _, edit := range made[k.location] {
+		if edit.Start < from {
+			k.from += edit.Start - min(from, edit.End)
+			if edit.End <= from {
+				k.from += len(edit.Text)
+			}
+		}
+		if edit.Start <= to {
+			k.to += edit.Start - min(to, edit.End) + len(edit.Text)
+		}
+	}
+}
+
+// unknownFaults returns the faults that are left when each known one has been paired with at most one.
+func unknownFaults(faults []diag.Finding, known []knownFault) (unknown []diag.Finding) {
+	paired := make([]bool, len(known))
+next:
+	for _, f := range faults {
+		location := tree.Location(f.File)
+		for i, k := range known {
+			if !paired[i] && k.from <= f.Offset && f.Offset <= k.to && k.code == f.Code && k.location == location &&
+				f.Severity <= k.severity {
+				paired[i] = true
+				continue next
+			}
+		}
+		unknown = append(unknown, f)
+	}
+	return unknown
+}
+
+// sameSpot reports whether two findings about the same files are of one kind and at one place.
+func sameSpot(a, b diag.Finding) bool {
+	return a.Offset == b.Offset && a.Code == b.Code && a.File == b.File
+}
