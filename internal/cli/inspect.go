@@ -18,7 +18,7 @@ type inspectCmd struct {
 	Source string   `arg:"" help:"A marketplace's or plugin's folder, or a git URL with an optional #ref."`
 	Plugin []string `placeholder:"NAME" help:"Only this plugin. One in a repository of its own is fetched only if named."`
 	formatFlags
-	Verbose bool `help:"Also print the scripts and the always-on rules, and name every other part."`
+	Verbose bool `help:"Also print all that may run and the always-on rules, and name every other part."`
 }
 
 // Help is the text below the usage line.

@@ -59,7 +59,7 @@ func (p *page) reviewItems(plugins []install.PluginSummary) []item {
 			facts: slices.Concat(facts, otherFileFacts(plugin, p.view.Verbose), packageFacts(plugin)),
 		}
 		switch {
-		case len(facts) > 0:
+		case len(facts) > 0 || len(plugin.RunningFiles) > 0:
 			running = append(running, it)
 		case plugin.Change == install.Changed && plugin.Activation == "":
 			quiet, quietPlugins = append(quiet, it), append(quietPlugins, plugin)
@@ -132,9 +132,14 @@ func runningFacts(plugin install.PluginSummary, verbose bool) []fact {
 		facts = append(facts, ruleFact(changeWords[rule.Change]+" ", rule.Rule))
 	}
 	code := map[behavior.Change][]string{}
+	var reached []string
 	for _, file := range plugin.RunningFiles {
-		if file.Role == behavior.Used && plugin.Change != install.Added {
+		switch {
+		case plugin.Change == install.Added:
+		case file.Role == behavior.Used:
 			code[file.Change] = append(code[file.Change], file.File)
+		case file.Role == behavior.WithinReach:
+			reached = append(reached, file.File)
 		}
 	}
 	for _, change := range []behavior.Change{
@@ -142,6 +147,7 @@ func runningFacts(plugin install.PluginSummary, verbose bool) []fact {
 	} {
 		facts = append(facts, listFact(changeWords[change]+" code", code[change], "file", verbose)...)
 	}
+	facts = append(facts, listFact("its code may use", reached, "file", verbose)...)
 	starts := "now also starts"
 	if plugin.Change == install.Added {
 		starts = "starts"

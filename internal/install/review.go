@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/install/source"
@@ -38,10 +37,7 @@ func (a *attempt) review(verbose bool) {
 		update := behavior.Update{
 			After:     behavior.Read(plugin.Original, plugin.Files, a.goal.Options.AllowEvents),
 			Differing: authorsNames(a.plan.Differing[plugin.Name]),
-			HooksDiffer: slices.ContainsFunc(summary.HookChanges, func(hook HookChange) bool {
-				return hook.Change != ScriptChanged
-			}),
-			Differ: differ, AllFiles: verbose, Folder: path.Join(a.current.BasePath, a.current.PluginPath(plugin.Name)),
+			Differ:    differ, AllFiles: verbose, Folder: path.Join(a.current.BasePath, a.current.PluginPath(plugin.Name)),
 		}
 		if summary.Change == Changed {
 			update.Before = a.readInstalled(plugin.Name, onDisk[plugin.Name])
@@ -70,7 +66,7 @@ func (a *attempt) readInstalled(name string, files []tree.Entry) *behavior.Plugi
 func authorsNames(names []string) []string {
 	var original []string
 	for _, name := range names {
-		original = append(original, strings.TrimSuffix(name, inventory.Aside))
+		original = append(original, behavior.AuthorsName(name))
 	}
 	return record.Union(original)
 }

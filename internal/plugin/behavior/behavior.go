@@ -202,7 +202,7 @@ func (r *reader) readRules(plugin *inventory.Plugin) {
 		if text == nil && entry.From != "" { // too large to read whole
 			matter, _ = frontmatter.Read(entry.From)
 		}
-		if matter.Fields["alwaysApply"].True() {
+		if alwaysOn(matter) {
 			r.Rules = append(r.Rules, Rule{File: entry.Path, Bytes: entry.Length(), Heading: firstHeading(text)})
 		} else {
 			r.OtherRules = append(r.OtherRules, name)

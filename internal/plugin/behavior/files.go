@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 )
 
@@ -22,19 +24,21 @@ type files struct {
 	entries  map[string]tree.Entry // the regular files, by path
 	scripts  map[string][]string   // the paths of the scripts, by their last element
 	inFolder map[string][]string   // the same, by their folder
-	hasLinks bool
+	links    map[string]string     // their targets, by path
 }
 
 func newFiles(root string, entries []tree.Entry) files {
 	f := files{
 		root: root, entries: make(map[string]tree.Entry, len(entries)),
-		scripts: map[string][]string{}, inFolder: map[string][]string{},
+		links: map[string]string{}, scripts: map[string][]string{}, inFolder: map[string][]string{},
 	}
 	for _, entry := range entries {
-		f.hasLinks = f.hasLinks || entry.Kind == tree.Link
+		if entry.Kind == tree.Link {
+			f.links[entry.Path] = entry.Link
+		}
 		// A file that was set aside is the author's, and takes the place of the installer's.
-		name, aside := strings.CutSuffix(entry.Path, inventory.Aside)
-		if _, taken := f.entries[name]; entry.Kind != tree.File || (taken && !aside) {
+		name := AuthorsName(entry.Path)
+		if _, taken := f.entries[name]; entry.Kind != tree.File || (taken && name == entry.Path) {
 			continue
 		}
 		entry.Path = name
@@ -53,13 +57,33 @@ func (f files) nameOf(location string) string {
 	if !inside {
 		return ""
 	}
-	return strings.TrimSuffix(name, inventory.Aside)
+	return AuthorsName(name)
+}
+
+// AuthorsName returns the name that a file had before the installer set it aside, which it does to only two.
+func AuthorsName(name string) string {
+	original := strings.TrimSuffix(name, inventory.Aside)
+	if original == layout.Manifest || original == cursor.PluginHooks {
+		return original
+	}
+	return name
+}
+
+// shown returns a file as a diff shows it, or nil. A link is a line that names its target.
+func (f files) shown(name string) *tree.Entry {
+	if entry, found := f.entries[name]; found {
+		return &entry
+	}
+	if target, found := f.links[name]; found {
+		return new(tree.Text(name, []byte("a link to "+target+"\n")))
+	}
+	return nil
 }
 
 // find returns the file at a path, or the one that a link there leads to.
 func (f files) find(name string) (tree.Entry, bool) {
 	entry, found := f.entries[name]
-	if found || !f.hasLinks || !filepath.IsLocal(name) {
+	if found || len(f.links) == 0 || !filepath.IsLocal(name) {
 		return entry, found
 	}
 	root, _ := tree.Physical(f.root)

@@ -2,11 +2,13 @@ package behavior
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -27,11 +29,11 @@ const (
 type Review struct {
 	ServerChanges []ServerChange `json:"serverChanges,omitempty"`
 	RuleChanges   []RuleChange   `json:"ruleChanges,omitempty"`
-	// RunningFiles are the changed files that run or are always-on rules, or that declare what runs.
+	// RunningFiles are the changed files that run or may run, are always-on rules, or declare what runs.
 	RunningFiles []FileChange `json:"runningFiles,omitempty"`
 	// OtherFiles are all other changed files, if the Update asks for them.
 	OtherFiles []FileChange `json:"otherFiles,omitempty"`
-	// OtherScripts are changed scripts that no hook or server was seen to use. A skill may.
+	// OtherScripts are the changed scripts of a plugin that starts no code itself. A skill may run them.
 	OtherScripts []string `json:"otherScripts,omitempty"`
 	NewPrograms  []string `json:"newPrograms,omitempty"`
 	NewRemarks   []Remark `json:"newRemarks,omitempty"`
@@ -54,10 +56,14 @@ type Role string
 
 // The roles.
 const (
-	Declaration Role = "declaration" // of hooks or servers
+	Declaration Role = "declaration" // of the plugin, its hooks or its servers
 	Used        Role = "code"        // one of Code.Files
 	AlwaysOn    Role = "rule"
+	// WithinReach is any other file of a plugin that runs code, unless it is known to be inert.
+	WithinReach Role = "within-reach"
 )
+
+func (r Role) active() bool { return r == Used || r == AlwaysOn }
 
 // FileChange is a file that comes, goes or differs.
 type FileChange struct {
@@ -72,10 +78,9 @@ type FileChange struct {
 type Update struct {
 	Before, After *Plugin  // Before is nil for a new plugin
 	Differing     []string // the files that change, sorted
-	HooksDiffer   bool
-	Differ        *Differ // nil for no diffs
-	AllFiles      bool    // the files that do not run get diffs too
-	Folder        string  // what a diff puts before each path
+	Differ        *Differ  // nil for no diffs
+	AllFiles      bool     // the files that do not run get diffs too
+	Folder        string   // what a diff puts before each path
 }
 
 // Review compares the two.
@@ -83,7 +88,7 @@ func (u Update) Review() Review {
 	u.Before = cmp.Or(u.Before, &Plugin{})
 	var r Review
 	r.ServerChanges = u.compareServers()
-	r.RunningFiles = u.compareFiles(len(r.ServerChanges) > 0)
+	r.RunningFiles = u.compareFiles()
 	running := map[string]Change{}
 	for _, file := range r.RunningFiles {
 		running[file.File] = file.Change
@@ -101,14 +106,16 @@ func (u Update) Review() Review {
 		}
 	}
 	for _, name := range u.Differing {
-		if running[name] != "" {
+		file, from, to := u.sides(name)
+		if running[name] != "" || from == nil && to == nil {
 			continue
 		}
-		if entry, stays := u.After.files.entries[name]; stays && isScript(entry) {
+		if to != nil && isScript(*to) {
 			r.OtherScripts = append(r.OtherScripts, name)
 		}
 		if u.AllFiles {
-			r.OtherFiles = append(r.OtherFiles, u.compareOther(name))
+			file.Diff, file.NoDiff = u.Differ.Diff(path.Join(u.Folder, name), from, to)
+			r.OtherFiles = append(r.OtherFiles, file)
 		}
 	}
 	for _, program := range u.After.Programs {
@@ -148,82 +155,88 @@ func (u Update) compareServers() (changes []ServerChange) {
 	return changes
 }
 
-func (u Update) compareFiles(serversDiffer bool) (changes []FileChange) {
-	before, after := u.Before.running(u.HooksDiffer, serversDiffer), u.After.running(u.HooksDiffer, serversDiffer)
-	var names []string
-	for _, roles := range []map[string]Role{before, after} {
-		for name := range roles {
-			names = append(names, name)
-		}
-	}
+func (u Update) compareFiles() (changes []FileChange) {
+	before, after := u.Before.roles(), u.After.roles()
+	reached := u.withinReach()
+	names := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)), reached)
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		old, existed := u.Before.files.entries[name]
-		fresh, exists := u.After.files.entries[name]
+		file, from, to := u.sides(name)
+		was, is := before[name], after[name]
+		file.Role = cmp.Or(is, was, WithinReach)
 		_, differs := slices.BinarySearch(u.Differing, name)
-		file := FileChange{File: name, Role: cmp.Or(after[name], before[name])}
-		from, to := &old, &fresh
+		_, isReached := slices.BinarySearch(reached, name)
 		switch {
-		case !existed && !exists:
+		case from == nil && to == nil:
 			continue
-		case !existed:
-			file.Change, from = Added, nil
-		case !exists:
-			file.Change, to = Removed, nil
-		case file.Role == Declaration && tree.SameContent(old, fresh):
-			continue
-		case file.Role == Declaration:
-			file.Change = Updated
-		case before[name] == "": // nobody has had a reason to read it, so all of it is shown
-			file.Change, from = NowUsed, nil
-		case after[name] == "":
-			changes = append(changes, FileChange{Change: NotUsed, File: name, Role: file.Role})
-			continue
-		case differs:
-			file.Change = Updated
-		default:
+		case from == nil || to == nil:
+		case is.active() && !was.active(), isReached && !differs:
+			file.Change, from = NowUsed, nil // nobody has had a reason to read it, so all of it is shown
+		case was.active() && !is.active():
+			file.Change = NotUsed
+		case !differs, !is.active() && tree.SameContent(*from, *to):
 			continue
 		}
-		file.Diff, file.NoDiff = u.Differ.Diff(path.Join(u.Folder, name), from, to)
+		if file.Change != NotUsed || differs {
+			file.Diff, file.NoDiff = u.Differ.Diff(path.Join(u.Folder, name), from, to)
+		}
 		changes = append(changes, file)
 	}
 	return changes
 }
 
-// compareOther returns the change of a file that does not run.
-func (u Update) compareOther(name string) FileChange {
-	old, existed := u.Before.files.entries[name]
-	fresh, exists := u.After.files.entries[name]
-	file, from, to := FileChange{Change: Updated, File: name}, &old, &fresh
-	switch {
-	case !existed && !exists:
-		file.NoDiff = "it is no regular file"
-		return file
-	case !existed:
-		file.Change, from = Added, nil
-	case !exists:
-		file.Change, to = Removed, nil
+// withinReach returns the sorted files that a reviewer must see, whether or not anything was seen to use them:
+// code finds its files in more ways than can be followed. With a plugin's first code, its old scripts count too.
+func (u Update) withinReach() []string {
+	if u.Differ == nil || !u.After.runsCode() {
+		return nil
 	}
-	file.Diff, file.NoDiff = u.Differ.Diff(path.Join(u.Folder, name), from, to)
-	return file
+	names := slices.Clone(u.Differing)
+	ranBefore := u.Before.runsCode()
+	for name, entry := range u.After.files.entries {
+		if _, existed := u.Before.files.entries[name]; !existed || !ranBefore && isScript(entry) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	inert := u.After.inertAmong(names)
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, isInert := slices.BinarySearch(inert, name)
+		_, stays := u.After.files.entries[name]
+		return isInert || !stays && forPeople(u.Before.files.entries[name])
+	})
 }
 
-// running returns the files that run or are always on, and if asked those that declare hooks and servers.
-func (p *Plugin) running(hooksFiles, serversFiles bool) map[string]Role {
+// sides returns a file before and after the update. It is nil where there is none.
+func (u Update) sides(name string) (file FileChange, from, to *tree.Entry) {
+	from, to = u.Before.files.shown(name), u.After.files.shown(name)
+	file = FileChange{Change: Updated, File: name}
+	if from == nil {
+		file.Change = Added
+	} else if to == nil {
+		file.Change = Removed
+	}
+	return file, from, to
+}
+
+// roles returns the files that were seen to run, are always on, or declare hooks and servers.
+func (p *Plugin) roles() map[string]Role {
 	roles := map[string]Role{}
-	add := func(declaredIn string, declaration bool, code Code) {
-		if declaration {
-			roles[declaredIn] = cmp.Or(roles[declaredIn], Declaration)
-		}
+	if p.runsCode() {
+		roles[layout.Manifest] = Declaration
+	}
+	add := func(declaredIn string, code Code) {
+		roles[declaredIn] = cmp.Or(roles[declaredIn], Declaration)
 		for _, name := range code.Files {
 			roles[name] = Used
 		}
 	}
 	for _, hook := range p.Hooks {
-		add(hook.File, hooksFiles, hook.Code)
+		add(hook.File, hook.Code)
 	}
 	for _, server := range p.Servers {
-		add(server.File, serversFiles, server.Code)
+		add(server.File, server.Code)
 	}
 	for _, rule := range p.Rules {
 		roles[rule.File] = AlwaysOn
@@ -260,7 +273,7 @@ func (d *Differ) Diff(name string, before, after *tree.Entry) (diff, whyNot stri
 	d.made += len(diff)
 	switch {
 	case diff != "":
-		return secret.MaskDiff(diff), ""
+		return secret.MaskDiff(diff, string(texts[0]), string(texts[1])), ""
 	case before == nil || after == nil:
 		return "", "it is empty"
 	}

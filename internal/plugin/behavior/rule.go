@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/plugin/frontmatter"
 )
 
 // Rule is a rule that goes into every request to the agent.
@@ -12,6 +13,18 @@ type Rule struct {
 	File    string `json:"file"`
 	Bytes   int64  `json:"bytes"`
 	Heading string `json:"heading,omitempty"` // the first
+}
+
+// alwaysOn reports whether a rule says so, or has a pattern that every file matches.
+func alwaysOn(matter frontmatter.Matter) bool {
+	globs := matter.Fields["globs"]
+	for glob := range strings.SplitSeq(globs.Text+","+strings.Join(globs.List, ","), ",") {
+		glob = strings.TrimPrefix(strings.TrimPrefix(strings.Trim(glob, ` "'[]{}`), "./"), "/")
+		if listed("* ** **/* **/** *.* **/*.*", glob) {
+			return true
+		}
+	}
+	return matter.Fields["alwaysApply"].True()
 }
 
 // Describe gives the rule's size and first heading.
