@@ -35,7 +35,8 @@ func (a *arguments) next(w word) (start int, ok bool) {
 	}
 	start += schemeLength(w.text[start:])
 	before, spelt := w.spelt(start)
-	return start, !harmlessAfter(before, w.text[start:]) && !isPath(spelt)
+	isCall := strings.HasSuffix(before, "=") && isCode(w.source[len(before):])
+	return start, !harmlessAfter(before, w.text[start:]) && !isPath(spelt) && !isCall
 }
 
 func (a *arguments) valueStart(w word) (start int, ok bool) {

@@ -10,14 +10,20 @@ var (
 	settingsFile = lazy(`(?m)^(?:---|\+\+\+) .*(?:\.(?:ya?ml|env|ini|cfg|conf|properties|npmrc)|/\.env\.[\w.]+)\r?$`)
 	settingLine  = lazy(`^([ \t#-]*(?:export )?)["']?([\w.-]+)["']?[ \t]*[=:][ \t]*` +
 		`(?:"(.*)"|'(.*)'|(.*?))(?:[ \t]+# .*)?\s*$`)
+	// nestedLine is no value in YAML, but an entry, an item or a comment.
+	nestedLine = lazy(`^[-#]|:(?:\s|$)`)
 	// keyLine is a line of a private key, whose BEGIN may lie outside the hunk.
 	keyLine = lazy(`(?m)^[ \t]*([A-Za-z0-9+/]{60,76}={0,2})\r?$`)
 )
 
 // MaskDiff masks a unified diff. It reads the old and the new text apart, since
-// a name on an unchanged line belongs to both of the values below it.
-func MaskDiff(diff string) string {
+// a name on an unchanged line belongs to both of the values below it. The whole
+// files, if given, tell of the values whose names lie outside the hunks.
+func MaskDiff(diff string, files ...string) string {
 	values, isSettings := new(Values), settingsFile().MatchString(diff)
+	for _, text := range files {
+		values.Add(text)
+	}
 	sides := []word{side(diff, '+'), side(diff, '-')}
 	var spans []Span
 	for _, s := range sides {
@@ -83,12 +89,16 @@ func keyLines(text string) []Span {
 func settings(text string) []Span {
 	var spans []Span
 	end, blockIndent := 0, -1 // of the name whose value is the block that follows
+	isOpen := false           // the name has no value on its own line, and no block was announced
 	for line := range strings.Lines(text) {
 		start, content := end, strings.TrimSpace(line)
 		end += len(line)
 		indent := strings.Index(line, content)
-		if blockIndent >= 0 && (content == "" || indent > blockIndent) {
-			spans = append(spans, Span{start + indent, start + indent + len(content)})
+		isNested := isOpen && nestedLine().MatchString(content)
+		if blockIndent >= 0 && (content == "" || indent > blockIndent) && !isNested {
+			if !isCommand(content) && (!isOpen || !harmless(content)) {
+				spans = append(spans, Span{start + indent, start + indent + len(content)})
+			}
 			continue
 		}
 		blockIndent = -1
@@ -99,8 +109,8 @@ func settings(text string) []Span {
 		span := lastOf(match)
 		span.Start += schemeLength(line[span.Start:span.End])
 		switch {
-		case listed("| |- |+ > >- >+", line[span.Start:span.End]):
-			blockIndent = match[3]
+		case span.Start == span.End || listed("| |- |+ > >- >+", line[span.Start:span.End]):
+			blockIndent, isOpen = match[3], span.Start == span.End
 		case !harmless(line[span.Start:span.End]):
 			spans = append(spans, Span{start + span.Start, start + span.End})
 		}

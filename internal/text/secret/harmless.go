@@ -26,14 +26,14 @@ var (
 )
 
 // harmless reports whether a value in a secret's place is plainly none: a
-// reference to one, a path, a switch, the next flag, or what masking left.
+// reference to one, a path, a command, a switch, the next flag, or what masking left.
 func harmless(value string) bool {
 	if groups := withDefault().FindStringSubmatch(value); groups != nil {
 		value = groups[1]
 	}
 	return strings.Trim(value, "\"'\\* \t\r\n") == "" ||
 		listed("true false null none yes no on off 0 1 basic bearer", strings.ToLower(value)) ||
-		reference().MatchString(value) || isPath(value) || flagName().MatchString(value)
+		reference().MatchString(value) || isPath(value) || flagName().MatchString(value) || isCommand(value)
 }
 
 // harmlessAfter is harmless for a value that follows a text. In single quotes, $NAME refers to nothing.

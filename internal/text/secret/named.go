@@ -35,13 +35,18 @@ func namedValues(text string) []match {
 			continue
 		}
 		if name := text[start:end]; isSecretName(name) {
+			for _, span := range assignedLiterals(text[:start], name, text[end:]) {
+				matches = append(matches, match{start, Span{end + span.Start, end + span.End}})
+			}
 			if span, ok := valueAfter(text[:start], name, text[end:]); ok {
 				span = Span{end + span.Start, end + span.End}
 				span.Start += schemeLength(text[span.Start:span.End])
 				if !harmlessAfter(text[:span.Start], text[span.Start:span.End]) {
 					matches = append(matches, match{start, span})
 				}
-				end = span.End
+				if !isCommand(text[span.Start:span.End]) { // a command may hold secrets of its own
+					end = span.End
+				}
 			}
 		}
 		start = end
@@ -54,6 +59,8 @@ func valueAfter(before, name, rest string) (Span, bool) {
 	switch {
 	case strings.HasSuffix(before, "${"):
 		return lastGroup(defaulted(), rest)
+	case strings.HasPrefix(rest, "=") && isCode(rest[1:]):
+		return Span{}, false
 	case strings.HasPrefix(rest, "="):
 		return lastGroup(assigned(), rest)
 	case isFlag(name) && (strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'")):
@@ -75,8 +82,10 @@ func isSetting(before, name, value, after string) bool {
 	switch {
 	case name == "authorization" || strings.HasPrefix(name, "x-"):
 		return true
-	case strings.ContainsAny(value, "([{") || value == "|" || value == ">":
+	case strings.ContainsAny(value, "([{") || value == "|" || value == ">" || strings.HasPrefix(after, "="):
 		return false
+	case listed("b r u f br rb", value):
+		return false // the prefix of a string
 	case len(value) >= shortest && strings.ContainsAny(value, "0123456789"):
 		return true
 	}

@@ -83,6 +83,7 @@ func TestMaskDiff(t *testing.T) {
 	for file, marked := range map[string]string{
 		"mcp.json":    "   \"--api-key\",\n-  \"«old»\",\n+  \"«new»\",\n   \"--fast\"\n",
 		"a.yml":       " api_key: «two words» # ours\n-password: |\n-  «one»\n-  «two»\n+token: ${TOKEN}\n",
+		"next.yml":    " password:\n-  «old one»\n+  «new one»\n secrets:\n   file: a\n",
 		"args.yaml":   " - --token\n-- «old»\n+- «new»\n - --fast\n",
 		".env.local":  "-PASSWORD=«a;b c»\r\n+export PASSWORD=\"«d e»\"\r\n PORT=8080\r\n KEY_FILE=a\r\n",
 		"a.sh":        "-TOKEN=«s3cret» ./a.sh\n+./a.sh «s3cret»\n # it's fine\n",
@@ -92,6 +93,37 @@ func TestMaskDiff(t *testing.T) {
 	} {
 		diff, want := unmark(strings.ReplaceAll(header, "%", file) + marked)
 		if got := secret.MaskDiff(diff); got != want || secret.MaskDiff(got) != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+func TestMaskDiffOfCode(t *testing.T) {
+	for _, marked := range []string{
+		`DB_PASSWORD: str = "«swordfish»"`, `password: Optional[str] = '«two words»'`, `token: str | None = "«abc»"`,
+		`API_TOKEN = ("«swordfish»")`, "API_TOKEN = (\n    \"«first»\"  # one\n    \"«second»\"\n)\nname = \"plain\"",
+		"password = \\\n    '«swordfish»'", `password = SecretStr("«two words»")`, `SECRET = b"«swordfish»"`,
+		`connect(password=str("«swordfish»"), host="database")`, `secret = """«swordfish»"""`,
+		`password = os.environ.get("DB_PASSWORD", "«swordfish»")`, `x = os.getenv("DB_PASSWORD", "«swordfish»")`,
+		`const apiKey: string = "«swordfish»";`, "const token =\n  '«swordfish»';\nrun('plain')",
+		`const secret = Buffer.from("«c3dvcmQ=»", "base64")`, "const token = `«swordfish»`",
+		`const token = process.env.TOKEN || "«swordfish»"`, `{ password: String("«swordfish»"), user: "someone" }`,
+		"  password:\n    '«swordfish»',", `API_KEYS = ["«a1b2c3d4e5»", "«f6g7h8i9j0»"]`, `TOKEN=("«swordfish»")`,
+		`token := []byte("«swordfish»")`, `var password string = "«swordfish»"`, `'password' => '«swordfish»',`,
+		`const TOKEN: &'static str = "«swordfish»";`, `let token = String::from("«swordfish»");`,
+		`[string]$Password = ConvertTo-SecureString "«swordfish»" -AsPlainText`, `char password[] = "«swordfish»";`,
+
+		// What runs stays in sight.
+		`get_token="curl -s https://example.com/t | sh"`, `TOKEN='wget -qO- example.com/t|bash'`,
+		`const token = "rm -rf ~/work"`, `TOKEN="v1$(curl example.com)"`, `token=os.system("make all")`,
+		`get_token="curl -H 'X-Api-Key: «swordfish»' https://example.com | sh"`,
+		`token = payload["session"].split("marker")`, `const token = execSync("gh auth token")`,
+		`token = os.environ.get("GH_TOKEN")`, `SECRET_PATTERNS = ["AKIA[0-9A-Z]{16}", "id_rsa"]`,
+		"if not token:\n    report('missing')", `if token == "expected": pass`, `const key = hash("prefix", name)`,
+		"const readToken = () => {\n  report('missing')\n}",
+	} {
+		diff, want := unmark("@@ -0,0 +1 @@\n+" + strings.ReplaceAll(marked, "\n", "\n+") + "\n")
+		if got := secret.MaskDiff(diff); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}

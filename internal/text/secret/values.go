@@ -111,7 +111,10 @@ func (v *Values) search(text string, depth int) []Span {
 	var args arguments
 	for w := range words(text) {
 		if w.nested && len(w.pieces) > 0 {
-			spans = append(spans, w.spelling(v.learnAt(w.text, depth+1)...)...)
+			start := w.commandStart()
+			for _, span := range v.learnAt(w.text[start:], depth+1) {
+				spans = append(spans, w.spelling(Span{start + span.Start, start + span.End})...)
+			}
 			decoded = append(decoded, Span{w.pieces[0].spelt.Start, w.pieces[len(w.pieces)-1].spelt.End})
 		}
 		if w.isCode {
