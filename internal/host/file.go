@@ -36,6 +36,16 @@ type File struct {
 	Read func(path string) (*jsondoc.Doc, error)
 }
 
+// Plugins is how a host reads plugins. Paths have slashes. In each list its own place comes first, and then those
+// of other hosts that it falls back to.
+type Plugins struct {
+	Manifests    []string
+	Marketplaces []string
+	// AddsHooks says that the hooks which a manifest declares join those of hooks/hooks.json, and do not replace them.
+	AddsHooks    bool
+	CommandsOnly bool // a plugin's prompt hooks do not run
+}
+
 // Document is a host's dialect of {"hooks": {"EVENT": [entry]}}.
 type Document struct {
 	Nested       bool // entries stand in groups: {"matcher": "…", "hooks": [entry]}
@@ -46,7 +56,6 @@ type Document struct {
 	FieldAliases map[string]string // as Host.EventAliases
 	// FailClosed is the field with which a hook that fails blocks its action, and FailClosedValue its JSON then.
 	FailClosed, FailClosedValue string
-	CommandsOnlyInPlugins       bool // a plugin's prompt hooks do not run
 }
 
 // Matchers is a host's dialect of matchers. In each, a matcher is an unanchored regular expression.

@@ -35,6 +35,7 @@ type Host struct {
 
 	Folder   string               // its own, in a project and in the home directory
 	Files    func(Machine) []File // in the order of their scopes
+	Plugins  Plugins
 	Document Document
 	Matchers Matchers
 

@@ -24,6 +24,7 @@ var acme = host.New(host.Host{
 			Path: filepath.Join(m.Project, ".acme", "settings.json"), Dir: m.Project,
 		}}
 	},
+	Plugins: host.Plugins{Manifests: []string{".acme-plugin/plugin.json"}, AddsHooks: true},
 	Document: host.Document{
 		Nested: true, Fields: []string{"type", "command", "args", "onFailure"},
 		FailClosed: "onFailure", FailClosedValue: `"block"`,
@@ -63,6 +64,19 @@ func TestChecksAskTheHost(t *testing.T) {
 				t.Errorf("got %+v, want %q", findings, c.want)
 			}
 		})
+	}
+}
+
+func TestAPluginIsReadAsItsHostReadsIt(t *testing.T) {
+	const hooks = `{"hooks": {"OnPrompt": [{"hooks": [{"command": "./here.sh"}]}]}}`
+	w := commandWorld(t)
+	w.write("project/.acme-plugin/plugin.json", `{"name": "guard", "hooks": "./more.json"}`)
+	w.write("project/.cursor-plugin/plugin.json", "another host's manifest is not read")
+	w.write("project/hooks/hooks.json", hooks)
+	w.write("project/more.json", hooks)
+	got := severitiesAndNames(findingsWith(t, w, "HP", survey.Options{Host: acme}))
+	if want := "warning plugin-folder-assumed, warning plugin-folder-assumed"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/text/quote"
 	"github.com/hookproof/hookproof/schema"
@@ -60,7 +61,7 @@ func checkPlugins(p *Pass) {
 		case plugin.Fault != nil:
 			p.Report(plugin.Origin, unreadable(plugin.Fault))
 		case plugin.Described == nil && plugin.NotLoaded != "":
-			p.Report(plugin.Origin, noManifest(plugin))
+			p.Report(plugin.Origin, noManifest(p.Host, plugin))
 		}
 		if plugin.Described != nil && plugin.Described.Manifest != nil {
 			checkManifest(p, plugin, plugin.Described.Manifest)
@@ -84,8 +85,9 @@ func linkedFolder(plugin *survey.Plugin) string {
 	return filepath.Join(filepath.Dir(plugin.Root), plugin.LinkTarget)
 }
 
-func noManifest(plugin *survey.Plugin) diag.Finding {
-	f := codeManifestMissing.Warnf("the folder has no %s, so Cursor does not take it for a plugin", layout.Manifest)
+func noManifest(h *host.Host, plugin *survey.Plugin) diag.Finding {
+	f := codeManifestMissing.Warnf("the folder has no %s, so %s does not take it for a plugin",
+		h.Plugins.Manifests[0], h)
 	if len(plugin.Sources) > 0 {
 		f.Severity = diag.Error
 	}
@@ -113,8 +115,8 @@ func checkManifest(p *Pass, plugin *survey.Plugin, manifest *jsondoc.Doc) {
 				WithFix(`add "name": %s`, jsondoc.Quote(strings.ToLower(plugin.Name)))
 		case v.Keyword == "pattern":
 			f = codeManifestInvalid.Errorf("%s is not a valid plugin name", v.Node).WithFix("%s", inventory.NameRule)
-			if filepath.Base(filepath.Dir(manifest.Path)) == ".claude-plugin" {
-				f.Severity = diag.Warning // whether Cursor holds Claude's manifest to its rule is not known
+			if !p.IsCursor() || filepath.Base(filepath.Dir(manifest.Path)) == ".claude-plugin" {
+				f.Severity = diag.Warning // the rule is known to hold only for Cursor's own manifest
 				if plugin.Kind == survey.ClaudePlugin {
 					f.Severity = diag.Info // Claude Code took the name, and its user cannot change it
 				}

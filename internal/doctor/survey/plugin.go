@@ -55,7 +55,7 @@ type Marketplace struct {
 
 // readPlugin reads the manifest of a plugin whose folder and channel are known, and adds it.
 func (s *Survey) readPlugin(plugin *Plugin) {
-	described, problem := inventory.ReadPlugin(plugin.Root)
+	described, problem := inventory.ReadPluginFor(s.Host, plugin.Root)
 	plugin.Described = described
 	if problem != nil {
 		plugin.Fault = problem.Detail
@@ -103,7 +103,7 @@ func (s *Survey) addPlugin(plugin *Plugin) {
 		plugin.NotLoaded = "the plugin has no manifest"
 	}
 	if described == nil {
-		described = &inventory.Plugin{Root: plugin.Root}
+		described = &inventory.Plugin{Host: s.Host, Root: plugin.Root}
 	} else if described.Manifest != nil {
 		described.Manifest = s.drafted(described.Manifest)
 	}
@@ -172,12 +172,12 @@ func (s *Survey) readPublished() {
 		return
 	}
 	has := func(name string) bool { return tree.Seen(filepath.Join(s.Project, name)) }
-	s.readMarketplace(layout.Marketplace, false)
-	if s.Marketplace == nil && !has(layout.Manifest) {
-		// Our installer takes such a marketplace, but it was written for another host.
-		s.readMarketplace(inventory.ClaudeMarketplace, true)
+	for i, place := range s.Host.Plugins.Marketplaces {
+		if foreign := i > 0; s.Marketplace == nil && (!foreign || !has(s.Host.Plugins.Manifests[0])) {
+			s.readMarketplace(place, foreign)
+		}
 	}
-	isPlugin := slices.ContainsFunc(inventory.Manifests, func(place string) bool {
+	isPlugin := slices.ContainsFunc(s.Host.Plugins.Manifests, func(place string) bool {
 		// Many things have a plugin.json; a portable package also has skills or servers.
 		return has(place) && !s.outOfScope(filepath.Join(s.Project, place)) &&
 			(place != inventory.PortableManifest || has("skills") || has("mcp.json"))
@@ -192,7 +192,7 @@ func (s *Survey) readMarketplace(place string, foreign bool) {
 	if s.outOfScope(file) {
 		return
 	}
-	listed, problem := inventory.ReadMarketplace(s.Project, place)
+	listed, problem := inventory.ReadMarketplaceFor(s.Host, s.Project, place)
 	about := Origin{File: file, MayBeInactive: foreign}
 	if problem != nil {
 		s.identify(&about, "marketplace", "")
@@ -222,7 +222,7 @@ func (s *Survey) readMarketplace(place string, foreign bool) {
 	}
 	// A wrong name must not hide a plugin's other faults until it is corrected.
 	for _, manifest := range misnamed {
-		for _, place := range inventory.Manifests {
+		for _, place := range s.Host.Plugins.Manifests {
 			if !strings.HasSuffix(filepath.ToSlash(manifest), "/"+place) {
 				continue
 			}

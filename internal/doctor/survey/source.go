@@ -127,7 +127,7 @@ func (h *Hook) Place() *jsondoc.Node {
 
 // LostInPlugin reports whether it is a plugin's prompt hook, and the host runs none from there.
 func (h *Hook) LostInPlugin() bool {
-	return h.Prompt && h.Source.Kind.IsPlugin() && h.Source.Host.Document.CommandsOnlyInPlugins
+	return h.Prompt && h.Source.Kind.IsPlugin() && h.Source.Host.Plugins.CommandsOnly
 }
 
 // Fires says whether the host would call the hook for an event and, unless that is plain, why.

@@ -26,8 +26,13 @@ var Host = host.New(host.Host{
 	ToolInputs: toolInputs, ForeignTools: foreignTools, MCPPrefix: mcpPrefix, MCPName: "<name>",
 
 	Folder: Folder, Files: files,
+	Plugins: host.Plugins{
+		Manifests:    []string{".cursor-plugin/plugin.json", ".claude-plugin/plugin.json", "plugin.json"},
+		Marketplaces: []string{".cursor-plugin/marketplace.json", ".claude-plugin/marketplace.json"},
+		CommandsOnly: true,
+	},
 	Document: host.Document{
-		Versioned: true, StrictEvents: true, CommandsOnlyInPlugins: true,
+		Versioned: true, StrictEvents: true,
 		// There is no args, env or cwd.
 		Fields:       []string{"command", "type", "prompt", "model", "matcher", "timeout", "loop_limit", "failClosed"},
 		FieldAliases: fieldAliases, FailClosed: "failClosed", FailClosedValue: "true",

@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // ClaudeMarketplace is the place of a marketplace that was written for Claude Code.
@@ -22,6 +23,8 @@ type Marketplace struct {
 	Root    string
 	Doc     *jsondoc.Doc
 	Entries []Entry
+
+	host *host.Host
 }
 
 // Entry is one plugin of a marketplace. Exactly one of Plugin, Remote and Problem is set.
@@ -43,6 +46,11 @@ type Remote struct {
 // below root, and the plugins that it keeps there. It returns neither
 // marketplace nor problem if that file is absent.
 func ReadMarketplace(root, place string) (*Marketplace, *Problem) {
+	return ReadMarketplaceFor(cursor.Host, root, place)
+}
+
+// ReadMarketplaceFor is ReadMarketplace for any host.
+func ReadMarketplaceFor(h *host.Host, root, place string) (*Marketplace, *Problem) {
 	doc, err := jsondoc.Read(filepath.Join(root, place))
 	if tree.Absent(err) {
 		return nil, nil
@@ -54,7 +62,7 @@ func ReadMarketplace(root, place string) (*Marketplace, *Problem) {
 	if problem != nil {
 		return nil, problem
 	}
-	m := &Marketplace{Name: doc.Root.Get("name").Str(), Root: root, Doc: doc}
+	m := &Marketplace{Name: doc.Root.Get("name").Str(), Root: root, Doc: doc, host: h}
 	for i, node := range doc.Root.Get("plugins").Elements() {
 		entry := Entry{Name: node.Get("name").Str(), Node: node, Problem: faults[i]}
 		if entry.Problem == nil {
@@ -95,9 +103,9 @@ func (m *Marketplace) resolve(entry *Entry) {
 }
 
 func isURL(text string) bool {
-	host, _, scp := strings.Cut(text, ":")
+	server, _, scp := strings.Cut(text, ":")
 	return strings.Contains(text, "://") ||
-		(scp && (host == "github" || strings.Contains(host, "@")) && !strings.Contains(host, "/"))
+		(scp && (server == "github" || strings.Contains(server, "@")) && !strings.Contains(server, "/"))
 }
 
 // local finds a plugin below metadata.pluginRoot. Some marketplaces repeat that
@@ -128,7 +136,7 @@ func (m *Marketplace) PluginIn(entry Entry, root, folder string) (*Plugin, *Prob
 	if physical, err := tree.Physical(dir); err != nil || !tree.Within(physicalRoot, physical) {
 		return nil, m.escapes(entry)
 	}
-	plugin, problem := ReadPlugin(dir)
+	plugin, problem := ReadPluginFor(m.host, dir)
 	switch {
 	case problem != nil:
 		return nil, problem.of(entry.Name)
@@ -137,10 +145,10 @@ func (m *Marketplace) PluginIn(entry Entry, root, folder string) (*Plugin, *Prob
 			return nil, problem
 		}
 	case hasComponents(entry.Node, dir):
-		plugin = &Plugin{Name: entry.Name, Root: dir}
+		plugin = &Plugin{Host: m.host, Name: entry.Name, Root: dir}
 	default:
 		return nil, m.badSource(entry, Missing, "its folder "+jsondoc.Quote(folder)+" has no manifest and no component",
-			"add "+layout.Manifest+" there")
+			"add "+m.host.Plugins.Manifests[0]+" there")
 	}
 	plugin.Marketplace, plugin.Entry = m.Doc, entry.Node
 	return plugin, nil

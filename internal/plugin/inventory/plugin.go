@@ -1,15 +1,16 @@
 package inventory
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/schema"
 )
@@ -22,13 +23,14 @@ const PortableManifest = "plugin.json"
 const Aside = ".hookproof-original"
 
 // Manifests lists the places of a plugin's manifest, in the order that Cursor tries them.
-var Manifests = []string{layout.Manifest, ".claude-plugin/plugin.json", PortableManifest}
+var Manifests = cursor.Host.Plugins.Manifests
 
 // Components lists the manifest fields that name parts of a plugin.
 var Components = []string{"rules", "skills", "agents", "commands", "hooks", "mcpServers"}
 
 // Plugin is a plugin folder and what describes it.
 type Plugin struct {
+	Host        *host.Host // for which it is read; nil is Cursor
 	Name        string
 	Root        string
 	Manifest    *jsondoc.Doc  // nil if only the marketplace entry describes it
@@ -42,13 +44,20 @@ type Plugin struct {
 // the folder has no manifest; Check judges what the manifest says.
 func ReadPlugin(root string) (*Plugin, *Problem) { return (&Plugin{Root: root}).open() }
 
+// ReadPluginFor is ReadPlugin for any host.
+func ReadPluginFor(h *host.Host, root string) (*Plugin, *Problem) {
+	return (&Plugin{Host: h, Root: root}).open()
+}
+
+func (p *Plugin) rules() host.Plugins { return cmp.Or(p.Host, cursor.Host).Plugins }
+
 // ReadOriginal is ReadPlugin for an installed copy, as it was before its hooks were moved.
 func ReadOriginal(root string) (*Plugin, *Problem) {
 	return (&Plugin{Root: root, original: true}).open()
 }
 
 func (p *Plugin) open() (*Plugin, *Problem) {
-	for _, place := range Manifests {
+	for _, place := range p.rules().Manifests {
 		manifest, err := p.read(filepath.Join(p.Root, place))
 		if tree.Absent(err) {
 			continue
@@ -124,22 +133,21 @@ type HooksSource struct {
 	Problem  *Problem      // Unsafe or Missing at the declaration, or Unreadable
 }
 
-// HooksSources reads the hooks that Cursor would load for the plugin: those that
-// the manifest declares, or else hooks/hooks.json.
+// HooksSources reads the hooks that the host would load for the plugin: those that
+// the manifest declares, and before them or in their place hooks/hooks.json.
 func (p *Plugin) HooksSources() []HooksSource {
 	declared, in := p.Field("hooks")
-	if declared == nil || declared.Is(jsondoc.Null) {
+	var sources []HooksSource
+	if (declared == nil || declared.Is(jsondoc.Null) || p.rules().AddsHooks) && !p.Portable() {
 		source := p.readHooks(filepath.Join(p.Root, cursor.PluginHooks))
-		if p.Portable() || (source.Problem != nil && tree.Absent(source.Problem)) {
-			return nil
+		if source.Problem == nil || !tree.Absent(source.Problem) {
+			sources = append(sources, source)
 		}
-		return []HooksSource{source}
 	}
 	values := []*jsondoc.Node{declared}
 	if declared.Is(jsondoc.Array) {
 		values = declared.Items
 	}
-	var sources []HooksSource
 	for _, value := range values {
 		if value.Is(jsondoc.Object) {
 			sources = append(sources, HooksSource{Path: in.Path, Declared: value, Doc: in, Root: value})
