@@ -171,11 +171,3 @@ func (f Finding) WithEdits(edits ...Edit) Finding {
 	f.Edits = edits
 	return f
 }
-
-// Plural counts a regular noun: "1 hook", "3 hooks".
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -1,16 +1,9 @@
 package diag
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
-	"unicode/utf16"
 
-	"github.com/hookproof/hookproof/internal/text/secret"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // View is what a renderer needs to know besides the report. The zero value prints absolute paths without colour.
@@ -23,102 +16,48 @@ type View struct {
 	Color       bool
 	Width       int      // the terminal's columns, to which text cuts commands and source lines; zero for no terminal
 	Verbose     bool     // text shows every remark in full
+	TraceOnly   bool     // text shows a report's trace, and only counts its findings
 	Codes       Registry // the source of SARIF's rules
 	Version     string   // the program's version, for SARIF
 }
 
-// Path shortens an absolute path for a reader.
-func (v View) Path(name string) string {
-	if rel, ok := Below(v.Project, name); ok && rel != "." {
-		return rel
-	}
-	if rel, ok := Below(v.Home, name); ok && rel != "." {
-		return "~/" + rel
-	}
-	return name
+// printer words a report on a page.
+type printer struct {
+	*page.Page
+	view View
 }
 
-// Folder names a working directory for a reader.
-func (v View) Folder(dir string) string {
-	if dir == v.Project {
-		return "the project root"
-	}
-	return v.Path(dir)
-}
-
-// Below returns name relative to root, with slashes, if it lies there.
-func Below(root, name string) (string, bool) {
-	if root == "" || name == "" {
-		return "", false
-	}
-	rel, err := filepath.Rel(root, name)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+func newPrinter(w io.Writer, v View) *printer {
+	return &printer{page.New(w, "text", page.View{
+		Project: v.Project, Home: v.Home, Repository: v.Repository, Color: v.Color, Width: v.Width, Verbose: v.Verbose,
+	}), v}
 }
 
 // JSON writes the report in the shape of schema/report.schema.json.
-func JSON(w io.Writer, report Report) error { return WriteJSON(w, report.Masked()) }
-
-// Masked returns a copy of the report without secrets, for a caller that embeds it in JSON of its own.
-func (r Report) Masked() Report {
-	r.Findings, r.Fixes = MaskFindings(r.Findings), MaskFindings(r.Fixes)
-	r.Hooks = slices.Clone(r.Hooks)
-	var commands secret.Values
-	for i := range r.Hooks {
-		hook := &r.Hooks[i]
-		hook.Subject, hook.Event, hook.Skipped = Mask(hook.Subject), Mask(hook.Event), Mask(hook.Skipped)
-		hook.Command, hook.Matcher = commands.AddAndMask(hook.Command), Mask(hook.Matcher)
-	}
-	if r.Answer != nil {
-		r.Answer = &Answer{Effect: r.Answer.Effect, Message: Mask(r.Answer.Message)}
-	}
-	if r.Trace != nil {
-		trace := Trace{Event: r.Trace.Event, Match: Mask(r.Trace.Match), Hooks: []Step{}}
-		for _, step := range r.Trace.Hooks {
-			step.Subject, step.Command = Mask(step.Subject), Mask(step.Command)
-			step.Matcher, step.Reason = Mask(step.Matcher), Mask(step.Reason)
-			step.Warnings = slices.Clone(step.Warnings)
-			for i, warning := range step.Warnings {
-				step.Warnings[i] = Mask(warning)
-			}
-			trace.Hooks = append(trace.Hooks, step)
-		}
-		r.Trace = &trace
-	}
-	return r
+func JSON(w io.Writer, report Report) error {
+	report.Findings = append([]Finding{}, report.Findings...) // an empty list, and never null
+	return page.JSON(w, report)
 }
 
-// MaskFindings returns a copy of the findings without secrets.
-func MaskFindings(findings []Finding) []Finding {
-	out := make([]Finding, len(findings))
-	for i, f := range findings {
-		f.Subject, f.Message, f.Fix = Mask(f.Subject), Mask(f.Message), Mask(f.Fix)
-		out[i] = f
-	}
-	return out
-}
-
-// WriteJSON writes a value as indented JSON. Whatever a terminal or a CI
-// runner might act on is written as an escape, which changes no decoded value.
-func WriteJSON(w io.Writer, value any) error {
-	var plain bytes.Buffer
-	encoder := json.NewEncoder(&plain)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	var out strings.Builder
-	for _, r := range strings.ReplaceAll(plain.String(), "##", `\u0023\u0023`) {
-		if r == '\n' || !invisible(r) {
-			out.WriteRune(r)
-			continue
+// GitHub writes one workflow annotation for each finding but healthy verdicts, then the summary.
+// Errors come first, and causes before the verdicts that repeat them, since GitHub shows only the first few.
+func GitHub(w io.Writer, report Report, view View) error {
+	var causes, verdicts []page.Annotation
+	for _, f := range report.Findings {
+		annotation := page.Annotation{
+			Level: []page.Level{page.Notice, page.Warning, page.Error}[f.Severity],
+			File:  f.File, Line: f.Line, Column: f.Column, Title: f.Code + " " + f.Name, Lines: []string{sentence(f)},
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
+		if !f.Verdict {
+			causes = append(causes, annotation)
+		} else if f.Severity > Info {
+			verdicts = append(verdicts, annotation)
 		}
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	p := newPrinter(w, view)
+	p.Annotations(append(causes, verdicts...))
+	p.Line("%s", view.Summary(report))
+	return p.Err()
 }
 
 // sentence joins a finding's message and fix, for formats that have one field for both.
@@ -133,5 +72,5 @@ func sentence(f Finding) string {
 	if f.Fix != "" {
 		text += ". Fix: " + f.Fix
 	}
-	return Safe(text)
+	return text
 }

@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/hookproof/hookproof/internal/text/page"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // object is a piece of a SARIF log. The format nests deeply and is only ever written, so it has no types of its own.
@@ -21,7 +24,7 @@ func SARIF(w io.Writer, report Report, view View) error {
 	rules, results, notices := []object{}, []object{}, []object{}
 	index := map[string]int{}
 	for _, f := range report.Findings {
-		entry := object{"level": []string{"note", "warning", "error"}[f.Severity], "message": sarifText(sentence(f))}
+		entry := object{"level": []string{"note", "warning", "error"}[f.Severity], "message": sarifText(page.Safe(sentence(f)))}
 		if f.File != "" {
 			location := object{"artifactLocation": sarifArtifact(f.File, view), "region": sarifRegion(f)}
 			entry["locations"] = []object{{"physicalLocation": location}}
@@ -37,7 +40,7 @@ func SARIF(w io.Writer, report Report, view View) error {
 		}
 		entry["ruleId"], entry["ruleIndex"] = f.Code, index[f.Code]
 		if changes := sarifChanges(f.Edits, view); len(changes) > 0 {
-			entry["fixes"] = []object{{"description": sarifText(Safe(f.Fix)), "artifactChanges": changes}}
+			entry["fixes"] = []object{{"description": sarifText(page.Safe(f.Fix)), "artifactChanges": changes}}
 		}
 		results = append(results, entry)
 	}
@@ -45,7 +48,7 @@ func SARIF(w io.Writer, report Report, view View) error {
 	if view.Version != "" {
 		driver["version"] = view.Version
 	}
-	return WriteJSON(w, object{
+	return page.JSON(w, object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
@@ -90,7 +93,7 @@ func sarifRegion(f Finding) object {
 }
 
 func sarifArtifact(file string, view View) object {
-	if rel, ok := Below(view.Repository, file); ok {
+	if rel, ok := page.Below(view.Repository, file); ok {
 		return object{"uri": (&url.URL{Path: rel}).String(), "uriBaseId": "%SRCROOT%"}
 	}
 	path := "/" + strings.TrimPrefix(filepath.ToSlash(file), "/")
@@ -101,7 +104,7 @@ func sarifArtifact(file string, view View) object {
 func sarifChanges(edits []Edit, view View) []object {
 	var replacements []object
 	for _, edit := range edits {
-		if edit.SetRunBit || edit.Create || edit.File != edits[0].File || Mask(edit.Text) != edit.Text {
+		if edit.SetRunBit || edit.Create || edit.File != edits[0].File || secret.Mask(edit.Text) != edit.Text {
 			return nil
 		}
 		replacements = append(replacements, object{

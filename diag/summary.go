@@ -1,6 +1,10 @@
 package diag
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/hookproof/hookproof/internal/text/english"
+)
 
 // Summary counts the causes in one line, each once however many places it has. A verdict counts only where no cause
 // of its severity explains it; that of an error may stand under another subject.
@@ -36,9 +40,9 @@ func (v View) Summary(report Report) string {
 	if places == 0 {
 		return "No problems found."
 	}
-	text := Plural(counts[Error], "error") + ", " + Plural(counts[Warning], "warning")
+	text := english.Plural(counts[Error], "error") + ", " + english.Plural(counts[Warning], "warning")
 	if places > counts[Error]+counts[Warning] {
-		text += ", in " + Plural(places, "place")
+		text += ", in " + english.Plural(places, "place")
 	}
 	if fixable > 0 {
 		text += fmt.Sprintf("; %s repairs %d", v.fixCommand(), fixable)

@@ -1,126 +1,62 @@
 package diag
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/fatih/color"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
-// Text writes the findings grouped by subject, then a summary of one line, and last the report's answer if it has one.
+// Text writes the report's trace if it has one, the findings grouped by subject, a summary of one line, and last the
+// report's answer if it has one.
 func Text(w io.Writer, report Report, view View) error {
-	p := printer{View: view}
-	plan := view.outline(report.Findings)
-	p.sections(plan.sections)
-	p.withoutHooks(plan.withoutHooks)
-	p.otherSystems(plan.otherSystems)
-	p.notObserved(plan)
-	p.sections(plan.footnotes)
-	if p.out.Len() > 0 {
-		p.line("")
+	p := newPrinter(w, view)
+	if report.Trace != nil {
+		p.trace(*report.Trace)
+		p.Gap()
 	}
-	p.line(view.Summary(report))
-	p.answer(report.Answer)
-	return p.flush(w)
+	if report.Trace == nil || !view.TraceOnly {
+		plan := view.outline(report.Findings)
+		p.subjects(plan)
+		p.notObserved(plan)
+		p.sections(plan.footnotes)
+		p.Line("\n%s", view.Summary(report))
+	} else if report.Count(Error)+report.Count(Warning) > 0 {
+		p.Line("Without --trace, the doctor shows %s", view.Summary(report))
+	}
+	if report.Answer != nil {
+		p.Line("%s", page.Bold("Result: "+p.Shorten(report.Answer.Message)+"."))
+	}
+	return p.Err()
 }
 
 // TextFindings writes the subjects and their findings as Text does, without its closing remarks.
 func TextFindings(w io.Writer, findings []Finding, view View) error {
-	p := printer{View: view}
-	plan := view.outline(findings)
+	p, plan := newPrinter(w, view), view.outline(findings)
+	p.subjects(plan)
+	p.sections(plan.footnotes)
+	return p.Err()
+}
+
+func (p *printer) subjects(plan outline) {
 	p.sections(plan.sections)
 	p.withoutHooks(plan.withoutHooks)
 	p.otherSystems(plan.otherSystems)
-	p.sections(plan.footnotes)
-	return p.flush(w)
 }
 
-// TextAnswer writes the last line of Text alone.
-func TextAnswer(w io.Writer, report Report, view View) error {
-	p := printer{View: view}
-	p.answer(report.Answer)
-	return p.flush(w)
-}
-
-type printer struct {
-	View
-	out strings.Builder
-}
-
-func (p *printer) flush(w io.Writer) error {
-	_, err := io.WriteString(w, p.out.String())
-	return err
-}
-
-func (p *printer) line(text string) {
-	p.out.WriteString(NoCommand(text) + "\n")
-}
-
-func (p *printer) paint(attribute color.Attribute, text string) string {
-	if !p.Color {
-		return text
-	}
-	brush := color.New(attribute)
-	brush.EnableColor()
-	return brush.Sprint(text)
-}
-
-func (p *printer) mark(severity Severity) string {
-	colors := []color.Attribute{color.FgGreen, color.FgYellow, color.FgRed}
-	return p.paint(colors[severity], []string{"✓", "!", "✗"}[severity])
-}
-
-// prose makes a message safe, and shortens the paths in it that start a word and lie in the home directory.
-func (p *printer) prose(text string) string {
-	if len(p.Home) > 1 {
-		text = strings.ReplaceAll(" "+text, " "+p.Home+"/", " ~/")[1:]
-	}
-	return Safe(text)
-}
-
-func (p *printer) place(file string, line, column int) string {
-	if file == "" {
-		return ""
-	}
-	place := Printable(p.Path(file))
-	for _, n := range []int{line, column} {
-		if n > 0 {
-			place += fmt.Sprintf(":%d", n)
-		}
-	}
-	return place + ": "
-}
-
-func (p *printer) answer(answer *Answer) {
-	if answer != nil {
-		p.line(p.paint(color.Bold, "Result: "+p.prose(answer.Message)+"."))
-	}
-}
-
-// Fit cuts the end off a line that is wider than the terminal. Mask the line first: half a secret is not recognised.
-func (v View) Fit(line string) string {
-	runes := []rune(line)
-	if v.Width == 0 || v.Verbose || width(runes) <= v.Width {
-		return line
-	}
-	runes = runes[:min(len(runes), v.Width)]
-	for width(runes) >= v.Width {
-		runes = runes[:len(runes)-1]
-	}
-	return string(runes) + "…"
-}
+// marks has the mark of each severity.
+var marks = []page.Painted{page.Pass, page.Doubt, page.Fail}
 
 func (p *printer) advice(f Finding) {
-	if f.Fix == "" {
-		return
+	text := strings.TrimSuffix(capital(p.Shorten(f.Fix)), ".")
+	switch {
+	case f.Fix == "":
+	case len(f.Edits) > 0 && f.Digest.Repair == "":
+		p.Line("    %s, or run %s.", text, p.view.fixCommand())
+	default:
+		p.Line("    %s.", text)
 	}
-	text := capital(p.prose(f.Fix))
-	if len(f.Edits) > 0 && f.Digest.Repair == "" {
-		text += ", or run " + p.fixCommand()
-	}
-	p.line("    " + strings.TrimSuffix(text, ".") + ".")
 }
 
 // capital starts a sentence, unless its first word is a name or a path.
@@ -133,4 +69,46 @@ func capital(text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-func (v View) fixCommand() string { return "`hookproof doctor --fix" + Printable(v.FixFlags) + "`" }
+func (v View) fixCommand() string { return "`hookproof doctor --fix" + v.FixFlags + "`" }
+
+// trace writes which hooks an event would run, and why the others would not.
+func (p *printer) trace(trace Trace) {
+	title := trace.Event
+	if trace.Match != "" {
+		title += " for " + trace.Match
+	}
+	if len(trace.Hooks) == 0 {
+		p.Line("%s: no hook is registered for this event", title)
+		return
+	}
+	p.Line("%s:", page.Bold(title))
+	for _, step := range trace.Hooks {
+		mark := map[Outcome]page.Painted{
+			WouldRun: page.Pass, MayRun: page.Doubt.Saying("?"), Fails: page.Fail, Skipped: {Text: "-"},
+		}[step.Outcome]
+		if step.Outcome == WouldRun && len(step.Warnings) > 0 {
+			mark = page.Doubt
+		}
+		head := strings.ReplaceAll(string(step.Outcome), "-", " ") + ": " + step.Subject
+		if step.Command == "" {
+			p.Line("%s %s", mark, head)
+		} else {
+			p.Line("%s %s: %s", mark, head, p.Fit(mark.Text+" "+head+": ", step.Command))
+		}
+		where := p.Place(step.File, step.Line, 0)
+		if step.Directory != "" && step.Outcome != Skipped {
+			folder := p.Folder(step.Directory)
+			if step.InPlugin && step.Directory == p.Project {
+				folder = "the plugin's root"
+			}
+			where += ", runs in " + folder
+		}
+		p.Line("    %s", where)
+		if step.Reason != "" {
+			p.Line("    %s", capital(p.Shorten(step.Reason)))
+		}
+		for _, warning := range step.Warnings {
+			p.Line("    %s %s", page.Doubt.Saying("But"), p.Shorten(warning))
+		}
+	}
+}

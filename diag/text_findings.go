@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/fatih/color"
+
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // How much text shows before it only counts. --verbose shows everything.
@@ -21,7 +24,7 @@ const (
 
 func (p *printer) sections(sections []*section) {
 	for _, s := range sections {
-		subject := p.paint(color.Bold, Safe(s.head.Subject))
+		subject := page.Bold(s.head.Subject)
 		switch {
 		case len(s.alike) > 0:
 			p.plugins(s)
@@ -29,26 +32,26 @@ func (p *printer) sections(sections []*section) {
 			p.verdict(s, subject)
 		case s.isOneRemark():
 			only := s.causes[0]
-			p.line(fmt.Sprintf("· %s: %s (%s)", subject, p.brief(only.Finding), only.Code))
+			p.Line("· %s: %s (%s)", subject, p.brief(only.Finding), only.Code)
 			continue
 		case s.worst > Info:
-			p.line(p.mark(s.worst) + " " + subject)
+			p.Line("%s %s", marks[s.worst], subject)
 		default:
-			p.line("· " + subject)
+			p.Line("· %s", subject)
 		}
 		p.causes(s.causes)
 	}
 }
 
-func (p *printer) brief(f Finding) string { return p.prose(cmp.Or(f.Digest.Brief, f.Message)) }
+func (p *printer) brief(f Finding) string { return p.Shorten(cmp.Or(f.Digest.Brief, f.Message)) }
 
-func (p *printer) verdict(s *section, subject string) {
+func (p *printer) verdict(s *section, subject page.Painted) {
 	head, meaning := s.head, ","
 	if head.State == Stale {
 		meaning = ": registered, but"
 	}
-	p.line(fmt.Sprintf("%s %s: %s (%s)%s %s%s",
-		p.mark(s.worst), subject, head.State, head.Code, meaning, p.brief(head), s.seeAbove()))
+	p.Line("%s %s: %s (%s)%s %s%s",
+		marks[s.worst], subject, head.State, head.Code, meaning, p.brief(head), s.seeAbove())
 	if !slices.ContainsFunc(s.causes, func(c *cause) bool { return c.Fix == head.Fix }) {
 		p.advice(head)
 	}
@@ -71,11 +74,11 @@ func (p *printer) plugins(s *section) {
 	}
 	first, count := s.head.Digest.Plugin, "no hooks"
 	if hooks > 0 {
-		count = Plural(hooks, "hook")
+		count = english.Plural(hooks, "hook")
 	}
-	p.line(fmt.Sprintf("%s %s: %s (%s), %s%s%s", p.mark(s.worst), p.paint(color.Bold, Plural(len(names), first.Kind)),
-		s.head.State, s.head.Code, count, p.prose(first.Remark), s.seeAbove()))
-	p.line("  " + Safe(listOf(names, maxPluginNames)))
+	p.Line("%s %s: %s (%s), %s%s%s", marks[s.worst], page.Bold(english.Plural(len(names), first.Kind)),
+		s.head.State, s.head.Code, count, p.Shorten(first.Remark), s.seeAbove())
+	p.Line("  %s", listOf(names, maxPluginNames))
 }
 
 // withoutHooks writes one line for all plugins that have no hooks.
@@ -87,19 +90,21 @@ func (p *printer) withoutHooks(plugins []Finding) {
 	for _, f := range plugins {
 		names = append(names, f.Digest.Plugin.Name)
 	}
-	p.line(fmt.Sprintf("· %s: %s (%s)", p.paint(color.Bold, Plural(len(names), "plugin")+" with no hooks"),
-		Safe(listOf(names, maxPluginNames)), plugins[0].Code))
+	p.Line("· %s: %s (%s)", page.Bold(english.Plural(len(names), "plugin")+" with no hooks"),
+		listOf(names, maxPluginNames), plugins[0].Code)
 }
 
 // listOf joins the first items, and counts the rest.
 func listOf(items []string, most int) string {
-	if len(items) <= most {
-		return strings.Join(items, ", ")
-	}
-	return strings.Join(items[:most], ", ") + andMore(len(items)-most)
+	return strings.Join(items[:min(most, len(items))], ", ") + andMore(len(items)-most)
 }
 
-func andMore(n int) string { return fmt.Sprintf(" (and %d more; see --verbose)", n) }
+func andMore(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more; see --verbose)", n)
+}
 
 // causes writes the causes of a section, and of too many with one code, their number.
 func (p *printer) causes(causes []*cause) {
@@ -111,27 +116,24 @@ func (p *printer) causes(causes []*cause) {
 	}
 	var quoted Finding // two findings at one place share an excerpt
 	for _, c := range causes {
-		headline := p.headline(c.Finding)
 		if isRemarkOnLine(c.Finding) && !p.Verbose {
-			if len(c.also) > 0 {
-				headline += andMore(len(c.also))
-			}
-			p.line(headline)
+			p.headline(c.Finding, len(c.also))
 			continue
 		}
+		hidden := 0
 		if c.Severity > Info && !p.Verbose {
 			shown[c.Code]++
 			if shown[c.Code] > maxAlike {
 				continue
 			}
-			if shown[c.Code] == maxAlike && total[c.Code] > maxAlike {
-				headline += andMore(total[c.Code] - maxAlike)
+			if shown[c.Code] == maxAlike {
+				hidden = total[c.Code] - maxAlike
 			}
 		}
-		p.line(headline)
+		p.headline(c.Finding, hidden)
 		samePlace := c.File == quoted.File && c.Line == quoted.Line && c.Column == quoted.Column
 		if (c.Severity > Info || p.Verbose) && !samePlace {
-			p.excerpt(c.Finding)
+			p.Excerpt(c.Line, c.Excerpt.Text, c.Excerpt.Caret)
 			quoted = c.Finding
 		}
 		p.advice(c.Finding)
@@ -139,13 +141,14 @@ func (p *printer) causes(causes []*cause) {
 	}
 }
 
-func (p *printer) headline(f Finding) string {
-	colors := []color.Attribute{color.Faint, color.FgYellow, color.FgRed}
-	label := p.paint(colors[f.Severity], f.Severity.String()) + " " + f.Code
+// headline writes the first line of a cause, and counts those like it that are not shown.
+func (p *printer) headline(f Finding, hidden int) {
+	severity := []page.Painted{{Color: color.Faint}, page.Doubt, page.Fail}[f.Severity].Saying(f.Severity.String())
+	label := f.Code
 	if f.State != "" && !strings.HasPrefix(f.Message, f.State) {
 		label += " " + f.State + ":"
 	}
-	return fmt.Sprintf("  %s%s %s", p.place(f.File, f.Line, f.Column), label, p.brief(f))
+	p.Line("  %s%s %s %s%s", p.At(f.File, f.Line, f.Column), severity, label, p.brief(f), andMore(hidden))
 }
 
 // otherPlaces lists where else a cause was found: one line for each file.
@@ -168,14 +171,14 @@ func (p *printer) otherPlaces(c *cause) {
 				numbers = append(numbers, strconv.Itoa(number))
 			}
 		}
-		text := "    Also at " + Printable(p.Path(file))
+		text := p.Path(file)
 		if len(numbers) > 0 {
 			text += ":" + listOf(numbers, maxOtherLines)
 		}
 		if i == maxOtherFiles-1 && len(files) > maxOtherFiles {
-			text += fmt.Sprintf(" (and in %s; see --verbose)", Plural(len(files)-maxOtherFiles, "more file"))
+			text += fmt.Sprintf(" (and in %s; see --verbose)", english.Plural(len(files)-maxOtherFiles, "more file"))
 		}
-		p.line(text)
+		p.Line("    Also at %s", text)
 	}
 }
 
@@ -191,10 +194,10 @@ func (p *printer) otherSystems(remarks []Finding) {
 	}
 	var parts []string
 	for _, system := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, Plural(counts[system], "hook")+" may not run on "+system)
+		parts = append(parts, english.Plural(counts[system], "hook")+" may not run on "+system)
 	}
-	p.line(fmt.Sprintf("· %s: %s (%s); see --verbose", p.paint(color.Bold, "other systems"),
-		strings.Join(parts, ", "), strings.Join(slices.Sorted(maps.Keys(codes)), ", ")))
+	p.Line("· %s: %s (%s); see --verbose", page.Bold("other systems"),
+		strings.Join(parts, ", "), strings.Join(slices.Sorted(maps.Keys(codes)), ", "))
 }
 
 // notObserved writes the one line which says that a registered hook was not seen to fire.
@@ -211,10 +214,10 @@ func (p *printer) notObserved(plan outline) {
 	if why != nil {
 		parts = append(parts, p.brief(*why)+" ("+why.Code+")")
 	}
-	if p.LiveCommand != "" && (why == nil || why.Fix == "") {
-		parts = append(parts, Printable(p.LiveCommand)+" watches for it")
+	if p.view.LiveCommand != "" && (why == nil || why.Fix == "") {
+		parts = append(parts, p.view.LiveCommand+" watches for it")
 	}
-	p.line(strings.TrimSuffix("· "+p.paint(color.Bold, title)+": "+strings.Join(parts, "; "), ": "))
+	p.Line("· %s%s", page.Bold(title), strings.TrimSuffix(": "+strings.Join(parts, "; "), ": "))
 	if why != nil {
 		p.advice(*why)
 	}

@@ -2,15 +2,14 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 type doctorCmd struct {
@@ -73,7 +72,12 @@ func (c *doctorCmd) Run(host *Host) error {
 		return err
 	}
 	report.Fixes = repairs.Fixed
-	if err := c.print(host, options, report); err != nil {
+	how := doctor.Printing{View: host.pageView(options.Project), Format: c.Format, Question: c.repeatFlags(host)}
+	how.Verbose = c.Verbose
+	for _, system := range c.OS {
+		how.OSFlags += " --os " + system
+	}
+	if err := options.Print(host.Stdout, report, how); err != nil {
 		return err
 	}
 	if !report.OK {
@@ -175,32 +179,41 @@ func (c *doctorCmd) checkPlaces(options doctor.Options) error {
 // fix makes or shows the repairs. Beside a report for a program, they go to stderr.
 func (c *doctorCmd) fix(host *Host, options doctor.Options) (doctor.Repairs, error) {
 	repairs, err := doctor.Fix(host.Ctx, options, host.Engine(), c.DryRun)
-	out, view, verb := host.Stdout, host.view(options.Project), "Fixed"
+	p := host.page("text", options.Project)
 	if c.Format != "text" {
-		out, view.Color = host.Stderr, false
-	}
-	if c.DryRun {
-		verb = "Would fix"
-	}
-	var text strings.Builder
-	_ = diag.TextFixes(&text, verb, repairs.Fixed, view)
-	if c.DryRun {
-		for _, change := range repairs.Changes {
-			_ = diag.TextDiff(&text, change.Action+" "+view.Path(change.Path), change.Diff, view)
-		}
+		p = host.notes(options.Project)
 	}
 	for _, note := range slices.Concat(repairs.Skipped, repairs.Notes) {
 		host.Notify(note)
 	}
-	switch {
-	case err != nil:
-	case len(repairs.Fixed) == 0:
-		text.WriteString("Nothing to fix automatically.\n")
-	case c.DryRun:
-		text.WriteString("\nNothing was written.\n")
-	}
-	if text.Len() > 0 {
-		fmt.Fprintln(out, text.String())
-	}
+	repairs.Print(p, c.DryRun, err)
 	return repairs, err
+}
+
+// repeatFlags returns the flags that ask this run's question again, each after a space. They change no file.
+func (c *doctorCmd) repeatFlags(host *Host) string {
+	var flags strings.Builder
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				flags.WriteString(" " + flag + " " + quote.For(host.OS, value))
+			}
+		}
+	}
+	if c.Scope == "project" {
+		add("--scope", c.Scope)
+	}
+	if c.Strict {
+		flags.WriteString(" --strict")
+	}
+	add("--ignore", c.Ignore...)
+	add("--allow-event", c.AllowEvent...)
+	add("--logs", c.Logs)
+	add("--trace", c.Trace)
+	add("--match", c.Match)
+	if c.Replay {
+		flags.WriteString(" --run")
+	}
+	add("--payload", c.Payload)
+	return flags.String()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	textpage "github.com/hookproof/hookproof/internal/text/page"
 )
 
 // errReported ends a command with exit code 1 when its output already says why.
@@ -42,4 +43,19 @@ func (h *Host) exit(err error) int {
 // view returns how paths and colours are shown on stdout.
 func (h *Host) view(project string) diag.View {
 	return diag.View{Project: project, Home: h.Home, Color: h.Color(h.Stdout), Width: h.Width()}
+}
+
+// pageView returns how paths and colours are shown on stdout.
+func (h *Host) pageView(project string) textpage.View {
+	return textpage.View{Project: project, Home: h.Home, Color: h.Color(h.Stdout), Width: h.Width()}
+}
+
+// page starts a page of results, on stdout.
+func (h *Host) page(format, project string) *textpage.Page {
+	return textpage.New(h.Stdout, format, h.pageView(project))
+}
+
+// notes starts a page on stderr.
+func (h *Host) notes(project string) *textpage.Page {
+	return textpage.New(h.Stderr, "text", textpage.View{Project: project, Home: h.Home})
 }

@@ -47,22 +47,19 @@ func (c *testCmd) Run(host *Host) error {
 	if err != nil {
 		return err
 	}
-	view := host.view(options.Project)
-	view.Repository = survey.Repository(cmp.Or(options.Project, host.Dir))
-	text := &hooktest.Text{Out: host.Stdout, View: view}
-	var printErr error
+	p := host.page("text", options.Project)
+	p.Repository = survey.Repository(cmp.Or(options.Project, host.Dir))
+	text := &hooktest.Text{Page: p}
 	if c.Format == "text" {
-		options.Finished = func(result hooktest.CaseResult) {
-			printErr = cmp.Or(printErr, text.Case(result))
-		}
+		options.Finished = text.Case
 	}
 	report, err := hooktest.Run(host.Ctx, options)
 	if err != nil {
 		return err
 	}
-	problems := []error{printErr, c.print(host, report, text)}
+	problems := []error{c.print(host, report, text)}
 	for _, mistake := range report.Mistakes {
-		problems = append(problems, errors.New(diag.Printable(mistake.Describe(view))))
+		problems = append(problems, errors.New(diag.Printable(mistake.Describe(p.View))))
 	}
 	if err := errors.Join(problems...); err != nil || report.OK {
 		return err
@@ -111,11 +108,11 @@ func (c *testCmd) print(host *Host, report hooktest.Report, text *hooktest.Text)
 	case c.Format == "json":
 		return diag.WriteJSON(host.Stdout, report)
 	case c.Format == "junit":
-		return hooktest.JUnit(host.Stdout, report, text.View)
+		return hooktest.JUnit(host.Stdout, report, text.Page.View)
 	case c.Format == "github":
-		return hooktest.GitHub(host.Stdout, report, text.View)
-	case len(report.Mistakes) > 0:
-		return nil
+		hooktest.GitHub(text.Page, report)
+	case len(report.Mistakes) == 0:
+		text.End(report)
 	}
-	return text.End(report)
+	return text.Page.Err()
 }

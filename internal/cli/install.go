@@ -116,5 +116,5 @@ func (c *installCmd) watchLive(host *Host, req install.Request, out outcome) err
 	if err != nil {
 		return err
 	}
-	return diag.Text(host.Stdout, report, host.reportView(options))
+	return options.Print(host.Stdout, report, doctor.Printing{View: host.pageView(options.Project)})
 }

@@ -4,13 +4,13 @@ package bugreport
 
 import (
 	"cmp"
-	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/text/markdown"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // Run describes the run that a report comes from.
@@ -24,57 +24,65 @@ type Run struct {
 // maxHooks is how many hooks the table lists. A forum or an issue tracker takes only so much.
 const maxHooks = 200
 
-// Markdown returns the report.
-func Markdown(report diag.Report, run Run) string {
+// Write writes the report.
+func Write(w io.Writer, report diag.Report, run Run) error {
 	view := run.View
-	view.Color, view.Width = false, 0
+	view.Color, view.Width, view.TraceOnly = false, 0, false
 	if run.Payload {
 		report = withoutPayload(report, view.Codes)
 	}
-	var page, findings strings.Builder
-	page.WriteString("## Cursor hooks, as hookproof sees them\n\n" + versions(report.Versions))
-	page.WriteString("\n### Hooks\n\n" + hooks(report.Hooks, view))
-	if report.Trace != nil {
-		_ = diag.TextTrace(&findings, *report.Trace, view) // a Builder does not fail
-		findings.WriteString("\n")
-	}
-	_ = diag.Text(&findings, report, view)
-	page.WriteString("\n### Findings\n\n" + markdown.Block("text", findings.String()))
-	page.WriteString("\n### To check again\n\n" + markdown.Block("sh", diag.Safe(run.Command)))
-	page.WriteString("\n`hookproof doctor --explain CODE` explains a code.\n")
-	return withoutHomes(page.String(), run.Homes)
+	var text, findings strings.Builder
+	_ = diag.Text(&findings, report, view) // a Builder does not fail
+	p := page.New(&text, "markdown", page.View{Project: view.Project, Home: view.Home})
+	p.Heading(1, "Cursor hooks, as hookproof sees them")
+	versions(p, report.Versions)
+	p.Heading(2, "Hooks")
+	hooks(p, report.Hooks)
+	p.Heading(2, "Findings")
+	p.Code("text", findings.String())
+	p.Heading(2, "To check again")
+	p.Code("sh", page.Safe(run.Command))
+	p.Line("`hookproof doctor --explain CODE` explains a code.")
+	_, err := io.WriteString(w, withoutHomes(text.String(), run.Homes))
+	return err
 }
 
-func versions(v diag.Versions) string {
-	list := "- hookproof: " + markdown.Code(v.Hookproof) + "\n- Cursor: " + cmp.Or(markdown.Code(v.Cursor), "not known")
-	if v.CursorAgent != "" {
-		list += "\n- cursor-agent: " + markdown.Code(v.CursorAgent)
+func versions(p *page.Page, v diag.Versions) {
+	var items []page.Item
+	for _, version := range [][2]string{
+		{"hookproof", v.Hookproof}, {"Cursor", cmp.Or(v.Cursor, "not known")},
+		{"cursor-agent", v.CursorAgent}, {"OS", v.OS},
+	} {
+		if version[1] != "" {
+			items = append(items, page.Item{Title: page.Fact{Label: version[0], Quote: version[1]}})
+		}
 	}
-	return list + "\n- OS: " + v.OS + "\n"
+	p.Items(items...)
 }
 
-func hooks(hooks []diag.Hook, view diag.View) string {
+func hooks(p *page.Page, hooks []diag.Hook) {
 	if len(hooks) == 0 {
-		return "None were found.\n"
+		p.Line("None were found.")
+		return
 	}
-	var table strings.Builder
-	table.WriteString(markdown.Header("Source", "Event", "Matcher", "Command", "Place"))
+	var rows [][]page.Fact
 	for _, hook := range hooks[:min(len(hooks), maxHooks)] {
-		command := markdown.Code(hook.Command)
+		command := page.Fact{Quote: hook.Command}
 		if hook.Prompt {
-			command = "(a prompt)"
+			command.Label = "(a prompt)"
 		}
 		if hook.Skipped != "" {
-			command += " (skipped: " + markdown.Text(hook.Skipped) + ")"
+			command.Label += " (skipped: " + hook.Skipped + ")"
 		}
-		place := fmt.Sprintf("%s:%d", view.Path(hook.File), hook.Line)
-		table.WriteString(markdown.Row(markdown.Text(hook.Subject), markdown.Text(hook.Event),
-			markdown.Code(hook.Matcher), command, markdown.Code(place)))
+		rows = append(rows, []page.Fact{
+			{Label: hook.Subject}, {Label: hook.Event}, {Quote: hook.Matcher}, command,
+			{Quote: p.Place(hook.File, hook.Line, 0)},
+		})
 	}
+	p.Table([]string{"Source", "Event", "Matcher", "Command", "Place"}, rows)
 	if len(hooks) > maxHooks {
-		fmt.Fprintf(&table, "\nAnd %d more, which `--json` lists.\n", len(hooks)-maxHooks)
+		p.Line("And %d more, which `--json` lists.", len(hooks)-maxHooks)
 	}
-	return table.String()
 }
 
 // withoutPayload replaces what was said of each run of a hook by the summary of its code.
@@ -102,7 +110,7 @@ func withoutHomes(text string, homes []string) string {
 			continue
 		}
 		for i, part := range parts {
-			parts[i] = regexp.QuoteMeta(diag.Printable(part))
+			parts[i] = regexp.QuoteMeta(page.Printable(part))
 		}
 		const separator, wordEnds = `[\\/]+`, `([^\pL\pN_-]|$)`
 		pattern := strings.Join(parts, separator)

@@ -15,7 +15,7 @@ import (
 // Trace lists the hooks that an event would run, and why the others that look meant for
 // it would not. Match is the user's --match, and findings are those of Run.
 func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match string) diag.Trace {
-	trace := diag.Trace{Event: event.Name, Match: match}
+	trace := diag.Trace{Event: event.Name, Match: match, Hooks: []diag.Step{}}
 	text := ""
 	if match != "" {
 		// Through a payload, so that --trace and --run select the same hooks.

@@ -4,9 +4,8 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"strings"
 
-	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 type junitCounts struct {
@@ -46,39 +45,40 @@ type junitProblem struct {
 }
 
 // JUnit writes the report as JUnit XML: a suite for each test file, and an error for each mistake.
-func JUnit(w io.Writer, report Report, view diag.View) error {
+func JUnit(w io.Writer, report Report, view page.View) error {
 	all := junitSuites{Name: "hookproof test"}
 	for _, mistake := range report.Mistakes {
-		problem := &junitProblem{diag.Printable(mistake.Message), diag.Printable(mistake.Describe(view))}
-		all.add(view, mistake.Place, junitCase{Name: diag.Printable(mistake.show(view)), Error: problem})
+		problem := &junitProblem{page.Safe(mistake.Message), page.Safe(mistake.Describe(view))}
+		all.add(view, mistake.Place, junitCase{Name: page.Safe(mistake.show(view)), Error: problem})
 	}
 	for _, c := range report.Cases {
-		one := junitCase{Name: diag.Printable(c.Name), Seconds: fmt.Sprintf("%.3f", float64(c.Milliseconds)/1000)}
+		one := junitCase{Name: page.Safe(c.Name), Seconds: fmt.Sprintf("%.3f", float64(c.Milliseconds)/1000)}
 		if c.OK {
-			one.Output = strings.Join(c.noteLines(), "\n")
+			one.Output = page.SafeLines(c.noteLines())
 		} else {
-			one.Failure = &junitProblem{diag.Printable(c.Failures[0].Message), strings.Join(c.details(view), "\n")}
+			one.Failure = &junitProblem{page.Safe(c.Failures[0].Message), page.SafeLines(c.details(view))}
 		}
 		all.add(view, c.Place, one)
 	}
 	// JUnit has no place for what is not a test, so these go with the output of the last suite.
 	for _, line := range listHooks(report.Unreached, view) {
-		all.Suites[len(all.Suites)-1].Output += diag.Printable("No case reached "+line) + "\n"
+		all.Suites[len(all.Suites)-1].Output += page.Safe("No case reached "+line) + "\n"
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err != nil {
 		return err
 	}
-	return writeLines(w, []string{xml.Header + string(text)})
+	_, err = fmt.Fprintln(w, xml.Header+string(text))
+	return err
 }
 
 // add puts a case into the suite of its file. The cases of one file come one after the other.
-func (all *junitSuites) add(view diag.View, at Place, c junitCase) {
-	file, inRepository := diag.Below(view.Repository, at.File)
+func (all *junitSuites) add(view page.View, at Place, c junitCase) {
+	file, inRepository := page.Below(view.Repository, at.File)
 	if !inRepository {
 		file = at.File
 	}
-	c.File, c.ClassName, c.Line = diag.Printable(file), diag.Printable(file), at.Line
+	c.File, c.ClassName, c.Line = page.Printable(file), page.Printable(file), at.Line
 	if len(all.Suites) == 0 || all.Suites[len(all.Suites)-1].Name != c.File {
 		all.Suites = append(all.Suites, &junitSuite{Name: c.File})
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // Report is the result of a run, in the shape of its JSON. Secrets in its texts are masked already.
@@ -111,15 +113,10 @@ func failureOf(f diag.Finding) Failure {
 func milliseconds(d time.Duration) int64 { return max(1, d.Milliseconds()) }
 
 // show spells a place as editors and terminals understand it.
-func (p Place) show(view diag.View) string {
-	if p.Line == 0 {
-		return view.Path(p.File)
-	}
-	return fmt.Sprintf("%s:%d:%d", view.Path(p.File), p.Line, p.Column)
-}
+func (p Place) show(view page.View) string { return view.Place(p.File, p.Line, p.Column) }
 
 // Describe returns the mistake in one line, after its place.
-func (m Mistake) Describe(view diag.View) string {
+func (m Mistake) Describe(view page.View) string {
 	return m.show(view) + ": " + withFix(m.Message, m.Fix)
 }
 
@@ -135,7 +132,7 @@ func (r Report) summary() string {
 	if len(r.Mistakes) > 0 {
 		return "No case was run."
 	}
-	parts := []string{diag.Plural(r.Passed, "case") + " passed"}
+	parts := []string{english.Plural(r.Passed, "case") + " passed"}
 	if r.Failed > 0 {
 		parts = append(parts, fmt.Sprintf("%d failed", r.Failed))
 	}
@@ -144,7 +141,7 @@ func (r Report) summary() string {
 		return text + ", and no hook ran."
 	}
 	if len(r.Unreached) > 0 {
-		text += "; " + diag.Plural(len(r.Unreached), "hook") + " not reached"
+		text += "; " + english.Plural(len(r.Unreached), "hook") + " not reached"
 	}
 	return text + "."
 }

@@ -2,57 +2,57 @@ package hooktest
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/fatih/color"
-
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // Text writes a run for a reader, case by case. What fails every case of a suite is told once, before the first.
 type Text struct {
-	Out  io.Writer
-	View diag.View
+	Page *page.Page
 
 	told []string // the rejections so far
 }
 
 // Case writes one case: a line if it passed, and all that is known if it failed.
-func (t *Text) Case(c CaseResult) error {
-	head := diag.Printable(fmt.Sprintf("%s:%d: %s", t.View.Path(c.File), c.Line, c.Name))
+func (t *Text) Case(c CaseResult) {
+	p := t.Page
+	mark, result, details := page.Pass, ": "+string(c.Effect), c.noteLines()
 	if !c.OK {
-		return writeLines(t.Out, t.failed(c, paint(t.View, color.FgRed, "✗")+" "+head))
+		mark = page.Fail
+		result, details = t.failed(c)
+	} else if len(c.Ran) == 0 {
+		result += " (no hook ran)"
 	}
-	head += ": " + string(c.Effect)
-	if len(c.Ran) == 0 {
-		head += " (no hook ran)"
+	p.Line("%s %s: %s%s", mark, p.Place(c.File, c.Line, 0), c.Name, result)
+	for _, line := range details {
+		p.Line("    %s", line)
 	}
-	head = paint(t.View, color.FgGreen, "✓") + " " + head
-	return writeLines(t.Out, append([]string{head}, indent(c.noteLines())...))
 }
 
-func (t *Text) failed(c CaseResult, head string) (lines []string) {
+// failed tells the rejections that are new, and returns what follows the case's name, and the lines beneath it.
+func (t *Text) failed(c CaseResult) (result string, details []string) {
 	var own []Failure
 	for _, failure := range c.Failures {
-		text := diag.Printable(failure.describe(t.View))
+		text := failure.describe(t.Page.View)
 		if !failure.rejection {
 			own = append(own, failure)
 		} else if !slices.Contains(t.told, text) {
 			t.told = append(t.told, text)
-			lines = append(lines, paint(t.View, color.FgRed, "error:")+" "+text)
+			t.Page.Line("%s %s", page.Fail.Saying("error:"), text)
 		}
 	}
 	if len(own) < len(c.Failures) {
-		head += ": fails for the error above"
+		result = ": fails for the error above"
 		if c.onlyRejected() {
-			return append(lines, head)
+			return result, nil
 		}
 	}
 	c.Failures = own
-	return slices.Concat(lines, []string{head}, indent(c.details(t.View)))
+	return result, c.details(t.Page.View)
 }
 
 // onlyRejected reports whether the rejections are all that there is to say about a case.
@@ -63,20 +63,19 @@ func (c CaseResult) onlyRejected() bool {
 }
 
 // End writes what follows the cases: the hooks that none reached, and a summary.
-func (t *Text) End(report Report) error {
-	var lines []string
+func (t *Text) End(report Report) {
 	if len(report.Unreached) > 0 {
-		lines = append(lines, "", "No case reached:")
+		t.Page.Heading(1, "No case reached:")
 	}
-	for _, line := range listHooks(report.Unreached, t.View) {
-		lines = append(lines, diag.Printable("  "+line))
+	for _, line := range listHooks(report.Unreached, t.Page.View) {
+		t.Page.Line("  %s", line)
 	}
-	return writeLines(t.Out, append(lines, "", report.summary()))
+	t.Page.Line("\n%s", report.summary())
 }
 
 // listHooks has a line for each hook that did not run. Those of a file that is
 // not loaded share one, and so do those of events that the action does not raise.
-func listHooks(hooks []Hook, view diag.View) (lines []string) {
+func listHooks(hooks []Hook, view page.View) (lines []string) {
 	var files, events []string
 	unloaded := map[string]int{}
 	for _, hook := range hooks {
@@ -91,23 +90,19 @@ func listHooks(hooks []Hook, view diag.View) (lines []string) {
 		}
 	}
 	for _, file := range advice.Distinct(files) {
-		lines = append(lines, diag.Plural(unloaded[file], "hook")+" in "+view.Path(file)+", which is not loaded")
+		lines = append(lines, english.Plural(unloaded[file], "hook")+" in "+view.Path(file)+", which is not loaded")
 	}
 	if len(events) == 0 {
 		return lines
 	}
-	const named = 3
-	names := advice.Distinct(events)
-	if len(names) > named+1 {
-		names = append(names[:named], diag.Plural(len(names)-named, "other event"))
-	}
-	return append(lines, diag.Plural(len(events), "hook")+": this action does not raise "+strings.Join(names, ", "))
+	names := english.Some(advice.Distinct(events), "event", false)
+	return append(lines, english.Plural(len(events), "hook")+": this action does not raise "+names)
 }
 
-// details returns the printable lines that explain a failed case. Every format but JSON shows these.
-func (c CaseResult) details(view diag.View) []string {
+// details returns the lines that explain a failed case. Every format but JSON shows these.
+func (c CaseResult) details(view page.View) []string {
 	var lines []string
-	add := func(format string, args ...any) { lines = append(lines, diag.Printable(fmt.Sprintf(format, args...))) }
+	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	stream := func(label, text string) {
 		for line := range strings.Lines(text) {
 			add("    %-7s %s", label, strings.TrimRight(line, "\r\n"))
@@ -152,12 +147,12 @@ func (c CaseResult) details(view diag.View) []string {
 
 func (c CaseResult) noteLines() (lines []string) {
 	for _, note := range c.Notes {
-		lines = append(lines, diag.Printable("note: "+note))
+		lines = append(lines, "note: "+note)
 	}
 	return lines
 }
 
-func (f Failure) describe(view diag.View) string {
+func (f Failure) describe(view page.View) string {
 	text := withFix(f.Message, f.Fix)
 	if f.Code != "" && f.Code != codeMismatch {
 		text += " (" + f.Code + ")"
@@ -168,8 +163,8 @@ func (f Failure) describe(view diag.View) string {
 	return text
 }
 
-func (h Hook) describe(view diag.View) string {
-	return fmt.Sprintf("%s:%d: %s", view.Path(h.File), h.Line, h.label())
+func (h Hook) describe(view page.View) string {
+	return view.At(h.File, h.Line, 0) + h.label()
 }
 
 // label names a hook without its place, and says why it did not run if that is known.
@@ -182,29 +177,4 @@ func (h Hook) label() string {
 		text += ": " + h.Reason
 	}
 	return text
-}
-
-func indent(lines []string) []string {
-	for i, line := range lines {
-		lines[i] = "    " + line
-	}
-	return lines
-}
-
-func paint(view diag.View, attribute color.Attribute, text string) string {
-	if !view.Color {
-		return text
-	}
-	brush := color.New(attribute)
-	brush.EnableColor()
-	return brush.Sprint(text)
-}
-
-func writeLines(w io.Writer, lines []string) error {
-	var out strings.Builder
-	for _, line := range lines {
-		out.WriteString(diag.NoCommand(line) + "\n")
-	}
-	_, err := io.WriteString(w, out.String())
-	return err
 }

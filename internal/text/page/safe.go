@@ -1,4 +1,4 @@
-package diag
+package page
 
 import (
 	"fmt"
@@ -9,19 +9,8 @@ import (
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
-// Mask replaces what looks like a secret with ***: credentials in a URL, the value of a
-// variable, flag, header or key with a telling name, and tokens of well-known shapes.
-// It looks through JSON escapes and nested shell quotes, and hides a value wherever the text repeats it.
-func Mask(text string) string { return secret.Mask(text) }
-
-// Secrets returns the pieces of text that Mask would hide, for a caller that quotes parts of text out of their context.
-func Secrets(text string) []string {
-	var pieces []string
-	for _, span := range secret.Find(text) {
-		pieces = append(pieces, text[span.Start:span.End])
-	}
-	return pieces
-}
+// Safe masks a text and makes it Printable, for a format that has no writer here.
+func Safe(text string) string { return Printable(secret.Mask(text)) }
 
 // Printable makes text safe for one line of a terminal or a CI log. Control
 // characters, invisible ones and invalid UTF-8 are spelt out, and the marker
@@ -49,12 +38,18 @@ func Printable(text string) string {
 	return out.String()
 }
 
-// Safe is Mask and then Printable: what any text from a user's file needs before it is shown.
-func Safe(text string) string { return Printable(Mask(text)) }
-
 func invisible(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
 	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
+}
+
+// SafeLines joins lines, each of them made Safe.
+func SafeLines(lines []string) string {
+	safe := make([]string, len(lines))
+	for i, line := range lines {
+		safe[i] = Safe(line)
+	}
+	return strings.Join(safe, "\n")
 }

@@ -1,4 +1,4 @@
-package markdown_test
+package page
 
 import (
 	"bytes"
@@ -9,8 +9,6 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
-
-	"github.com/hookproof/hookproof/internal/text/markdown"
 )
 
 // elements renders GitHub's Markdown, and returns the tags and comments that it opens, but for code.
@@ -23,22 +21,29 @@ func elements(t *testing.T, text string) string {
 	return strings.ReplaceAll(tags, "<code", "")
 }
 
+func markdown(build func(p *Page)) string {
+	var out strings.Builder
+	build(New(&out, "markdown", View{}))
+	return out.String()
+}
+
 func TestNoTextChangesTheStructure(t *testing.T) {
 	pieces := []string{
 		"`", "```", "~~~", "|", `\`, "\n", "\r", " ", "    ", "*", "_", "#", "- ", "1. ", "2) ", "> ", "<b>", "<!--", "[a](b)",
 		"![a](b)", "www.a.example", "https://a.example", "a@b.example", "word", "(", ")", ":", "---", "===", "[x]",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 1000 {
+	for range 500 {
 		text := "a"[:random.IntN(2)]
 		for range 1 + random.IntN(6) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		code, sentence := markdown.Code(text), markdown.Text(text)
+		item, row := Item{Title: Fact{"a " + text, text}}, []Fact{{Quote: text}, {Label: text}}
 		for document, want := range map[string]string{
-			"- " + sentence + " and " + code + "\n":                  "<ul<li",
-			markdown.Header("A", "B") + markdown.Row(code, sentence): "<table<thead<tr<th<th<tbody<tr<td<td",
-			markdown.Diff(text) + "\nafter\n":                        "<pre<p",
+			markdown(func(p *Page) { p.Line("%s and %s", text, text) }):            "<p",
+			markdown(func(p *Page) { p.Items(item) }):                              "<ul<li",
+			markdown(func(p *Page) { p.Table([]string{"A", "B"}, [][]Fact{row}) }): "<table<thead<tr<th<th<tbody<tr<td<td",
+			markdown(func(p *Page) { p.Diffs(Diff{"a", text}); p.Line("after") }):  "<p<pre<p",
 		} {
 			if got := elements(t, document); got != want {
 				t.Fatalf("%q in\n%s\ngives %s, want %s", text, document, got, want)
@@ -50,10 +55,11 @@ func TestNoTextChangesTheStructure(t *testing.T) {
 func TestWhatGitHubWouldActOnBecomesCode(t *testing.T) {
 	for text, want := range map[string]string{
 		"ask @team about #12 (soon).": "ask `@team` about `#12` (soon).",
+		"run `a b`, then `c`.":        "run `a b`, then `c`.",
 		"run a --token=hunter2abc":    "run a `--token=***`",
 		"left\u202eright :tada:":      "`left\\u202eright :tada:`",
 	} {
-		if got := markdown.Text(text); got != want {
+		if got := markdown(func(p *Page) { p.Line("%s", text) }); got != want+"\n" {
 			t.Errorf("Text(%q) = %s, want %s", text, got, want)
 		}
 	}

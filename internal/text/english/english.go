@@ -1,0 +1,26 @@
+// Package english counts and lists things in a sentence.
+package english
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Plural counts a regular noun: "1 hook", "3 hooks".
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Few is how many things are named before the rest is counted.
+const Few = 4
+
+// Some lists names, and unless all are wanted counts those past the first few: "a, b, c and 2 other files".
+func Some(names []string, noun string, all bool) string {
+	if all || len(names) <= Few {
+		return strings.Join(names, ", ")
+	}
+	return strings.Join(names[:Few-1], ", ") + " and " + Plural(len(names)-Few+1, "other "+noun)
+}
