@@ -107,13 +107,17 @@ func checkFields(doc *jsondoc.Doc, server *jsondoc.Node) *jsondoc.Error {
 
 func checkLocal(doc *jsondoc.Doc, server *jsondoc.Node) *jsondoc.Error {
 	command := server.Get("command")
-	if !strings.HasPrefix(command.Text, "./") && strings.ContainsAny(command.Text, "/\\ \t\n") {
+	start, _, _ := strings.Cut(command.Text, "/")
+	if !slices.Contains([]string{".", cursorVariable, claudeVariable}, start) &&
+		strings.ContainsAny(command.Text, "/\\ \t\n") {
 		return doc.Reject(command, `its "command" is neither a program's name nor a path that starts with ./`,
 			`write one of those, and put arguments into "args"`)
 	}
 	if cwd := server.Get("cwd"); cwd != nil {
 		start, rest, hasSlash := strings.Cut(cwd.Text, "/")
-		rooted := start == rootVariable || start == dataVariable || start == "." && hasSlash
+		// The specification knows only its own variables, but Cursor expands those of its plugins too.
+		variables := []string{rootVariable, dataVariable, cursorVariable, claudeVariable}
+		rooted := slices.Contains(variables, start) || start == "." && hasSlash
 		if !rooted || climbs(path.Join(".", rest)) {
 			return doc.Reject(cwd, `its "cwd" is not spelt as a folder of the package or of its data`,
 				"start it with ./, "+rootVariable+" or "+dataVariable+", and stay inside")
