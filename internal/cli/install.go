@@ -14,6 +14,7 @@ type installCmd struct {
 	Plugin  []string `placeholder:"NAME" help:"Install only this plugin; later, add it to those installed."`
 	Exclude []string `placeholder:"NAME" help:"Leave this plugin out."`
 	Skill   []string `placeholder:"NAME" help:"Of a portable package, install only this skill."`
+	Include []string `placeholder:"PATH" sep:"none" help:"Also copy this file or folder of the source, though its git ignores it."`
 	Rule    *bool    `negatable:"" help:"Write the source's AGENTS.md as a project rule (the default)."`
 	Like    string   `placeholder:"PROJECT" help:"Reproduce the installs of that project: sources, commits and options."`
 	hooksFlag
@@ -69,6 +70,7 @@ func (c *installCmd) Run(host *Host) error {
 		return err
 	}
 	req.Plugins, req.Exclude, req.Skills, req.Rule = c.Plugin, c.Exclude, c.Skill, c.Rule
+	req.Include = c.Include
 	req.Source = install.SourceOf(c.Source, host.Abs)
 	c.applyWrite(&req)
 	var results []install.Result
@@ -86,7 +88,7 @@ func (c *installCmd) Run(host *Host) error {
 
 // checkLike refuses what would make the result of --like differ from its model.
 func (c *installCmd) checkLike() error {
-	lists := len(c.Plugin) + len(c.Exclude) + len(c.Skill) + len(c.Unignore) + len(c.AllowEvent)
+	lists := len(c.Plugin) + len(c.Exclude) + len(c.Skill) + len(c.Include) + len(c.Unignore) + len(c.AllowEvent)
 	switch {
 	case c.Like == "":
 		return nil

@@ -29,6 +29,7 @@ const (
 // Request holds the flags that shape a goal.
 type Request struct {
 	Plugins, Exclude, Skills      []string
+	Include                       []string // paths in the source
 	Ignore, Unignore, AllowEvents []string
 	Hooks                         string // empty keeps the recorded choice
 	Rule                          *bool  // nil keeps the recorded choice
