@@ -95,6 +95,9 @@ func (c *command) again(from *source.Source) advice.Target {
 	add("--plugin", request.Plugins...)
 	add("--exclude", request.Exclude...)
 	add("--skill", request.Skills...)
+	for _, name := range request.Include {
+		add("--include", name)
+	}
 	add("--hooks", request.Hooks)
 	add("--ignore", request.Ignore...)
 	add("--allow-event", request.AllowEvents...)
@@ -118,7 +121,7 @@ func (c *command) chooseRecorded() ([]site, error) {
 		return nil, advice.Refuse("", "nothing is installed "+where+", so there is no source to update from",
 			"Name the SOURCE"+orProject+".")
 	}
-	if len(request.Plugins)+len(request.Exclude)+len(request.Skills) > 0 && len(sites) > 1 {
+	if len(request.Plugins)+len(request.Exclude)+len(request.Skills)+len(request.Include) > 0 && len(sites) > 1 {
 		return nil, advice.Refuse("", "several sources are installed here, and the selection could be meant for any",
 			"Name the SOURCE, or in a project the --namespace.")
 	}

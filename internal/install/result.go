@@ -148,7 +148,7 @@ func (c *command) nextSteps(where place.Place, a attempt, r Result) []string {
 	changed, removing := r.Status != Unchanged, a.goal.Action == goal.Removing
 	var steps []string
 	step, insteadOfReload := where.NextStep(place.Outcome{
-		Current: a.current, Plan: a.plan, Findings: r.Findings,
+		Current: a.current, Goal: a.goal, Plan: a.plan, Findings: r.Findings,
 		Removing: removing, Switching: a.switches(), Changed: changed,
 	})
 	if step != "" {

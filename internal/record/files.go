@@ -42,6 +42,16 @@ func (f Files) covers(name string) bool {
 	return false
 }
 
+// Lists reports whether a path is recorded, or is a folder that holds a recorded file.
+func (f Files) Lists(name string) bool {
+	for file := range f.Sums {
+		if strings.HasPrefix(file, name) && (file == name || file[len(name)] == '/') {
+			return true
+		}
+	}
+	return f.Links[name] != ""
+}
+
 // Digests returns the records by path.
 func (f Files) Digests() map[string]Digest {
 	digests := make(map[string]Digest, len(f.Sums)+len(f.Links))

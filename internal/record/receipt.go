@@ -71,7 +71,8 @@ type Receipt struct {
 type Options struct {
 	Plugins []string `json:"plugins,omitempty"` // empty means all
 	Exclude []string `json:"exclude,omitempty"`
-	Skills  []string `json:"skills,omitempty"` // empty means all
+	Skills  []string `json:"skills,omitempty"`  // empty means all
+	Include []string `json:"include,omitempty"` // slash paths in the source, copied though its git ignores them
 	NoRule  bool     `json:"noRule,omitempty"`
 	Hooks   string   `json:"hooks"`
 	// Accepted holds the findings that were there when --ignore was given.

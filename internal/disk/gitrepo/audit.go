@@ -34,7 +34,7 @@ func (g Git) Audit(
 		}
 	}
 	wg.Wait()
-	if says(err, "not a git repository", "invalid gitfile") {
+	if noRepository(err) {
 		return nil, nil, nil
 	}
 	if err := errors.Join(unlessEmpty(err), ignoreErr); err != nil {

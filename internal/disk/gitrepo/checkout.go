@@ -25,6 +25,27 @@ func (g Git) Index(ctx context.Context, dir string) Index {
 	return index
 }
 
+// Ignored returns what git ignores and does not track below a physical folder, as slash paths relative to it.
+// A folder stands for all that it holds. A repository that ignores dir itself has no say in it.
+func (g Git) Ignored(ctx context.Context, dir string) ([]string, error) {
+	if WorkTree(dir) == "" {
+		return nil, nil
+	}
+	git, err := g.asUser(dir)
+	if err != nil {
+		return nil, err
+	}
+	git = git.setting("GIT_NO_LAZY_FETCH=1")
+	out, err := git.output(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	// ls-files fails below an ignored folder.
+	if err != nil && (noRepository(err) || git.run(ctx, "check-ignore", "--quiet", ".") == nil) {
+		return nil, nil
+	}
+	return records(out), err
+}
+
+func noRepository(err error) bool { return says(err, "not a git repository", "invalid gitfile") }
+
 // inWorkTree prepares git for dir, unless there is no git or no repository to ask.
 func (g Git) inWorkTree(dir string) (program, bool) {
 	dir, err := tree.Physical(dir)

@@ -44,7 +44,10 @@ func start(action Action, current record.Current, reader *source.Reader, request
 }
 
 func (b *builder) preparer() *source.Preparer {
-	return &source.Preparer{Reader: b.reader, For: b.current, Options: b.goal.Options, Notes: &b.goal.Notes}
+	return &source.Preparer{
+		Reader: b.reader, For: b.current, Options: b.goal.Options, Notes: &b.goal.Notes,
+		Restoring: b.goal.Action != Updating,
+	}
 }
 
 // finish derives the entries, the files and their digests from the plugins.
@@ -68,8 +71,8 @@ func (b *builder) finish() (Goal, error) {
 	return b.goal, b.digest()
 }
 
-// moveHooks gives the goal the entries that take the place of a plugin's own hooks.
-func (b *builder) moveHooks(plugin *source.Plugin, hooks []hookfile.Hook) {
+// destination says where a plugin's hooks go if they are moved.
+func (b *builder) destination(plugin *source.Plugin) relocate.Destination {
 	to := relocate.Destination{
 		OS: b.reader.OS, Root: b.current.PluginRoot(plugin.Name),
 		Owner: b.current.Owner(), Plugin: plugin.Name, Version: plugin.Version, Holds: plugin.Holds,
@@ -78,7 +81,12 @@ func (b *builder) moveHooks(plugin *source.Plugin, hooks []hookfile.Hook) {
 		to.Project, to.Root = true, path.Join(b.current.BasePath, b.current.PluginPath(plugin.Name))
 		to.Launcher = path.Join(b.current.BasePath, launcher.Name)
 	}
-	entries, skipped, notes := relocate.Translate(b.goal.withAllowedEvents(hooks), to)
+	return to
+}
+
+// moveHooks gives the goal the entries that take the place of a plugin's own hooks.
+func (b *builder) moveHooks(plugin *source.Plugin, hooks []hookfile.Hook) {
+	entries, skipped, notes := relocate.Translate(b.goal.withAllowedEvents(hooks), b.destination(plugin))
 	for _, hook := range skipped {
 		b.goal.Warn("%s: skipping %s", plugin.Name, hook)
 	}

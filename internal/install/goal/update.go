@@ -51,6 +51,7 @@ func (b *builder) takeFrom(from *source.Source) (Goal, error) {
 	if err := b.takeRule(from); err != nil {
 		return Goal{}, err
 	}
+	b.protectGuards()
 	return b.finish()
 }
 
@@ -82,7 +83,7 @@ func (b *builder) prepareFrom(from *source.Source, names []string) (skills []str
 func (b *builder) takeRule(from *source.Source) (err error) {
 	b.goal.KeepRule = false
 	if b.current.RuleFile != "" && !b.goal.Options.NoRule {
-		b.goal.Rule, err = from.Rule()
+		b.goal.Rule, err = b.preparer().Rule(from)
 	}
 	return err
 }
@@ -180,5 +181,5 @@ func (b *builder) selectFrom(from *source.Source) error {
 	if request.Rule != nil {
 		options.NoRule = !*request.Rule
 	}
-	return nil
+	return b.selectIncluded(from)
 }

@@ -49,6 +49,7 @@ type Setting struct {
 // Outcome is a change that stands.
 type Outcome struct {
 	Current   record.Current // as it was before
+	Goal      goal.Goal
 	Plan      plan.Plan
 	Removing  bool
 	Switching bool // it is disable or enable

@@ -216,5 +216,33 @@ func (p project) NextStep(o Outcome) (step string, insteadOfReload bool) {
 		return "", false
 	}
 	return "Commit " + cursor.Folder + "/. " +
-		"Teammates need hookproof on their PATH, and any program that a plugin starts.", false
+		"Teammates need hookproof on their PATH, and any program that a plugin starts. " + withoutHookproof(o), false
+}
+
+// withoutHookproof says what a teammate loses whose Cursor cannot start the loader.
+func withoutHookproof(o Outcome) string {
+	if len(o.Goal.Entries) > 0 {
+		return "Without hookproof the hooks still run, but no rule, skill or server of a plugin is loaded."
+	}
+	hooks, guards := 0, 0
+	for _, plugin := range o.Goal.Plugins {
+		for at, hook := range record.Switches(plugin.Name, plugin.Hooks) {
+			if !o.Goal.Options.IsOff(hook) {
+				hooks++
+				if plugin.Hooks[at].FailClosed {
+					guards++
+				}
+			}
+		}
+	}
+	lost := "Without hookproof no plugin is loaded"
+	switch {
+	case hooks == 0:
+		return lost + "."
+	case guards == 0:
+		lost += ", so their hooks are skipped. "
+	default:
+		lost += ", so their hooks are skipped, even the " + diag.Plural(guards, "failClosed guard") + ". "
+	}
+	return lost + o.Current.Flags.Command("repair --hooks project") + " lets hooks run without it."
 }

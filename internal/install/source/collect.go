@@ -22,7 +22,9 @@ type collector struct {
 	*Preparer
 	from    *checkout
 	root    string // the plugin's physical folder
+	plugin  string // its name
 	entries []tree.Entry
+	ignored []ignoredEntry
 	open    []string // the folders being walked, by which a cycle of links shows
 }
 
@@ -52,6 +54,9 @@ func (c *collector) walk(dir, prefix string) error {
 func (c *collector) add(location, name string) error {
 	if c.leftOut(location) {
 		return nil
+	}
+	if excluded, err := c.setAside(location, name); excluded || err != nil {
+		return err
 	}
 	if !utf8.ValidString(name) {
 		return unfit("the name of "+location+" is not UTF-8", "Rename it.")
@@ -124,6 +129,9 @@ func (c *collector) addLink(location string, entry tree.Entry) error {
 	case mustBeReal || !tree.Within(c.root, target):
 		return c.add(target, entry.Path)
 	}
+	if excluded, err := c.setAside(target, entry.Path); excluded || err != nil {
+		return err
+	}
 	if resolved, err := tree.Physical(written); !worksAsWritten || err != nil || resolved != target {
 		relative, err := filepath.Rel(filepath.Join(c.root, filepath.FromSlash(path.Dir(entry.Path))), target)
 		if err != nil {
@@ -169,7 +177,7 @@ func (c *collector) leftOut(location string) bool {
 	}
 	name := c.inSource(location)
 	above, rest, found := strings.Cut("/"+name, "/.env")
-	if !found {
+	if !found || slices.Contains(c.Options.Include, name) {
 		return false
 	}
 	// The folder itself is asked, since it may be in a repository of its own.

@@ -19,6 +19,8 @@ type Preparer struct {
 	For     record.Current
 	Options record.Options
 	Notes   *advice.Notes
+	// Restoring says that what the receipt lists is taken, even if the source's git ignores it.
+	Restoring bool
 	// Skills collects those of all portable packages that were prepared, whether selected or not.
 	Skills []string
 
@@ -66,7 +68,13 @@ func (p *Preparer) fill(plugin *Plugin, found *inventory.Plugin, from *checkout)
 	if err := cmp.Or(err, p.CheckApart(root)); err != nil {
 		return err
 	}
-	walker := &collector{Preparer: p, from: from, root: root}
+	walker := &collector{Preparer: p, from: from, root: root, plugin: plugin.Name}
+	if excluded, err := walker.setAside(root, ""); err != nil {
+		return err
+	} else if excluded {
+		return unfit("the source's git ignores the whole plugin "+plugin.Name,
+			"If it may be committed, pass "+walker.includeFlag(walker.ignored[0])+"; else --exclude "+plugin.Name+".")
+	}
 	if err := walker.walk(root, ""); err != nil {
 		return err
 	}
@@ -92,7 +100,8 @@ func (p *Preparer) fill(plugin *Plugin, found *inventory.Plugin, from *checkout)
 	}
 	plugin.TakeHooks(root, documents)
 	p.setRunBits(plugin, root)
-	return nil
+	walker.noteIgnored()
+	return walker.checkNeeded(plugin)
 }
 
 // CheckApart refuses a source that lies where the install goes: its files would be taken for our copies.

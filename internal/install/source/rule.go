@@ -13,6 +13,23 @@ import (
 const RuleHeader = "---\ndescription: Installed by hookproof from AGENTS.md. Edit that file, not this one.\n" +
 	"alwaysApply: true\n---\n\n"
 
+// Rule is the source's Rule, unless the source's git ignores its AGENTS.md.
+func (p *Preparer) Rule(s *Source) ([]byte, error) {
+	rule, err := s.Rule()
+	if rule == nil || (p.Restoring && p.For.Was.Rule != "") {
+		return rule, err
+	}
+	for _, file := range []string{"AGENTS.md", nameIn(s.Top, filepath.Join(s.Top, "AGENTS.md"))} {
+		if excluded, err := p.excludes(s.checkout, filepath.Join(s.Top, file)); err != nil {
+			return nil, err
+		} else if excluded {
+			p.Notes.Warn("The source's git ignores %s, so no rule is written from it. --include takes it in.", file)
+			return nil, nil
+		}
+	}
+	return rule, nil
+}
+
 // Rule returns the project rule that the source's AGENTS.md asks for, or nil if it has none.
 func (s *Source) Rule() ([]byte, error) {
 	const orDecline = " Or pass --no-rule."
