@@ -27,7 +27,12 @@ func TestEveryStoredFormatOpens(t *testing.T) {
 				t.Errorf("the stored entry printed %s", reply)
 			}
 			w.Must("doctor", "--scope", "project", "--strict")
+			const receipt = "project/.cursor/fusengine/install-receipt.json"
+			stored := w.Read(receipt)
 			w.Must("hookproof", "repair", "--rebind", "--hooks", "manifest")
+			if now := w.Read(receipt); now != stored && !strings.Contains(now, `"formatVersion": 3`) {
+				t.Errorf("the receipt was rewritten in an earlier format:\n%s", now)
+			}
 			w.Must("hookproof", "enable", "guard", "--mode", "local")
 			if hooks := w.Read("home/.cursor/plugins/local/guard/hooks/hooks.json"); !strings.Contains(hooks, "stop.sh") {
 				t.Errorf("the plugin's hooks came back as %s", hooks)

@@ -93,7 +93,7 @@ func TestInstalls(t *testing.T) {
 			func(w world) { w.Edit("project/.cursor/rules/fusengine.mdc", "careful", "bold") }, subject, "registered",
 			"W:HP402"},
 		{"a newer receipt warns", project, "",
-			func(w world) { w.Edit(root+"install-receipt.json", `"formatVersion": 1`, `"formatVersion": 99`) }, subject,
+			func(w world) { w.Edit(root+"install-receipt.json", `"formatVersion": 3`, `"formatVersion": 99`) }, subject,
 			"registered", "W:HP401"},
 		{"the earlier Node install is registered", project, "--ignore HP220", func(w world) {
 			w.Write(root+"install-receipt.json", `{"hookAdded": true, "hookIndex": 0, "hookToken": "0123456789abcdef",

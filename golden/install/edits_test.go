@@ -101,7 +101,7 @@ func TestNobodyGetsWedged(t *testing.T) {
 func TestANewerReceiptIsRefused(t *testing.T) {
 	w := world(t)
 	install(w)
-	w.Edit(root+"/install-receipt.json", `"formatVersion": 1`, `"formatVersion": 3`)
+	w.Edit(root+"/install-receipt.json", `"formatVersion": 3`, `"formatVersion": 4`)
 	refused(t, w, "hookproof install ../source --project . --force")
 	refused(t, w, "hookproof uninstall --project . --force")
 	w.Sh("hookproof list")

@@ -16,20 +16,9 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 )
 
-// The formats of receipts. Earlier releases refuse a format that they do not know. So a receipt
-// has the second only if it holds something that they would otherwise overlook, and undo.
-const (
-	FirstFormat = 1
-	Format      = 2 // adds disabled hooks, and a source that is a folder in a repository
-)
-
-// FormatFor returns the earliest format that can hold an install.
-func FormatFor(options Options, source Source) int {
-	if len(options.Disabled) > 0 || (source.URL != "" && source.Path != "") {
-		return Format
-	}
-	return FirstFormat
-}
+// Format is that of every receipt that is written. All earlier ones are read: 2 added disabled hooks and a folder
+// in a repository, 3 the included paths. A release refuses a later format, where it would overlook and undo things.
+const Format = 3
 
 // A receipt lists every installed file, so it may be larger than a user's file.
 const maxReceiptSize = 128 << 20
@@ -135,6 +124,9 @@ type Local struct {
 	Written Files `json:"written,omitzero"`
 }
 
+// LocalFormat is the format of a Local.
+const LocalFormat = 1
+
 // Plugin returns the record of a plugin, or nil.
 func (r *Receipt) Plugin(name string) *Plugin {
 	if at := slices.IndexFunc(r.Plugins, func(p Plugin) bool { return p.Name == name }); at >= 0 {
@@ -214,7 +206,7 @@ func (i *Install) salvage() *Receipt {
 
 // sound reports whether every name in the receipt is safe to act on.
 func (r *Receipt) sound() bool {
-	return r.Format >= FirstFormat && r.Format <= Format && (r.Mode != ProjectMode || layout.ValidToken(r.Token)) &&
+	return r.Format >= 1 && r.Format <= Format && (r.Mode != ProjectMode || layout.ValidToken(r.Token)) &&
 		(r.Mode == ProjectMode || r.Profile != nil) &&
 		slices.Contains([]string{HooksManifest, r.Mode.Layout("").MovedHooks}, r.Options.Hooks) &&
 		!slices.ContainsFunc(r.Plugins, func(p Plugin) bool { return p.Name != Slug(p.Name) }) &&

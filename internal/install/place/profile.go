@@ -74,7 +74,7 @@ func holdersOf(current record.Current) map[string][]*record.Install {
 func withReceipt(d *plan.Draft, steps []txn.Step) (_ []txn.Step, err error) {
 	var data []byte
 	if !d.Goal.Gone {
-		if data, err = record.Encode(d.Receipt); err != nil {
+		if data, err = d.EncodedReceipt(); err != nil {
 			return nil, err
 		}
 	}

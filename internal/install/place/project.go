@@ -1,7 +1,6 @@
 package place
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	_ "embed" // for the launcher
@@ -151,9 +150,9 @@ func (p project) Steps(d *plan.Draft) ([]txn.Step, error) {
 		return []txn.Step{root}, nil
 	}
 	d.Receipt.KeepRoot = current.Was.KeepRoot || (current.State == record.Remnant && len(current.Entries) == 0)
-	receipt, errReceipt := record.Encode(d.Receipt)
+	receipt, errReceipt := d.EncodedReceipt()
 	onlyRecords := current.State == record.Recorded && current.LoaderBuilt && len(d.Dirty) == 0
-	machine := record.Local{Format: record.FirstFormat, Source: d.Goal.LocalSource, Written: current.Local.Written}
+	machine := record.Local{Format: record.LocalFormat, Source: d.Goal.LocalSource, Written: current.Local.Written}
 	if !onlyRecords {
 		machine.Written = d.Written()
 	}
@@ -168,10 +167,6 @@ func (p project) Steps(d *plan.Draft) ([]txn.Step, error) {
 	}
 	if current.State == record.Recorded && !current.LoaderBuilt {
 		d.Did(advice.Put, "this build's native loader in %s; git ignores it.", current.BasePath)
-	}
-	// A receipt that differs only by git's line ends stays as it is.
-	if stored := current.StoredReceipt.Content.Bytes(); bytes.Equal(tree.LF(stored), receipt) {
-		receipt = stored
 	}
 	warnOfNames(d)
 	root.After = slices.Concat(d.Files, d.Goal.Unlisted, []tree.Entry{

@@ -126,8 +126,7 @@ func (d *Draft) beginReceipt() {
 		return
 	}
 	d.Receipt = &record.Receipt{
-		Format: record.FormatFor(wanted.Options, wanted.Source),
-		Mode:   d.Current.Mode, Name: wanted.Name, Options: wanted.Options, Source: wanted.Source,
+		Format: record.Format, Mode: d.Current.Mode, Name: wanted.Name, Options: wanted.Options, Source: wanted.Source,
 		Entries: wanted.Entries, Files: record.FilesOf(wanted.Digests), Commit: wanted.Commit, Profile: wanted.Binding,
 		HooksFile: was.HooksFile, Folders: was.Folders,
 	}
@@ -155,12 +154,23 @@ func (d *Draft) Needs(name string) {
 	}
 }
 
+// EncodedReceipt returns the new receipt as it is to be stored. One that says the same, in an earlier format
+// or with git's line ends, stays as it is: a repair must give nobody a change to commit.
+func (d *Draft) EncodedReceipt() ([]byte, error) {
+	same, stored := *d.Receipt, d.Current.StoredReceipt.Content.Bytes()
+	same.Format = d.Current.Was.Format
+	if data, err := record.Encode(same); err != nil || bytes.Equal(tree.LF(stored), data) {
+		return stored, err
+	}
+	return record.Encode(d.Receipt)
+}
+
 // Store writes one of our own records, unless it already says the same. Nil data removes it.
 func (d *Draft) Store(file record.File, data []byte) ([]txn.Step, error) {
 	switch {
 	case file.Err != nil:
 		return nil, file.Err
-	case file.Content != nil && data != nil && bytes.Equal(tree.LF(file.Content.Data), data):
+	case file.Content != nil && data != nil && bytes.Equal(tree.LF(file.Content.Data), tree.LF(data)):
 		return nil, nil
 	case file.Content != nil && d.Current.State == record.Lost:
 		d.keepFile(file)
