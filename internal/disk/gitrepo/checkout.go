@@ -25,6 +25,17 @@ func (g Git) Index(ctx context.Context, dir string) Index {
 	return index
 }
 
+// TrackedInSubfolders returns the files that git tracks as name, a slash path without wildcards, in any
+// folder below dir. They are relative to dir. Outside a repository, or without git, there are none.
+func (g Git) TrackedInSubfolders(ctx context.Context, dir, name string) []string {
+	git, ok := g.inWorkTree(dir)
+	if !ok {
+		return nil
+	}
+	out, _ := git.output(ctx, "ls-files", "-z", "--deduplicate", "--", "*/"+name)
+	return records(out)
+}
+
 // Ignored returns what git ignores and does not track below a physical folder, as slash paths relative to it.
 // A folder stands for all that it holds. A repository that ignores dir itself has no say in it.
 func (g Git) Ignored(ctx context.Context, dir string) ([]string, error) {

@@ -92,7 +92,7 @@ func TestVerifyNamesEveryDifference(t *testing.T) {
 	u.must(errors.Join(os.Remove(dir+"/gone"), os.Remove(dir+"/was-link"), os.Chmod(dir+"/run", 0o644)))
 	u.write(dir, files{"changed": "a\r\n", "was-link": "x", "new": "", "sub/a.log": ""})
 	want := []string{"changed was changed", "gone is missing", "run has a changed run bit", "was-link was changed",
-		"new is untracked", "sub/a.log is not in the commit, and git ignores it"}
+		"new is not in the commit", "sub/a.log is not in the commit"}
 	if got := u.verify(dir, commit); !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}

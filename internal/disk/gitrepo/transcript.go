@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 const (
@@ -33,7 +35,13 @@ func (t *transcript) Write(data []byte) (int, error) {
 }
 
 func (t *transcript) endLine(end string) {
-	line := scrub(printable(string(t.line)), t.url)
+	line := printable(string(t.line))
+	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(` '"`, r) }) {
+		if strings.Contains(word, "://") { // perhaps not our URL, but one from an insteadOf rule
+			line = strings.Replace(line, word, Redact(word), 1)
+		}
+	}
+	line = secret.In(t.url + " " + unescaped(t.url)).Mask(line)
 	t.line = t.line[:0]
 	if isProgress(line) {
 		if t.progress != nil {

@@ -21,11 +21,8 @@ func (g Git) Verify(ctx context.Context, dir, commit string) (problems []string,
 	if err != nil || objects == nil {
 		return problems, err
 	}
-	changes, extra, err := compare(dir, objects)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Concat(problems, changes, g.nameExtra(ctx, dir, slices.DeleteFunc(extra, tree.Litter))), nil
+	changes, err := compare(dir, objects)
+	return append(problems, changes...), err
 }
 
 // Holds is Verify for the .git folder alone, whatever has become of the files beside it.
@@ -62,11 +59,11 @@ func (g Git) history(ctx context.Context, dir, commit string) (objects []object,
 	return objects, problems, err
 }
 
-// compare returns how the committed files differ on disk, and the other files that are there.
-func compare(dir string, objects []object) (changes, extra []string, err error) {
+// compare returns how the files on disk differ from the committed ones.
+func compare(dir string, objects []object) (changes []string, err error) {
 	entries, err := tree.Scan(dir)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	onDisk := map[string]tree.Entry{}
 	for _, entry := range entries {
@@ -83,7 +80,7 @@ func compare(dir string, objects []object) (changes, extra []string, err error) 
 		}
 		id, err := blobID(entry)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		if id != o.id || entry.Kind == tree.Other || (entry.Kind == tree.Link) != (o.mode == modeLink) {
 			changes = append(changes, printable(o.path)+" was changed")
@@ -91,19 +88,8 @@ func compare(dir string, objects []object) (changes, extra []string, err error) 
 			changes = append(changes, printable(o.path)+" has a changed run bit")
 		}
 	}
-	return changes, slices.Sorted(maps.Keys(onDisk)), nil
-}
-
-// nameExtra says of each extra file whether the user's git status would show it.
-func (g Git) nameExtra(ctx context.Context, dir string, extra []string) (problems []string) {
-	// The files are a problem either way, so a failed audit costs only the wording.
-	ignored, _, _ := g.Audit(ctx, dir, extra, nil)
-	for _, name := range extra {
-		if _, found := slices.BinarySearch(ignored, name); found {
-			problems = append(problems, printable(name)+" is not in the commit, and git ignores it")
-		} else {
-			problems = append(problems, printable(name)+" is untracked")
-		}
+	for _, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(onDisk)), tree.Litter) {
+		changes = append(changes, printable(name)+" is not in the commit")
 	}
-	return problems
+	return changes, nil
 }

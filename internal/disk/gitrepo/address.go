@@ -1,7 +1,6 @@
 package gitrepo
 
 import (
-	"net/url"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/text/secret"
@@ -61,39 +60,4 @@ func Redact(url string) string {
 		user = upTo(strings.TrimSuffix(a.user, "@"), ":") + "@"
 	}
 	return a.scheme + user + a.place + a.fragment
-}
-
-// shortestSecret keeps a user called "git" or a value such as "1" from garbling a message.
-const shortestSecret = 6
-
-// scrub removes credentials from a line of git's output: those of any URL in
-// it, which may come from an insteadOf rule, and those of source wherever they stand.
-func scrub(line, source string) string {
-	if source != "" {
-		line = strings.ReplaceAll(line, source, Redact(source))
-	}
-	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\'' || r == '"' }) {
-		if strings.Contains(word, "://") {
-			line = strings.Replace(line, word, Redact(word), 1)
-		}
-	}
-	a := split(source)
-	name, password, _ := strings.Cut(strings.TrimSuffix(a.user, "@"), ":")
-	if password != "" {
-		line = strings.ReplaceAll(line, ":"+password+"@", "@")
-	}
-	secrets := []string{password, name}
-	for pair := range strings.SplitSeq(strings.TrimPrefix(a.query, "?"), "&") {
-		secrets = append(secrets, pair[strings.IndexByte(pair, '=')+1:])
-	}
-	for _, value := range secrets {
-		if len(value) < shortestSecret || strings.Contains(Redact(source), value) {
-			continue
-		}
-		line = strings.ReplaceAll(line, value, secret.Masked)
-		if decoded, err := url.PathUnescape(value); err == nil {
-			line = strings.ReplaceAll(line, decoded, secret.Masked)
-		}
-	}
-	return line
 }
