@@ -39,7 +39,7 @@ func watch(ctx context.Context, options Options) (*canary.Outcome, error) {
 		return nil, err
 	}
 	live := options.Live
-	where := canary.Options{Profile: root.Path, OS: options.HostOS, Wait: live.Wait, Now: live.Now}
+	where := canary.Options{Profile: root, OS: options.HostOS, Wait: live.Wait, Now: live.Now}
 	if options.Project != "" {
 		if where.Project, err = tree.Physical(options.Project); err != nil {
 			return nil, err

@@ -186,14 +186,14 @@ func (c *command) findPlaces() error {
 	if err != nil {
 		return err
 	}
-	if tree.SameFile(root.Path, c.machine.Home) {
+	if tree.SameFile(root, c.machine.Home) {
 		return advice.Refuse("", "the home directory is no profile", "Name its .cursor folder, or leave out --profile.")
 	}
 	if request.Mode != record.MarketplaceMode {
-		c.places = append(c.places, place.Local(root.Path, c.setting))
+		c.places = append(c.places, place.Local(root, c.setting))
 	}
 	if request.Mode != record.LocalMode {
-		c.places = append(c.places, place.Marketplace(root.Path, c.setting))
+		c.places = append(c.places, place.Marketplace(root, c.setting))
 	}
 	return nil
 }

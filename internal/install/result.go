@@ -136,7 +136,7 @@ func (c *command) warn(notes *advice.Notes, a attempt) *profile.Presence {
 		notes.Warn("No Cursor editor was found on this machine. The files are prepared for one.")
 	}
 	usual, err := profile.Resolve(filepath.Join(c.machine.Home, cursor.Folder))
-	if c.machine.Home == "" || err != nil || usual.Path != a.current.Target {
+	if c.machine.Home == "" || err != nil || usual != a.current.Target {
 		notes.Warn("%s is not the default profile. --profile does not redirect Cursor: "+
 			"it reads .cursor in your home directory, whatever --user-data-dir says.", a.current.Target)
 	}

@@ -217,14 +217,14 @@ func (i *Install) CheckBinding() error {
 	if err != nil {
 		return err
 	}
-	if root.Path != bound.Path {
+	if root != bound.Path {
 		return fmt.Errorf("%s was installed in the profile %s, but its receipt now lies in %s", i.Name, bound.Path,
-			root.Path)
+			root)
 	}
-	if identity, err := profile.Identify(root.Path); err != nil {
+	if identity, err := profile.Identify(root); err != nil {
 		return err
 	} else if identity != bound.Identity {
-		return fmt.Errorf("the profile %s was replaced by another folder since %s was installed", root.Path, i.Name)
+		return fmt.Errorf("the profile %s was replaced by another folder since %s was installed", root, i.Name)
 	}
 	return nil
 }

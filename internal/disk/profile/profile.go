@@ -12,24 +12,18 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 )
 
-// Root is where a profile is, or will be once something is installed.
-type Root struct {
-	Path   string // absolute, and free of links
-	Exists bool
-}
-
-// Resolve turns any spelling of a profile folder into its physical path.
-func Resolve(path string) (Root, error) {
+// Resolve turns any spelling of a profile folder into its physical path. The folder need not exist yet.
+func Resolve(path string) (string, error) {
 	if !filepath.IsAbs(path) {
-		return Root{}, fmt.Errorf("the profile %q is not an absolute path", path)
+		return "", fmt.Errorf("the profile %q is not an absolute path", path)
 	}
 	// After a link, ".." leads elsewhere on disk than it does in the text.
 	if slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "..") {
-		return Root{}, fmt.Errorf(`the profile %s has ".." in its path: spell it without`, path)
+		return "", fmt.Errorf(`the profile %s has ".." in its path: spell it without`, path)
 	}
 	path = filepath.Clean(path)
 	if filepath.Dir(path) == path {
-		return Root{}, fmt.Errorf("the profile %s is the top of a file system: name the .cursor folder itself", path)
+		return "", fmt.Errorf("the profile %s is the top of a file system: name the .cursor folder itself", path)
 	}
 	existing, missing := path, ""
 	for {
@@ -39,7 +33,7 @@ func Resolve(path string) (Root, error) {
 			break
 		}
 		if os.IsPermission(err) || filepath.Dir(existing) == existing {
-			return Root{}, fmt.Errorf("cannot use the profile %s: %w", path, err)
+			return "", fmt.Errorf("cannot use the profile %s: %w", path, err)
 		}
 		existing, missing = filepath.Dir(existing), filepath.Join(filepath.Base(existing), missing)
 	}
@@ -50,9 +44,9 @@ func Resolve(path string) (Root, error) {
 		}
 	}
 	if err != nil {
-		return Root{}, fmt.Errorf("cannot use the profile %s: %w", path, err)
+		return "", fmt.Errorf("cannot use the profile %s: %w", path, err)
 	}
-	return Root{Path: filepath.Join(physical, missing), Exists: missing == ""}, nil
+	return filepath.Join(physical, missing), nil
 }
 
 func physicalFolder(name string) (string, error) {

@@ -48,11 +48,10 @@ func TestResolve(t *testing.T) {
 	must(t, err)
 	for _, test := range []struct {
 		name, path, want, refusal string
-		exists                    bool
 	}{
-		{name: "a folder is itself", path: "real/.cursor/", want: "real/.cursor", exists: true},
-		{name: "a linked ancestor is resolved", path: "alias/.cursor", want: "real/.cursor", exists: true},
-		{name: "a link to the folder is resolved", path: "direct", want: "real/.cursor", exists: true},
+		{name: "a folder is itself", path: "real/.cursor/", want: "real/.cursor"},
+		{name: "a linked ancestor is resolved", path: "alias/.cursor", want: "real/.cursor"},
+		{name: "a link to the folder is resolved", path: "direct", want: "real/.cursor"},
 		{name: "a missing folder lies below the physical ancestor", path: "alias/new/.cursor", want: "real/new/.cursor"},
 		{name: "a file is refused", path: "file", refusal: "is a file"},
 		{name: "a file as ancestor is refused", path: "file/a/.cursor", refusal: "file is a file"},
@@ -68,7 +67,7 @@ func TestResolve(t *testing.T) {
 				if err == nil || !strings.Contains(err.Error(), test.refusal) {
 					t.Errorf("got %v, %v", got, err)
 				}
-			} else if want := (Root{filepath.Join(top, test.want), test.exists}); err != nil || got != want {
+			} else if want := filepath.Join(top, test.want); err != nil || got != want {
 				t.Errorf("got %v, %v; want %v", got, err, want)
 			}
 		})

@@ -55,7 +55,7 @@ func Sweep(ctx context.Context, engine txn.Engine, target txn.Target) (found boo
 // SweepProfile is Sweep for a profile in any spelling. One that does not resolve can hold no canary.
 func SweepProfile(ctx context.Context, engine txn.Engine, dir string) (found bool) {
 	root, err := profile.Resolve(dir)
-	return dir != "" && err == nil && Sweep(ctx, engine, txn.Profile(root.Path))
+	return dir != "" && err == nil && Sweep(ctx, engine, txn.Profile(root))
 }
 
 func (s site) sweep(ctx context.Context, engine txn.Engine) (found bool, err error) {

@@ -126,17 +126,11 @@ func (p *Preparer) preparePackage(plugin *Plugin, found *inventory.Plugin) error
 	if p.For.Loose { // only there does the plugin stay in one known folder
 		to.Root = p.For.PluginRoot(plugin.Name)
 	}
-	prepared, err := portable.Prepare(plugin.Files, nil, to)
+	prepared, err := portable.Prepare(plugin.Files, p.Options.Skills, to)
 	if err != nil {
 		return err
 	}
-	p.Skills = append(p.Skills, prepared.Skills...)
-	named := record.Without(p.Options.Skills, record.Without(p.Options.Skills, prepared.Skills))
-	if len(named) > 0 {
-		if prepared, err = portable.Prepare(plugin.Files, named, to); err != nil {
-			return err
-		}
-	}
+	p.Skills = append(p.Skills, prepared.AllSkills...)
 	plugin.Files = prepared.Files
 	for _, note := range prepared.Notes {
 		p.Notes.Warn("%s: %s", plugin.Name, note)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
@@ -30,6 +29,7 @@ type Destination struct {
 type Prepared struct {
 	Files           []tree.Entry // each folder before its content
 	Skills          []string
+	AllSkills       []string // also those that were not chosen
 	Servers         []string // the MCP servers that are not disabled
 	DisabledServers []string
 	Notes           []string // what the user should know, each a sentence
@@ -40,7 +40,7 @@ func (p *Prepared) note(format string, args ...any) {
 }
 
 // Prepare returns the files to install for a package: its own, less the skills
-// that were not chosen (none chosen means all), with a Cursor manifest and an
+// that were not chosen (unless it has none of the chosen), with a Cursor manifest and an
 // mcp.json that Cursor can resolve. The given entries are not changed.
 // Whether the specification rejects the whole package is for inventory.Plugin.Check to say.
 func Prepare(files []tree.Entry, skills []string, to Destination) (Prepared, error) {
@@ -56,9 +56,7 @@ func Prepare(files []tree.Entry, skills []string, to Destination) (Prepared, err
 		return Prepared{}, manifest.Reject(manifest.Root, "has no name", `add "name": "my-plugin"`)
 	}
 	var p Prepared
-	if err := p.chooseSkills(pkg, skills); err != nil {
-		return Prepared{}, err
-	}
+	narrowed := p.chooseSkills(pkg, skills)
 	// As inventory.Plugin.Standard: a host's own manifest comes before the portable one.
 	standard := manifest.Root.Get("$schema") != nil &&
 		inventory.Manifests[slices.IndexFunc(inventory.Manifests, pkg.has)] == inventory.PortableManifest
@@ -71,7 +69,7 @@ func Prepare(files []tree.Entry, skills []string, to Destination) (Prepared, err
 		if standard {
 			fields = p.standardFields(pkg, fields, to.Listed)
 		}
-		if err := pkg.put(tree.Text(layout.Manifest, p.manifest(fields, len(skills) > 0))); err != nil {
+		if err := pkg.put(tree.Text(layout.Manifest, p.manifest(fields, narrowed))); err != nil {
 			return Prepared{}, err
 		}
 	}
@@ -124,32 +122,24 @@ func (p *Prepared) manifest(source *jsondoc.Node, skillsChosen bool) []byte {
 
 // chooseSkills drops the skills that were not chosen. A folder without a
 // SKILL.md is no skill, and stays: the others may share its files.
-func (p *Prepared) chooseSkills(pkg bundle, chosen []string) error {
+func (p *Prepared) chooseSkills(pkg bundle, chosen []string) (narrowed bool) {
 	folder := pkg.resolve("skills")
-	var all []string
 	for name := range pkg {
 		if path.Dir(name) != folder {
 			continue
 		}
 		if file, ok := pkg.find(name + "/SKILL.md"); ok && file.Kind == tree.File {
-			all = append(all, path.Base(name))
+			p.AllSkills = append(p.AllSkills, path.Base(name))
 		}
 	}
-	slices.Sort(all)
-	for _, name := range chosen {
-		if len(all) == 0 {
-			return fmt.Errorf("there is no skill %q: the package has no skills/<name>/SKILL.md", name)
-		}
-		if !slices.Contains(all, name) {
-			return fmt.Errorf("there is no skill %q: the package has %s", name, strings.Join(all, ", "))
-		}
-	}
-	for _, name := range all {
-		if len(chosen) == 0 || slices.Contains(chosen, name) {
+	slices.Sort(p.AllSkills)
+	narrowed = slices.ContainsFunc(p.AllSkills, func(name string) bool { return slices.Contains(chosen, name) })
+	for _, name := range p.AllSkills {
+		if !narrowed || slices.Contains(chosen, name) {
 			p.Skills = append(p.Skills, name)
 		} else {
 			pkg.remove(path.Join(folder, name))
 		}
 	}
-	return nil
+	return narrowed
 }

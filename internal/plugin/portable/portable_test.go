@@ -58,6 +58,9 @@ func TestOnlyChosenSkillsAreInstalled(t *testing.T) {
 	if got := prepare(t, source, "").Skills; !slices.Equal(got, []string{"a", "ab", "linked"}) {
 		t.Errorf("by default the skills are %v", got)
 	}
+	if got := prepare(t, source, "", "of-another-package").Skills; len(got) != 3 {
+		t.Errorf("a package without the chosen skill keeps %v", got)
+	}
 	prepared := prepare(t, source, "", "ab", "ab")
 	var paths []string
 	for _, entry := range prepared.Files {
@@ -130,20 +133,17 @@ func TestAnAuthorsCursorManifestIsKept(t *testing.T) {
 
 func TestUnfitPackagesAreRefused(t *testing.T) {
 	for _, test := range []struct {
-		name   string
-		files  []tree.Entry
-		skills []string
-		want   string
+		name  string
+		files []tree.Entry
+		want  string
 	}{
-		{"an unknown skill lists the real ones", files("skills/a/SKILL.md", "", "skills/b/SKILL.md", ""), []string{"c"}, `no skill "c": the package has a, b`},
-		{"a skill is asked of a package with none", files(), []string{"c"}, "has no skills/<name>/SKILL.md"},
-		{"there is no manifest", nil, nil, "has no plugin.json"},
-		{"the manifest has no name", files("plugin.json", "{}"), nil, "has no name"},
-		{"mcp.json is broken, and no $schema says what to do", files("plugin.json", `{"name": "kit"}`, "mcp.json", "{\n  nope"), nil, "mcp.json:2:3"},
-		{"a file stands where the manifest's folder goes", files(".cursor-plugin", "x"), nil, "is not a folder"},
+		{"there is no manifest", nil, "has no plugin.json"},
+		{"the manifest has no name", files("plugin.json", "{}"), "has no name"},
+		{"mcp.json is broken, and no $schema says what to do", files("plugin.json", `{"name": "kit"}`, "mcp.json", "{\n  nope"), "mcp.json:2:3"},
+		{"a file stands where the manifest's folder goes", files(".cursor-plugin", "x"), "is not a folder"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if _, err := Prepare(test.files, test.skills, Destination{}); err == nil || !strings.Contains(err.Error(), test.want) {
+			if _, err := Prepare(test.files, nil, Destination{}); err == nil || !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %v, want %q", err, test.want)
 			}
 		})

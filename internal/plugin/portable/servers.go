@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/plugin/inventory"
 )
 
 const (
@@ -31,31 +32,28 @@ func (p *Prepared) resolveServers(pkg bundle, to Destination, standard bool) err
 	if doc == nil || err != nil {
 		return err
 	}
-	servers := doc.Root.Get("mcpServers")
 	root := cursorVariable
 	if to.Root != "" {
 		root = filepath.ToSlash(to.Root)
 	}
 	var edits []jsondoc.Edit
 	local := false
-	for _, server := range servers.Members() {
-		name := server.Key.Text
-		enabled := server.Get("enabled")
-		if server.Get("disabled").True() || enabled.Is(jsondoc.Bool) && !enabled.True() {
-			p.DisabledServers = append(p.DisabledServers, name)
+	for _, server := range inventory.ServersIn(doc, doc.Root) {
+		if server.Disabled {
+			p.DisabledServers = append(p.DisabledServers, server.Name)
 		} else {
-			p.Servers = append(p.Servers, name)
-			p.noteProgram(pkg, name, server.Get("command").Str())
+			p.Servers = append(p.Servers, server.Name)
+			p.noteProgram(pkg, server.Name, server.Command.Str())
 		}
-		if server.Get("command") != nil {
+		if server.Command != nil {
 			local = true
-			edits = append(edits, expand(doc, server, root)...)
+			edits = append(edits, expand(doc, server.Node, root)...)
 		}
 	}
 	if !local {
 		return nil
 	}
-	if to.Root == "" && strings.Contains(servers.String(), dataVariable) {
+	if to.Root == "" && strings.Contains(doc.Root.String(), dataVariable) {
 		p.note("%s is the folder %s in the plugin; a copy in Cursor's cache starts empty with each new version",
 			dataVariable, dataFolder)
 	}
