@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/text/advice"
@@ -102,4 +103,36 @@ func (c *collector) noteIgnored() {
 		c.Notes.Did(advice.Leave, "out what the source's git ignores: %s. --include PATH takes one in.",
 			strings.Join(names, ", "))
 	}
+}
+
+// unignoreIncluded lets a project's git take the included files, whatever the project's .gitignore or the
+// plugin's own say of them. Without them in the commit, the hooks would fail in every clone.
+func (c *collector) unignoreIncluded(plugin *Plugin) error {
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `)
+	for _, included := range c.Options.Include {
+		name, inside := diag.Below(c.root, filepath.Join(c.from.Root, included))
+		if !c.For.Committed || !inside || plugin.Find(name) < 0 {
+			continue
+		}
+		// The nearest .gitignore decides, and none counts below a folder that is ignored.
+		for _, dir := range tree.Parents(name) {
+			file := tree.Text(path.Join(dir, ".gitignore"), nil)
+			if at := plugin.Find(file.Path); at >= 0 {
+				file = plugin.Files[at]
+			} else if dir != "." {
+				continue
+			}
+			rules, err := file.Content()
+			if err != nil {
+				return err
+			}
+			text, rule := string(rules)+"\n# Included by hookproof\n", "!"
+			for part := range strings.SplitSeq(strings.TrimPrefix(name, dir+"/"), "/") {
+				rule += "/" + literal.Replace(part)
+				text += rule + "\n"
+			}
+			plugin.Put(tree.Text(file.Path, []byte(text+rule+"/**\n")))
+		}
+	}
+	return nil
 }

@@ -101,7 +101,7 @@ func (p *Preparer) fill(plugin *Plugin, found *inventory.Plugin, from *checkout)
 	plugin.TakeHooks(root, documents)
 	p.setRunBits(plugin, root)
 	walker.noteIgnored()
-	return walker.checkNeeded(plugin)
+	return cmp.Or(walker.checkNeeded(plugin), walker.unignoreIncluded(plugin))
 }
 
 // CheckApart refuses a source that lies where the install goes: its files would be taken for our copies.
