@@ -61,3 +61,13 @@ func TestFormat2KeepsItsHooksOffAndItsFolder(t *testing.T) {
 	}
 	w.Says(w.Must("hookproof", "list").Stdout, "plugins.git#v1:pack", "guard:stop:2", "every sessionEnd hook of guard")
 }
+
+func TestFormat3KeepsWhatItIncludes(t *testing.T) {
+	w := scenario.New(t)
+	w.Must("cp", "-R", scenario.Repo("golden", "compat", "testdata", "format3")+"/.", w.Root)
+	w.Must("cp", "-R", "../home/.cursor/plugins/local/guard", "../source")
+	w.Commit("source")
+	w.Must("sh", "-c", "echo '# rebuilt' >>../source/dist/stop.sh")
+	w.Must("hookproof", "install", "../source", "--project", ".")
+	w.Says(w.Read("project/.cursor/fusengine/plugins/guard/dist/stop.sh"), "# rebuilt")
+}
