@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
@@ -28,7 +29,7 @@ func (f replayFlags) replay(host *Host, options doctor.Options) (*doctor.Replay,
 	if !f.Replay {
 		return nil, nil
 	}
-	asked := &doctor.Replay{Dir: host.Dir, Confirm: func(runs []doctor.HookRun) error {
+	asked := &doctor.Replay{Dir: host.Dir, Confirm: func(runs []*replay.Trial) error {
 		return f.confirm(host, host.view(options.Project), runs)
 	}}
 	if f.Payload == "" {
@@ -43,17 +44,17 @@ func (f replayFlags) replay(host *Host, options doctor.Options) (*doctor.Replay,
 }
 
 // confirm lists what will run, and gets the user's consent.
-func (f replayFlags) confirm(host *Host, view diag.View, runs []doctor.HookRun) error {
+func (f replayFlags) confirm(host *Host, view diag.View, runs []*replay.Trial) error {
 	if len(runs) == 0 {
 		host.Notify("No hook to run.")
 		return nil
 	}
 	host.Notify("--run executes " + diag.Plural(len(runs), "hook") + " for real, with any side effects:")
 	for i, run := range runs {
-		if i == 0 || run.Hook.Source != runs[i-1].Hook.Source {
-			host.Notify("  " + run.Hook.Source.Subject + ", in " + view.Path(run.Dir))
+		if i == 0 || run.Entry.Source != runs[i-1].Entry.Source {
+			host.Notify("  " + run.Entry.Source.Subject + ", in " + view.Path(run.Hook.Dir))
 		}
-		host.Notify("    " + run.Hook.Event + ": " + run.Hook.Command)
+		host.Notify("    " + run.Entry.Event + ": " + run.Entry.Command)
 	}
 	if f.Yes {
 		return nil

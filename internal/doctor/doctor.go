@@ -29,7 +29,7 @@ type Options struct {
 	Strict  bool   // a warning, too, makes the report not OK
 	Version string // hookproof's own, for the report
 
-	// Trace, if set, is an event whose hooks the report lists. A replay runs only those.
+	// Trace, if set, is an event whose hooks the report lists. A replay runs those, and the guards of its action.
 	Trace string
 	// Match is the tool, command line or file that the traced or replayed event is about.
 	Match  string
@@ -55,7 +55,7 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 		return diag.Report{}, err
 	}
 	if options.Replay != nil {
-		if tried.Trials, err = replayHooks(ctx, s, options); err != nil {
+		if tried.Replay, err = replayHooks(ctx, s, options); err != nil {
 			return diag.Report{}, err
 		}
 		tried.Wrappers = s.InspectWrappers()

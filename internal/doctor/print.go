@@ -45,7 +45,7 @@ func (o Options) Print(w io.Writer, report diag.Report, how Printing) error {
 		physicalHome, _ := tree.Physical(o.Home) // "" if there is no home to hide
 		return bugreport.Write(w, report, bugreport.Run{
 			View: view, Command: "hookproof doctor" + view.FixFlags + how.Question,
-			Homes: []string{physicalHome, o.Home}, Payload: o.Replay != nil && len(o.Replay.Payload.JSON) > 0,
+			Homes: []string{physicalHome, o.Home}, Payload: o.Replay != nil && o.Replay.Payload.Whole,
 		})
 	}
 	return diag.Text(w, report, view)

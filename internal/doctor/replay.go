@@ -3,186 +3,177 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/canary"
+	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
-	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 // Replay says how to run the hooks, as Cursor would.
 type Replay struct {
-	Payload Payload // if it is empty, each hook gets a sample
-	Dir     string  // stands in for the workspace where there is no project
-	// Confirm is shown the hooks that are about to run, which may be none. If it returns an error, none runs.
-	Confirm func([]HookRun) error
+	Payload replay.Action // from ReadPayload; zero for samples
+	Dir     string        // stands in for the workspace where there is no project
+	// Confirm is shown the hooks that may be about to run, which may be none. If it returns an error, none runs.
+	Confirm func([]*replay.Trial) error
 }
 
-// HookRun is a hook that a replay runs.
-type HookRun struct {
-	Hook    *survey.Hook
-	Dir     string // its working directory
-	payload []byte
-	// latePayload is the same with the hook's last loop_count, for a sample of an event that loops.
-	latePayload []byte
+// scene is one action of a replay.
+type scene struct {
+	action replay.Action
+	events []string
+	hooks  []*survey.Hook
+	role   check.Role
 }
 
-// replayHooks runs the hooks that the options select. It returns a trial for each, also for those that it skips.
-func replayHooks(ctx context.Context, s *survey.Survey, options Options) (map[*survey.Hook]*replay.Trial, error) {
-	// Formatters and linters act on the file in the payload, so it exists, and is none of the user's.
-	scratch, err := os.MkdirTemp("", "hookproof-replay-")
+// replayHooks plays the actions that the options select.
+func replayHooks(ctx context.Context, s *survey.Survey, options Options) (*check.Replay, error) {
+	hooks := slices.DeleteFunc(s.Hooks(), func(hook *survey.Hook) bool {
+		_, known := s.Event(hook.Event)
+		// Calling a canary would pass for Cursor's call in a --live that is waiting.
+		return !known || hook.Command == "" && !hook.Prompt || canary.IsCommand(hook.Command)
+	})
+	stage, err := replay.NewStage(s, hooks, cmp.Or(s.Project, options.Replay.Dir))
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = tree.RemoveScratch(scratch) }()
-	occasion := host.Occasion{
-		Workspace:  cmp.Or(s.Project, options.Replay.Dir),
-		Match:      options.Match,
-		File:       filepath.Join(scratch, host.SampleFileName),
-		Transcript: filepath.Join(scratch, "transcript.jsonl"),
-	}
+	defer stage.Close()
 	if builds := s.Evidence.Builds; len(builds) > 0 {
-		occasion.Version = builds[0].Version
+		stage.Version = builds[0].Version
 	}
-	given := options.Replay.Payload
-	trials, runs := selection{cmp.Or(given.Event, options.Trace), given.JSON, occasion}.plan(s)
-	if err := options.Replay.Confirm(runs); err != nil {
+	scenes := withOpening(stage, scenesFor(stage, options))
+	if err := options.Replay.Confirm(mayRun(stage, scenes)); err != nil {
 		return nil, err
 	}
-	setting := replay.Setting{OS: s.HostOS, Environ: s.Env, Workspace: occasion.Workspace, Version: occasion.Version}
-	// The env of a sessionStart reply goes to the later hooks of the session.
-	startsSession := func(run HookRun) bool { return run.Hook.Event == cursor.SessionStart }
-	later := slices.DeleteFunc(slices.Clone(runs), startsSession)
-	runs = append(slices.DeleteFunc(runs, func(run HookRun) bool { return !startsSession(run) }), later...)
-	var sessionEnv []string
+	played := &check.Replay{Trials: map[*survey.Hook]*replay.Trial{}}
 	// One at a time: hooks that share the processor would spoil each other's timing.
-	for _, run := range runs {
-		err := errors.Join(
-			os.WriteFile(occasion.File, []byte(host.SampleFileContent), 0o600),
-			os.WriteFile(occasion.Transcript, nil, 0o600))
-		if err != nil {
+	for _, c := range scenes {
+		if err := stage.Reset(); err != nil {
 			return nil, err
 		}
-		if !startsSession(run) && run.Hook.Event != cursor.WorkspaceOpen {
-			setting.Environ = slices.Concat(s.Env, sessionEnv)
-		} else {
-			setting.Environ = s.Env
-		}
-		trial := trials[run.Hook]
-		trial.Verdict = replay.Judge(trial.Hook, replay.Run(ctx, trial.Hook, setting, run.payload))
-		sessionEnv = append(sessionEnv, trial.Environ()...)
-		if trial.FollowsUp() && run.latePayload != nil {
-			trial.Repeats = replay.Judge(trial.Hook, replay.Run(ctx, trial.Hook, setting, run.latePayload)).FollowsUp()
+		play := stage.With(c.hooks...).Play(ctx, c.action, c.events)
+		for _, trial := range play.Runs() {
+			stage.Remember(trial)
+			if trial.FollowsUp() && !c.action.Whole && trial.Hook.LastLoop() > 0 {
+				late := stage.With(trial.Entry)
+				late.LoopCount = trial.Hook.LastLoop()
+				trial.Repeats = late.Play(ctx, c.action, c.events).Trials[0].FollowsUp()
+			}
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		played.Add(play, c.role)
 	}
-	return trials, nil
+	return played, nil
 }
 
-// selection says which hooks to run, and with what input.
-type selection struct {
-	event    string // empty for all
-	payload  []byte // nil for samples
-	occasion host.Occasion
-}
-
-// plan returns a trial for each selected hook, and the hooks among them that can be run.
-func (c selection) plan(s *survey.Survey) (map[*survey.Hook]*replay.Trial, []HookRun) {
-	trials := map[*survey.Hook]*replay.Trial{}
-	var runs []HookRun
-	for _, hook := range s.Hooks() {
-		event, known := s.Event(hook.Event)
-		if !known || (c.event != "" && c.event != event.Name) || (hook.Command == "" && !hook.Prompt) {
-			continue
-		}
-		// Calling a canary would pass for Cursor's call in a --live that is waiting.
-		if canary.IsCommand(hook.Command) {
-			continue
-		}
-		trial, payload := c.input(event, hook)
-		if trial == nil {
-			continue
-		}
-		trials[hook] = trial
-		switch {
-		case hook.Source.NotLoaded != "":
-			trial.Skipped = hook.Source.NotLoaded
-		case hook.Prompt:
-			trial.Skipped = "a prompt hook needs Cursor's model"
-		case s.TargetOS() != s.HostOS:
-			trial.Skipped = "a hook for " + s.TargetOS() + " can only be run there"
-		case payload == nil:
-			trial.Skipped = "there is no sample for this event; give one with --payload"
-		default:
-			trial.Hook = Runnable(hook, c.occasion.Workspace)
-			run := HookRun{Hook: hook, Dir: trial.Hook.Dir, payload: payload}
-			if event.Loops && c.payload == nil && trial.Hook.LastLoop() > 0 {
-				late := c.occasion
-				late.Match, late.LoopCount = trial.Input, trial.Hook.LastLoop()
-				run.latePayload = cursor.Host.Payload(event.Name, late)
+// scenesFor turns --payload, --match and --trace into actions.
+func scenesFor(stage *replay.Stage, options Options) (scenes []scene) {
+	switch given := options.Replay.Payload; {
+	case given.Whole:
+		return []scene{{given, given.Events(), stage.Hooks, check.Chosen}}
+	case options.Match != "" && options.Trace != "":
+		return []scene{tracedScene(stage, options.Trace, options.Match)}
+	case options.Trace != "":
+		return tracedSamples(stage, options.Trace)
+	case options.Match != "":
+		action := stage.ActionFor("", options.Match)
+		for _, hook := range stage.Hooks {
+			if hook.Event == cursor.SessionStart {
+				scenes = append(scenes, sampleScene(stage, hook, check.Opening))
 			}
-			runs = append(runs, run)
+		}
+		return append(scenes, scene{action, action.Events(), stage.Hooks, check.Chosen})
+	}
+	for _, hook := range stage.Hooks {
+		scenes = append(scenes, sampleScene(stage, hook, check.Sampled))
+	}
+	return scenes
+}
+
+// tracedSamples has the hooks of an event meet its usual sample together. Each that does not accept it meets its own.
+func tracedSamples(stage *replay.Stage, name string) (scenes []scene) {
+	event, _ := stage.Survey.Event(name)
+	usual, _ := replay.SampleFor(event, "")
+	together := tracedScene(stage, name, usual)
+	if !event.Blocks { // no guard is to keep a sample from the hooks that were asked for
+		together.events = []string{name}
+	}
+	accepted := false
+	for _, hook := range stage.Hooks {
+		if hook.Event != name {
+			continue
+		}
+		switch sample, matched := replay.SampleFor(event, hook.Matcher); {
+		case matched && sample == usual:
+			accepted = true
+		case matched && event.Blocks:
+			own := tracedScene(stage, name, sample)
+			own.role = check.Sampled
+			own.hooks = slices.DeleteFunc(slices.Clone(own.hooks),
+				func(other *survey.Hook) bool { return other.Event == name && other != hook })
+			scenes = append(scenes, own)
+		default:
+			scenes = append(scenes, sampleScene(stage, hook, check.Sampled))
 		}
 	}
-	return trials, runs
+	if accepted || len(scenes) == 0 {
+		return append([]scene{together}, scenes...)
+	}
+	return scenes
 }
 
-// Runnable returns a surveyed command hook as replay runs it in a workspace.
-func Runnable(hook *survey.Hook, workspace string) replay.Hook {
-	return replay.Hook{
-		Event: hook.Event, Command: hook.Command, FailClosed: hook.FailClosed, Claude: hook.Claude,
-		Dir: cmp.Or(hook.Dir, workspace), PluginRoot: hook.Source.PluginRoot(),
-		Timeout: time.Duration(min(hook.Timeout, 1e9) * float64(time.Second)), LoopLimit: loopLimit(hook),
+// tracedScene is the action of an event, with all that could stop it. Of what follows, it has only that event.
+func tracedScene(stage *replay.Stage, event, match string) scene {
+	action := stage.ActionFor(event, match)
+	events := action.Before()
+	if !slices.Contains(events, event) {
+		events = append(events, event)
 	}
+	return scene{action, events, stage.Hooks, check.Chosen}
 }
 
-// loopLimit returns an entry's loop_limit as a replay.Hook holds it.
-func loopLimit(hook *survey.Hook) int {
-	limit := hook.Node.Get("loop_limit")
-	if limit.Is(jsondoc.Null) {
-		return replay.NoLoopLimit
-	}
-	if number, ok := limit.Float(); ok {
-		return int(max(1, min(number, 1e9)))
-	}
-	return 0
+// sampleScene calls one hook alone, with a sample that its matcher accepts if there is one.
+func sampleScene(stage *replay.Stage, hook *survey.Hook, role check.Role) scene {
+	event, _ := stage.Survey.Event(hook.Event)
+	sample, _ := replay.SampleFor(event, hook.Matcher)
+	action := replay.Action{Kind: replay.Event, Target: hook.Event, Match: sample, Insist: true}
+	return scene{action, action.Events(), []*survey.Hook{hook}, role}
 }
 
-// input returns a hook's trial and payload. The trial is nil if the hook's matcher turns the user's input away.
-func (c selection) input(event host.Event, hook *survey.Hook) (*replay.Trial, []byte) {
-	occasion, payload := c.occasion, c.payload
-	// Unless an event is named, --match is a tool or a command line, and does not apply to events about files.
-	if c.event == "" && event.Subject != host.SubjectTool && event.Subject != host.SubjectCommand {
-		occasion.Match = ""
+// withOpening puts first the scenes on which the others depend: the loaders of their plugins, then sessionStart.
+func withOpening(stage *replay.Stage, scenes []scene) []scene {
+	var called []*survey.Hook
+	for _, trial := range mayRun(stage, scenes) {
+		called = append(called, trial.Entry)
 	}
-	if payload == nil && occasion.Match == "" {
-		sample, matched := replay.SampleFor(event, hook.Matcher)
-		occasion.Match = sample
-		// Only the default sample is certain to go to every hook that accepts it.
-		usual, _ := replay.SampleFor(event, "")
-		trial := &replay.Trial{Input: sample, Shared: c.event != "" && matched && sample == usual, Unmatched: !matched}
-		return trial, cursor.Host.Payload(event.Name, occasion)
+	for _, loader := range stage.With(called...).Loaders() {
+		if !slices.Contains(called, loader) {
+			scenes = append(scenes, sampleScene(stage, loader, check.Opening))
+		}
 	}
-	if payload == nil {
-		payload = cursor.Host.Payload(event.Name, occasion)
+	order := []string{cursor.SessionStart, cursor.WorkspaceOpen}
+	slices.SortStableFunc(scenes, func(a, b scene) int {
+		return slices.Index(order, b.events[0]) - slices.Index(order, a.events[0])
+	})
+	return scenes
+}
+
+// mayRun returns the hooks that the scenes could run, each once, in the survey's order.
+func mayRun(stage *replay.Stage, scenes []scene) (trials []*replay.Trial) {
+	found := map[*survey.Hook]*replay.Trial{}
+	for _, c := range scenes {
+		for _, trial := range stage.With(c.hooks...).MayRun(c.action, c.events) {
+			found[trial.Entry] = trial
+		}
 	}
-	text, _ := event.MatcherText(payload)
-	if answer, _ := matcher.Fires(event, hook.Matcher, text); answer == matcher.No {
-		return nil, nil
+	for _, hook := range stage.Hooks {
+		if found[hook] != nil {
+			trials = append(trials, found[hook])
+		}
 	}
-	if event.Subject == host.SubjectFixed {
-		text = ""
-	}
-	return &replay.Trial{Input: cmp.Or(occasion.Match, text), Shared: true}, payload
+	return trials
 }

@@ -14,8 +14,8 @@ import (
 func Answer(s *survey.Survey, tried Experiments, trace *diag.Trace) *diag.Answer {
 	p := &Pass{Survey: s, Experiments: tried}
 	switch {
-	case tried.Trials != nil:
-		return replayAnswer(p)
+	case tried.Replay != nil:
+		return replayAnswer(tried.Replay)
 	case tried.Live != nil:
 		return liveAnswer(p)
 	case trace != nil:
@@ -25,17 +25,19 @@ func Answer(s *survey.Survey, tried Experiments, trace *diag.Trace) *diag.Answer
 }
 
 // replayAnswer says whether the action is blocked. Where the user chose no action, it speaks of the samples.
-func replayAnswer(p *Pass) *diag.Answer {
-	selected := slices.DeleteFunc(p.Hooks(), func(h *survey.Hook) bool { return p.Trials[h] == nil })
-	chosen := slices.DeleteFunc(slices.Clone(selected), func(h *survey.Hook) bool { return !p.Trials[h].Shared })
-	if len(selected) == 0 {
-		return &diag.Answer{Effect: string(replay.Allowed), Message: "no hook ran, so the action would be allowed"}
+func replayAnswer(played *Replay) *diag.Answer {
+	var chosen []*replay.Trial
+	if played.chosen != nil {
+		chosen = played.chosen.Trials
 	}
-	if decided, ran := decide(p, chosen); ran {
+	if decided := decide(chosen); decided.hooks > 0 {
 		return &diag.Answer{Effect: string(decided.effect), Message: decided.sentence}
 	}
-	decided, ran := decide(p, selected)
-	if !ran {
+	decided := decide(slices.Concat(chosen, played.sampled))
+	if decided.hooks == 0 && decided.leftAside == "" {
+		return &diag.Answer{Effect: string(replay.Allowed), Message: "no hook ran, so the action would be allowed"}
+	}
+	if decided.hooks == 0 {
 		return &diag.Answer{Message: "every hook was skipped, so it is not known what they decide"}
 	}
 	if decided.effect == replay.Allowed || decided.effect == replay.Proceeds {

@@ -27,7 +27,8 @@ var (
 			"it: for that, see the logs or `--live`."}
 	codeNotReplayed = diag.Code{ID: "HP551", Name: "not-replayed", Summary: "`--run` skipped a hook.",
 		Explanation: "A prompt hook needs Cursor's model, a hook for another `--os` needs that system, and a hook in " +
-			"a file that Cursor rejects would never be called."}
+			"a file that Cursor rejects, or in a plugin that is not loaded, would never be called. Nothing follows " +
+			"a blocked action. A hook that follows one is never handed a file of yours: name one that does not exist."}
 	codeTransport = diag.Code{ID: "HP552", Name: "transport-differs",
 		Summary: "The result may depend on how Cursor hands over the payload.",
 		Explanation: "Cursor writes the payload to stdin, and so does `--run`. `cursor-agent` before 2026-05-20 is " +
@@ -42,8 +43,11 @@ var (
 )
 
 func checkReplays(p *Pass) {
+	if p.Replay == nil {
+		return
+	}
 	for _, hook := range p.Hooks() {
-		trial := p.Trials[hook]
+		trial := p.Replay.Trials[hook]
 		if trial == nil {
 			continue
 		}
@@ -68,7 +72,7 @@ func checkReplays(p *Pass) {
 		if trial.Repeats {
 			p.ReportHook(hook, nil, repeatedFollowUp(trial))
 		}
-		reportTransport(p, hook)
+		reportTransport(p, hook, trial.Result.Transport)
 	}
 }
 
@@ -118,9 +122,9 @@ func repeatedFollowUp(trial *replay.Trial) diag.Finding {
 	return f
 }
 
-func reportTransport(p *Pass, hook *survey.Hook) {
+func reportTransport(p *Pass, hook *survey.Hook, transport replay.Transport) {
 	var f diag.Finding
-	switch transport := p.Trials[hook].Result.Transport; {
+	switch {
 	case transport.Unsafe:
 		f = codeTransport.Infof("replayed on stdin; the here-document that older builds append " +
 			"to this command would not hold the payload as data").

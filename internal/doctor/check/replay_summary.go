@@ -3,18 +3,20 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
 var (
 	codeOutcome = diag.Code{ID: "HP553", Name: "replay-outcome",
-		Summary: "What would follow from all the hooks that one event calls.",
+		Summary: "What would follow from all the hooks that one action calls.",
 		Explanation: "Shown when `--trace`, `--match` or `--payload` chooses the event or its input. From any " +
 			"source, `deny` beats `ask` and `ask` beats `allow`; of several rewrites or follow-ups the last counts. " +
 			"Team hooks and skipped hooks may change the outcome."}
@@ -27,48 +29,37 @@ var (
 // replayOrigin is the subject of findings about a replay as a whole.
 var replayOrigin = survey.Origin{Subject: "replay"}
 
-// toolCalls lists the events of a tool call, besides preToolUse and postToolUse.
+// toolCalls are the actions whose cost is told.
 var toolCalls = []struct {
 	name, tool string
-	events     []string
+	kind       string
 }{
-	{"a Shell call", "Shell", []string{"beforeShellExecution", "afterShellExecution"}},
-	{"a Read call", "Read", []string{"beforeReadFile"}},
-	{"a Write call", "Write", []string{"afterFileEdit"}},
-	{"an MCP call", cursor.Host.MCPPrefix + "tool", []string{"beforeMCPExecution", "afterMCPExecution"}},
+	{"a Shell call", "Shell", replay.Shell},
+	{"a Read call", "Read", replay.Read},
+	{"a Write call", "Write", replay.Write},
+	{"an MCP call", cursor.Host.MCPPrefix + "tool", replay.MCP},
 }
 
 func summariseReplays(p *Pass) {
-	selected := slices.DeleteFunc(p.Hooks(), func(h *survey.Hook) bool { return p.Trials[h] == nil })
-	// Only hooks that met the same input decide together.
-	var occasions [][2]string
-	groups := map[[2]string][]*survey.Hook{}
-	for _, hook := range selected {
-		if key := [2]string{hook.Event, p.Trials[hook].Input}; p.Trials[hook].Shared {
-			if groups[key] == nil {
-				occasions = append(occasions, key)
-			}
-			groups[key] = append(groups[key], hook)
-		}
-	}
-	for _, key := range occasions {
-		reportOutcome(p, groups[key])
-	}
-	if len(occasions) == 0 {
-		reportOverhead(p, selected)
+	switch {
+	case p.Replay == nil:
+	case p.Replay.chosen != nil:
+		reportOutcome(p, p.Replay.chosen)
+	default:
+		reportOverhead(p)
 	}
 }
 
-func reportOverhead(p *Pass, selected []*survey.Hook) {
+func reportOverhead(p *Pass) {
 	for _, call := range toolCalls {
 		var total time.Duration
 		count := 0
-		for _, hook := range selected {
+		for hook, trial := range p.Replay.Trials {
 			event, _ := p.Event(hook.Event)
 			answer, _ := hook.Fires(event, call.tool)
-			generic := (hook.Event == "preToolUse" || hook.Event == "postToolUse") && answer == matcher.Yes
-			if p.Trials[hook].Skipped == "" && (generic || slices.Contains(call.events, hook.Event)) {
-				total, count = total+p.Trials[hook].Result.Elapsed, count+1
+			raised := slices.Contains(replay.Action{Kind: call.kind}.Events(), hook.Event)
+			if raised && trial.Absence == replay.Ran && (event.Subject != host.SubjectTool || answer == matcher.Yes) {
+				total, count = total+trial.Result.Elapsed, count+1
 			}
 		}
 		if count > 0 {
@@ -79,15 +70,23 @@ func reportOverhead(p *Pass, selected []*survey.Hook) {
 	}
 }
 
-// reportOutcome says what the hooks of one event and one payload decide together.
-func reportOutcome(p *Pass, hooks []*survey.Hook) {
-	decided, ran := decide(p, hooks)
-	if !ran {
+// reportOutcome says what the hooks of one action decide together.
+func reportOutcome(p *Pass, play *replay.Play) {
+	for _, left := range play.Left {
+		p.Report(replayOrigin, codeOutcome.Infof("%s", left))
+	}
+	decided := decide(play.Trials)
+	if decided.hooks == 0 {
 		return
+	}
+	var events []string
+	for _, run := range play.Runs() {
+		events = append(events, run.Entry.Event)
 	}
 	cost := fmt.Sprintf("hooks add up to %s (%s)", milliseconds(decided.elapsed), diag.Plural(decided.hooks, "hook"))
 	f := codeOutcome.Infof("%s; %s", decided.sentence, cost)
-	f.Digest.Brief = "on " + hooks[0].Event + ", " + cost // the outcome is the report's answer
+	// The outcome is the report's answer.
+	f.Digest.Brief = "on " + strings.Join(slices.Compact(events), ", ") + ", " + cost
 	p.Report(replayOrigin, measured(f, decided.effect, decided.elapsed))
 }
 
@@ -100,35 +99,43 @@ type decision struct {
 	elapsed   time.Duration
 }
 
-// decide merges the verdicts of hooks. It returns false if none of them ran.
-func decide(p *Pass, hooks []*survey.Hook) (decision, bool) {
-	ran := slices.DeleteFunc(slices.Clone(hooks), func(h *survey.Hook) bool { return p.Trials[h].Skipped != "" })
-	if len(ran) == 0 {
-		return decision{}, false
+// decide merges the verdicts of the hooks that ran. If none did, it has only leftAside.
+func decide(trials []*replay.Trial) (decided decision) {
+	skipped := 0
+	for _, trial := range trials {
+		switch trial.Absence {
+		case replay.Ran:
+			decided.hooks, decided.elapsed = decided.hooks+1, decided.elapsed+trial.Result.Elapsed
+		case replay.Barred, replay.Unrunnable, replay.NoFile:
+			skipped++
+		}
 	}
-	decided := decision{hooks: len(ran)}
-	var verdicts []replay.Verdict
-	for _, hook := range ran {
-		verdicts = append(verdicts, p.Trials[hook].Verdict)
-		decided.elapsed += p.Trials[hook].Result.Elapsed
+	if skipped > 0 {
+		decided.leftAside = ", leaving aside " + diag.Plural(skipped, "skipped hook")
 	}
-	merged := replay.Merge(verdicts)
-	decider := ran[merged.Decider]
-	outcome := "be " + string(merged.Effect) + " by " + decider.Source.Subject
+	if decided.hooks == 0 {
+		return decided
+	}
+	all := replay.Play{Trials: trials}
+	merged := all.Outcome()
+	decider := all.Runs()[merged.Decider]
+	outcome := "be " + string(merged.Effect) + " by " + decider.Entry.Source.Subject
 	switch merged.Effect {
 	case replay.Proceeds:
 		outcome = "go on"
 	case replay.Allowed:
 		outcome = "be allowed"
+		for _, run := range all.Runs() { // the last guard lets it through
+			if run.Effect == replay.Allowed {
+				decider = run
+			}
+		}
 	case replay.Asked:
-		outcome = "be put to the user, as asked by " + decider.Source.Subject
+		outcome = "be put to the user, as asked by " + decider.Entry.Source.Subject
 	case replay.Undecided:
-		outcome = "depend on a run of " + decider.Source.Subject + " that was cut short"
-	}
-	if skipped := len(hooks) - len(ran); skipped > 0 {
-		decided.leftAside = ", leaving aside " + diag.Plural(skipped, "skipped hook")
+		outcome = "depend on a run of " + decider.Entry.Source.Subject + " that was cut short"
 	}
 	decided.effect = merged.Effect
-	decided.sentence = occasion(p.Trials[decider]) + " would " + outcome + decided.leftAside
-	return decided, true
+	decided.sentence = occasion(decider) + " would " + outcome + decided.leftAside
+	return decided
 }

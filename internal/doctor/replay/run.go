@@ -1,4 +1,5 @@
-// Package replay runs one hook as Cursor would, and judges what came of it.
+// Package replay plays an action of the agent as Cursor would: it raises the events, runs the hooks that they call,
+// judges each run and merges the replies. `doctor --run` and `test` both call Stage.Play, so they cannot disagree.
 //
 // A run always ends: time and output are bounded, a hook that is cut short
 // loses its whole process tree, and a child that keeps the pipes open is not

@@ -28,7 +28,7 @@ func sampleValues(event host.Event, o host.Occasion) map[string]any {
 			file = filepath.Join(o.Workspace, file)
 		}
 	}
-	tool, input := sampleTool(text, file, o.Workspace)
+	tool, input := sampleTool(text, file)
 	values := map[string]any{
 		"hook_event_name": event.Name, "cursor_version": o.Version, "workspace_roots": []string{o.Workspace},
 		"user_email": "user@example.com", "model": "default", "transcript_path": nil,
@@ -74,7 +74,7 @@ func sampleValues(event host.Event, o host.Occasion) map[string]any {
 }
 
 // sampleTool returns the tool that text stands for, with its input.
-func sampleTool(text, file, workspace string) (string, map[string]any) {
+func sampleTool(text, file string) (string, map[string]any) {
 	switch text {
 	case "", "Shell":
 		text = host.SampleCommand
@@ -84,7 +84,7 @@ func sampleTool(text, file, workspace string) (string, map[string]any) {
 		return text, map[string]any{"file_path": file, "content": host.SampleFileContent}
 	case "Grep":
 		return text, map[string]any{
-			"pattern": "hello", "glob": "*.txt", "file_path": workspace, "output_mode": "content",
+			"pattern": "hello", "glob": "*.txt", "file_path": filepath.Dir(file), "output_mode": "content",
 		}
 	case "Task":
 		return text, map[string]any{"description": "Say hello", "prompt": "Say hello.",

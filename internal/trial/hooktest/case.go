@@ -14,20 +14,11 @@ const (
 	PluginFile  = "hooks/hooks.test.json"
 )
 
-// The actions. Each is also the key that names it in a case.
-const (
-	actionShell  = "shell"
-	actionRead   = "read"
-	actionWrite  = "write"
-	actionDelete = "delete"
-	actionPrompt = "prompt"
-	actionMCP    = "mcp"
-	actionEvent  = "event"
-)
-
 // What a test file may hold. A test keeps these lists equal to those of schema/tests.schema.json.
 var (
-	actions    = []string{actionShell, actionRead, actionWrite, actionDelete, actionPrompt, actionMCP, actionEvent}
+	actions = []string{
+		replay.Shell, replay.Read, replay.Write, replay.Delete, replay.Prompt, replay.MCP, replay.Event,
+	}
 	fileKeys   = []string{"version", "cases", "$schema"}
 	caseKeys   = slices.Concat(actions, []string{"name", "content", "payload", "expect"})
 	mcpKeys    = []string{"tool", "server", "input"}
@@ -42,29 +33,23 @@ type testCase struct {
 	doc  *jsondoc.Doc
 	node *jsondoc.Node
 
-	name    string
-	action  string
-	target  string // the command line, path, prompt, MCP tool or event
-	content *jsondoc.Node
-	payload *jsondoc.Node
-
-	mcpServer, mcpInput *jsondoc.Node
-
+	name string
+	replay.Action
 	expect expectation
 }
 
-// expectation is what must follow from a case. At least one part is set.
+// expectation is what must follow from a case. At least one part is set, or else the action's Leaves.
 type expectation struct {
-	effect                   replay.Effect
-	contains, reply, content *jsondoc.Node
+	effect          replay.Effect
+	contains, reply *jsondoc.Node
 }
 
 // describeAction returns the action in words, such as "shell rm -rf src".
 func (c *testCase) describeAction() string {
-	if c.action == actionEvent && c.payload != nil {
-		return c.action + " " + c.target + " " + c.payload.String()
+	if c.Kind == replay.Event && c.Payload != nil {
+		return c.Kind + " " + c.Target + " " + c.Payload.String()
 	}
-	return c.action + " " + c.target
+	return c.Kind + " " + c.Target
 }
 
 func (c *testCase) title() string { return cmp.Or(c.name, c.describeAction()) }

@@ -1,5 +1,5 @@
 // Package hooktest runs the cases of a project or a plugin against its hooks. The survey says which hooks there
-// are, replay runs and judges each, and this package raises the events of an action and compares the outcome.
+// are, replay plays the action of each case, and this package compares the outcome with what the case expects.
 //
 // It runs no hook of the user's profile, never carries out an action, and overwrites no file.
 package hooktest

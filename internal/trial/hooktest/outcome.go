@@ -1,14 +1,15 @@
 package hooktest
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
-	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -24,12 +25,17 @@ const codeMismatch = "mismatch"
 
 // result compares the trial with what its case expects.
 func (t *trial) result(elapsed time.Duration) CaseResult {
-	c, mask := t.call.testCase, t.masker()
+	c, mask := t.of, t.masker()
 	line := func(text string) string { return excerpt(text, lineLimit, mask) }
-	effect, reply := t.merged()
+	outcome := t.Outcome()
+	effect, reply := outcome.Effect, outcome.ReplyNode()
+	if effect == replay.Proceeds {
+		effect = replay.Allowed
+	}
+	failures, notes := t.remarks()
 	result := CaseResult{
 		Place: placeOf(c.doc, c.node), Name: line(c.title()), Action: line(c.describeAction()),
-		Subject: line(t.suite.subject()), Effect: effect, Events: t.raised, Ran: []HookRun{},
+		Subject: line(t.suite.subject()), Effect: effect, Events: append([]string{}, t.Raised...), Ran: []HookRun{},
 		Milliseconds: milliseconds(elapsed),
 	}
 	if masked := []byte(mask(reply.String())); json.Valid(masked) {
@@ -40,20 +46,23 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 	if !met {
 		message := "expected " + result.Expected + "; got " + result.Got
 		result.Failures = []Failure{{Code: codeMismatch, Message: message}}
+		if t.Kind == replay.Read && t.Content == nil && tree.Exists(t.stage.Absolute(t.Target)) {
+			notes = append(notes, `the payload holds nothing of the real file: give the text to find in "content"`)
+		}
 	}
 	for _, failure := range t.suite.rejections {
 		failure.Message, failure.rejection = mask(failure.Message), true
 		result.Failures = append(result.Failures, failure)
 	}
-	for _, failure := range t.failures {
+	for _, failure := range failures {
 		failure.Message = mask(failure.Message)
 		result.Failures = append(result.Failures, failure)
 	}
-	for _, note := range advice.Distinct(t.notes) {
+	for _, note := range advice.Distinct(notes) {
 		result.Notes = append(result.Notes, line(note))
 	}
-	for _, run := range t.runs {
-		result.Ran = append(result.Ran, run.describe(mask))
+	for _, run := range t.Runs() {
+		result.Ran = append(result.Ran, describeRun(run, mask))
 	}
 	result.OK = len(result.Failures) == 0
 	if !result.OK {
@@ -67,7 +76,7 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 func (t *trial) compare(
 	effect replay.Effect, reply *jsondoc.Node, show func(string) string,
 ) (expected, got []string, met bool) {
-	expect := t.call.expect
+	expect := t.of.expect
 	got, met = []string{string(effect)}, true
 	if expect.effect != "" {
 		expected, met = []string{string(expect.effect)}, expect.effect == effect
@@ -83,13 +92,13 @@ func (t *trial) compare(
 	if expect.contains != nil || expect.reply != nil {
 		got = append(got, "the reply "+show(reply.String()))
 	}
-	if expect.content != nil {
-		expected = append(expected, "the content "+show(expect.content.String()))
-		met = met && t.written != nil && *t.written == expect.content.Text
-		if t.written == nil {
+	if t.Leaves != nil {
+		expected = append(expected, "the content "+show(t.Leaves.String()))
+		met = met && t.Written != nil && *t.Written == t.Leaves.Text
+		if t.Written == nil {
 			got = append(got, "no file")
 		} else {
-			got = append(got, "the content "+show(jsondoc.Quote(*t.written)))
+			got = append(got, "the content "+show(jsondoc.Quote(*t.Written)))
 		}
 	}
 	return expected, got, met
@@ -102,11 +111,16 @@ func holdsText(value *jsondoc.Node, text string) bool {
 }
 
 // masker returns what hides secrets: those of a text itself, and those that hooks could repeat without
-// the name that gives them away, from the case, the file that it read, their commands and the environment.
+// the name that gives them away, from the case, their commands and the environment, or from the real
+// file of a read, which no payload holds but a hook may open.
 func (t *trial) masker() func(string) string {
-	sources := []string{t.call.node.String(), t.call.fileText}
-	for _, run := range t.runs {
-		sources = append(sources, run.hook.Command)
+	sources := []string{t.of.node.String(), t.Content.Str()}
+	if t.Kind == replay.Read {
+		text, _ := t.stage.ReadInside(t.stage.Absolute(t.Target)) // what we cannot read, a hook cannot either
+		sources = append(sources, text)
+	}
+	for _, run := range t.Runs() {
+		sources = append(sources, run.Entry.Command)
 	}
 	secrets := secret.In(strings.Join(sources, "\n"))
 	secrets.AddEnvironment(t.suite.survey.Env)
@@ -132,10 +146,10 @@ func (c *testCase) sourceLine() string {
 	return written
 }
 
-func (r hookRun) describe(mask func(string) string) HookRun {
-	result := r.verdict.Result
+func describeRun(r *replay.Trial, mask func(string) string) HookRun {
+	result := r.Result
 	run := HookRun{
-		Hook: describeHook(r.hook, ""), Milliseconds: milliseconds(result.Elapsed),
+		Hook: describeHook(r.Entry, ""), Milliseconds: milliseconds(result.Elapsed),
 		Stdout: excerpt(string(result.Stdout), outputLimit, mask),
 		Stderr: excerpt(string(result.Stderr), outputLimit, mask),
 	}
@@ -148,24 +162,17 @@ func (r hookRun) describe(mask func(string) string) HookRun {
 // notRun lists the suite's other hooks, each with the reason.
 func (t *trial) notRun(show func(string) string) (hooks []Hook) {
 	for _, hook := range t.suite.hooks {
-		ran := slices.ContainsFunc(t.runs, func(run hookRun) bool { return run.hook == hook })
-		if !ran && hook.Loads == nil {
-			described := describeHook(hook, show(t.whyNot(hook)))
-			described.unrelated = hook.Event != "" && !slices.Contains(t.call.events(), hook.Event)
+		reason := "this action does not raise " + hook.Event
+		if at := slices.IndexFunc(t.Trials, func(run *replay.Trial) bool { return run.Entry == hook }); at >= 0 {
+			reason = t.Trials[at].Skipped
+		} else if hook.Event == "" {
+			reason = neverRuns(hook)
+		}
+		if reason != "" && hook.Loads == nil {
+			described := describeHook(hook, show(cmp.Or(hook.Source.NotLoaded, reason)))
+			described.unrelated = hook.Event != "" && !slices.Contains(t.Events(), hook.Event)
 			hooks = append(hooks, described)
 		}
 	}
 	return hooks
-}
-
-func (t *trial) whyNot(hook *survey.Hook) string {
-	switch {
-	case t.skipped[hook] != "":
-		return t.skipped[hook]
-	case hook.Source.NotLoaded != "" || hook.Event == "":
-		return neverRuns(hook)
-	case slices.Contains(t.call.events(), hook.Event):
-		return t.stopped
-	}
-	return "this action does not raise " + hook.Event
 }

@@ -133,20 +133,18 @@ func (r *reader) testCase(node *jsondoc.Node) *testCase {
 	if !r.onlyKeys(node, caseKeys, "a case") {
 		return nil
 	}
-	c := &testCase{
-		doc: r.doc, node: node, name: r.text(node, "name").Str(),
-		content: r.member(node, "content", jsondoc.String), payload: r.member(node, "payload", jsondoc.Object),
-	}
+	c := &testCase{doc: r.doc, node: node, name: r.text(node, "name").Str()}
+	c.Content, c.Payload = r.member(node, "content", jsondoc.String), r.member(node, "payload", jsondoc.Object)
 	r.action(c)
 	r.expectation(c)
-	if c.target == "" {
+	if c.Target == "" {
 		return nil
 	}
-	if c.content != nil && c.action != actionRead && c.action != actionWrite {
-		r.reject(c.content.Key, `"content" belongs to "read" and "write" only`, "remove it")
+	if c.Content != nil && c.Kind != replay.Read && c.Kind != replay.Write {
+		r.reject(c.Content.Key, `"content" belongs to "read" and "write" only`, "remove it")
 	}
-	if c.expect.content != nil && c.action != actionWrite {
-		r.reject(c.expect.content.Key, `only a "write" leaves a file whose "content" can be expected`,
+	if c.Leaves != nil && c.Kind != replay.Write {
+		r.reject(c.Leaves.Key, `only a "write" leaves a file whose "content" can be expected`,
 			`use "contains" for text in the reply`)
 	}
 	r.payloadFields(c)
@@ -158,30 +156,30 @@ func (r *reader) action(c *testCase) {
 	for _, member := range c.node.Members() {
 		switch key := member.Key.Text; {
 		case !slices.Contains(actions, key):
-		case c.action != "":
-			r.reject(member.Key, fmt.Sprintf("the case has two actions, %q and %q", c.action, key),
+		case c.Kind != "":
+			r.reject(member.Key, fmt.Sprintf("the case has two actions, %q and %q", c.Kind, key),
 				"make it two cases")
 			return
 		default:
-			c.action = key
+			c.Kind = key
 		}
 	}
-	value := c.node.Get(c.action)
+	value := c.node.Get(c.Kind)
 	switch {
-	case c.action == "":
+	case c.Kind == "":
 		r.reject(c.node, "the case names no action", "add one of "+strings.Join(actions, ", "))
-	case c.action == actionMCP && value.Is(jsondoc.Object):
+	case c.Kind == replay.MCP && value.Is(jsondoc.Object):
 		if r.onlyKeys(value, mcpKeys, `"mcp"`) && value.Get("tool") == nil {
 			r.reject(value, `"mcp" names no tool`, `add "tool"`)
 		}
-		c.target = r.text(value, "tool").Str()
-		c.mcpServer, c.mcpInput = r.text(value, "server"), r.member(value, "input", jsondoc.Object)
+		c.Target = r.text(value, "tool").Str()
+		c.Server, c.Input = r.text(value, "server"), r.member(value, "input", jsondoc.Object)
 	default:
-		c.target = r.text(c.node, c.action).Str()
+		c.Target = r.text(c.node, c.Kind).Str()
 	}
-	if _, known := cursor.Host.Event(c.target); c.action == actionEvent && c.target != "" && !known {
-		r.reject(value, "Cursor has no event "+jsondoc.Quote(c.target), "the nearest is "+check.NearestEvent(c.target))
-		c.target = ""
+	if _, known := cursor.Host.Event(c.Target); c.Kind == replay.Event && c.Target != "" && !known {
+		r.reject(value, "Cursor has no event "+jsondoc.Quote(c.Target), "the nearest is "+check.NearestEvent(c.Target))
+		c.Target = ""
 	}
 }
 
@@ -201,8 +199,9 @@ func (r *reader) expectation(c *testCase) {
 		r.onlyKeys(node, expectKeys, `"expect"`)
 		c.expect = expectation{
 			effect: r.effect(r.member(node, "effect", jsondoc.String)), contains: r.text(node, "contains"),
-			reply: r.member(node, "reply", jsondoc.Object), content: r.member(node, "content", jsondoc.String),
+			reply: r.member(node, "reply", jsondoc.Object),
 		}
+		c.Leaves = r.member(node, "content", jsondoc.String)
 	}
 }
 
@@ -225,24 +224,13 @@ func (r *reader) effect(node *jsondoc.Node) replay.Effect {
 // payloadFields rejects a field that Cursor would not send: with it, a hook that reads the wrong field would pass.
 // Builds add fields, so a name that is neither another event's nor close to a known one is let through.
 func (r *reader) payloadFields(c *testCase) {
-	events := c.events()
-	own, all := fieldsOf(events), fieldsOf(cursor.Host.EventNames())
-	for _, member := range c.payload.Members() {
+	events := c.Events()
+	own, all := replay.FieldsOf(events), replay.FieldsOf(cursor.Host.EventNames())
+	for _, member := range c.Payload.Members() {
 		key := member.Key.Text
 		if _, near := nearest(key, own); !slices.Contains(own, key) && (near || slices.Contains(all, key)) {
 			r.reject(member.Key, "unknown key "+jsondoc.Quote(key)+" in the payload of "+strings.Join(events, ", "),
 				suggest(key, own))
 		}
 	}
-}
-
-// fieldsOf returns the payload fields of the named events, each once.
-func fieldsOf(events []string) []string {
-	var fields []string
-	for _, name := range events {
-		event, _ := cursor.Host.Event(name)
-		fields = append(fields, event.Fields()...)
-	}
-	slices.Sort(fields)
-	return slices.Compact(fields)
 }

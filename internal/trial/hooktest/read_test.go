@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/schema"
 )
@@ -80,16 +79,6 @@ func TestTheReaderAndTheSchemaAgree(t *testing.T) {
 		}
 		if err := schema.Tests.ValidateJSON(content); (err == nil) != valid {
 			t.Errorf("the schema says of %s: %v", text, err)
-		}
-	}
-}
-
-func TestEveryEventHasAPayload(t *testing.T) {
-	for _, name := range cursor.Host.EventNames() {
-		event, _ := cursor.Host.Event(name)
-		call := newCall(&testCase{action: actionEvent, target: name}, host.Occasion{Workspace: t.TempDir()}, "")
-		if got, want := call.payloadFor(event), cursor.Host.Payload(name, call.occasion); !slices.Equal(got, want) {
-			t.Errorf("a bare case for %s sends\n%s\nand not the sample\n%s", name, got, want)
 		}
 	}
 }

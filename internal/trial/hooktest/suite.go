@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/record"
 )
 
 // personalSettings lies in a project, but belongs to one user and is not committed.
@@ -46,6 +47,21 @@ func FindRoot(dir, home string) string {
 	return ""
 }
 
+// projectOf returns the project in which a plugin's folder is installed, or else the folder itself.
+// What an installed plugin's hooks do depends on that project, which must load them and may hold them itself.
+func projectOf(dir string) string {
+	project := filepath.Join(dir, "..", "..", "..", "..") // from .cursor/NS/plugins/NAME
+	if !tree.Within(filepath.Join(project, cursor.Folder), dir) {
+		return dir
+	}
+	for _, install := range record.AllInProject(project) {
+		if tree.Within(install.Base, dir) {
+			return project
+		}
+	}
+	return dir
+}
+
 // isPublished reports whether a folder is a plugin or a marketplace.
 func isPublished(dir string) bool { return holdsAny(dir, ".cursor-plugin", ".claude-plugin") }
 
@@ -55,6 +71,9 @@ func holdsAny(dir string, names ...string) bool {
 
 // findSuites returns the suites of the named files, or else all those of the project, with or without a test file.
 func findSuites(ctx context.Context, options Options) ([]*suite, []Mistake) {
+	if len(options.Files) == 0 && projectOf(options.Project) != options.Project {
+		options.Files = []string{filepath.Join(options.Project, PluginFile)}
+	}
 	if len(options.Files) > 0 {
 		return suitesOfFiles(ctx, options)
 	}
@@ -97,6 +116,7 @@ func suitesOfFiles(ctx context.Context, options Options) (chosen []*suite, mista
 				newMistake(Place{File: file}, "lies in no project or plugin", "name one with --project DIR"))
 			continue
 		}
+		root = projectOf(root)
 		if byRoot[root] == nil {
 			byRoot[root] = suitesIn(ctx, options.Options, root)
 		}
@@ -188,6 +208,8 @@ func (s *suite) findRejections(findings []diag.Finding) {
 	for _, install := range s.survey.Installs {
 		if s.plugin == nil && len(install.Problems) > 0 {
 			add(install.File, "the loader refuses "+install.Subject+", and with it all of its plugins")
+		} else if s.plugin == nil && len(install.MissingEntries) > 0 {
+			add(install.File, "hooks that "+install.Subject+" moved into the project's hooks file are gone from it")
 		}
 	}
 	for _, unseen := range s.survey.Unseen {

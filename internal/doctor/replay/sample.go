@@ -9,20 +9,6 @@ import (
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
-// Trial is the part that one hook has in a replay.
-type Trial struct {
-	Skipped string // why it is not run, or ""
-	// Input says what the payload is about, such as its command line. It may be empty.
-	Input string
-	// Shared says that the user chose the occasion, and that every hook it calls gets this input.
-	Shared bool
-	// Unmatched says that Cursor would not have called the hook for this payload.
-	Unmatched bool
-	// Repeats says that the hook sent a follow-up, and did so again when it was run with its last loop_count.
-	Repeats bool
-	Verdict
-}
-
 // SampleFor returns a value for host.Occasion.Match that a matcher accepts,
 // an ordinary one if possible. If it finds none, it returns the default and false.
 func SampleFor(event host.Event, pattern string) (string, bool) {

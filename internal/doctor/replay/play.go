@@ -1,0 +1,181 @@
+package replay
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/matcher"
+)
+
+// Play is an action, and what came of it.
+type Play struct {
+	Action
+	Raised []string // the events, in order
+	Trials []*Trial // one for each hook of the events, raised or not
+	// Withheld, if set, says which file could not be made, so that the events after the action were not raised.
+	Withheld string
+	Written  *string  // the file of a Write after the hooks; nil if there is none
+	Left     []string // what the play made and could not remove, and why
+
+	stage Stage
+	input *jsondoc.Node // the tool's input, which a hook may rewrite; nil for a Prompt and an Event
+	files []*scratchFile
+}
+
+// Absence is why a hook did not run.
+type Absence int
+
+// The absences.
+const (
+	Ran        Absence = iota // it did run
+	TurnedAway                // its matcher does not accept the action
+	Stopped                   // the action was blocked, or put to the user, before its event
+	Barred                    // Cursor would not call it for any action
+	Unrunnable                // Cursor would call it, and we cannot
+	NoFile                    // it would have been handed a file that the play did not make
+)
+
+// Trial is the part that one hook has in a play.
+type Trial struct {
+	Entry   *survey.Hook
+	Absence Absence
+	Skipped string // the absence in words
+	Doubt   string // why Cursor may not call the hook, if that is not established
+	// Input says what the payload is about, such as its command line. It may be empty.
+	Input string
+	// Unmatched says that the action insisted on a hook which Cursor would not have called for it.
+	Unmatched bool
+	// Repeats says that the hook sent a follow-up, and did so again when it was run with its last loop_count.
+	Repeats bool
+	Verdict
+
+	payload []byte
+}
+
+// Play raises events of an action for as long as Cursor would go on with it, runs the hooks that they call, one at
+// a time, and removes the files that it made for them. No payload holds the content of a file of the user's, and
+// none that follows the action names one.
+//
+// With only the events of Action.Before it touches no file, and several plays may run at once.
+func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
+	p := s.begin(action)
+	defer p.removeFiles(ctx)
+	absence, why := Ran, ""
+	for _, name := range events {
+		event, _ := s.Survey.Event(name)
+		payload := p.payloadFor(event)
+		trials := p.trialsOf(event, payload)
+		if absence == Ran && ctx.Err() == nil && !p.provideFiles(event, payload, trials, events) {
+			absence, why = NoFile, p.Withheld
+		}
+		p.Trials = append(p.Trials, trials...)
+		for _, trial := range trials {
+			if trial.Absence == Ran && absence != Ran {
+				trial.Absence, trial.Skipped = absence, why
+			} else if trial.Absence == Ran {
+				trial.Verdict = Judge(trial.Hook, Run(ctx, trial.Hook, s.setting(name), trial.payload))
+			}
+		}
+		if absence != Ran {
+			continue
+		}
+		p.Raised = append(p.Raised, name)
+		switch outcome := p.Outcome(); {
+		case outcome.Effect == Blocked:
+			absence, why = Stopped, "the action was blocked at "+name
+		case outcome.Effect == Asked:
+			absence, why = Stopped, "the action waits for the user's answer"
+		case name == preToolUse && p.input != nil:
+			p.input = withMembers(p.input, outcome.ReplyNode().Get("updated_input").Members()...)
+		}
+	}
+	return p
+}
+
+// MayRun returns a trial, not yet run, for each hook that a Play with the same arguments could run.
+func (s Stage) MayRun(action Action, events []string) (trials []*Trial) {
+	p := s.begin(action)
+	for _, name := range events {
+		event, _ := s.Survey.Event(name)
+		// An earlier hook may rewrite the command to one that any matcher accepts.
+		p.Insist = action.Insist || event.Subject == host.SubjectCommand &&
+			slices.ContainsFunc(trials, func(t *Trial) bool { return t.Entry.Event == preToolUse })
+		trials = append(trials, running(p.trialsOf(event, p.payloadFor(event)))...)
+	}
+	return trials
+}
+
+func (s Stage) begin(action Action) *Play {
+	p := &Play{Action: action, stage: s}
+	p.input = p.toolInput()
+	return p
+}
+
+// trialsOf says which hooks of an event are to run. All get the same payload, as they run at once in Cursor.
+func (p *Play) trialsOf(event host.Event, payload *jsondoc.Node) (trials []*Trial) {
+	var line []byte
+	if payload != nil {
+		line = []byte(payload.String())
+	}
+	text, _ := event.MatcherText(line)
+	input := p.Match
+	if event.Subject == host.SubjectCommand || input == "" && event.Subject != host.SubjectFixed {
+		input = text
+	}
+	surveyed := p.stage.Survey
+	for _, hook := range p.stage.Hooks {
+		if hook.Event != event.Name {
+			continue
+		}
+		t := &Trial{Entry: hook, Input: input, payload: line}
+		t.Hook = p.stage.runnable(event, hook)
+		answer, why := matcher.Fires(event, hook.Matcher, text)
+		t.Unmatched = answer == matcher.No
+		unconditional := *hook
+		unconditional.Matcher = ""
+		switch fires, bar := unconditional.Fires(event, text); {
+		case t.Unmatched && !p.Insist:
+			t.Absence, t.Skipped = TurnedAway, why
+		case fires == matcher.No:
+			t.Absence, t.Skipped = Barred, bar
+		case p.stage.unloaded[hook.Source.Plugin]:
+			t.Absence, t.Skipped = Barred, "the loader did not name its plugin, so Cursor would not load it"
+		case hook.Prompt:
+			t.Absence, t.Skipped = Unrunnable, "a prompt hook needs Cursor's model"
+		case surveyed.TargetOS() != surveyed.HostOS:
+			t.Absence, t.Skipped = Unrunnable, "a hook for "+surveyed.TargetOS()+" can only be run there"
+		case payload == nil:
+			t.Absence, t.Skipped = Unrunnable, "there is no sample for this event; give one with --payload"
+		case answer == matcher.Maybe:
+			t.Doubt = why
+		}
+		trials = append(trials, t)
+	}
+	return trials
+}
+
+// Runs returns the trials of the hooks that ran, in order.
+func (p *Play) Runs() []*Trial { return running(p.Trials) }
+
+func running(trials []*Trial) []*Trial {
+	return slices.DeleteFunc(slices.Clone(trials), func(t *Trial) bool { return t.Absence != Ran })
+}
+
+// Outcome returns what the hooks decide together. Its Decider is an index into Runs.
+func (p *Play) Outcome() Outcome {
+	var verdicts []Verdict
+	for _, trial := range p.Runs() {
+		verdicts = append(verdicts, trial.Verdict)
+	}
+	return Merge(verdicts)
+}
+
+// ReplyNode returns the reply as a document. One that is nested past jsondoc's limit counts as empty.
+func (o Outcome) ReplyNode() *jsondoc.Node {
+	reply := jsondoc.NewObject()
+	_ = reply.UnmarshalJSON([]byte(encode(o.Reply)))
+	return reply
+}
