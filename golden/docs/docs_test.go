@@ -20,6 +20,9 @@ func TestMain(m *testing.M) { scenario.Main(m) }
 // A block that cannot run here stands below a comment that says what runs it instead.
 var block = regexp.MustCompile("(?ms)^(<!-- run by [^\n]*-->\n)?```(sh|console)\n(.*?)^```")
 
+// A command that is meant to fail says so in a comment, and must then exit with that code.
+var failing = regexp.MustCompile(`(?m)^(.*?) +# exits with (\d+).*$`)
+
 func pages(t *testing.T) []string {
 	names, err := filepath.Glob(scenario.Repo("docs", "*.md"))
 	if err != nil || len(names) == 0 {
@@ -48,7 +51,10 @@ func TestCommands(t *testing.T) {
 				switch elsewhere, kind, text := found[1], found[2], found[3]; {
 				case elsewhere != "":
 				case kind == "sh":
-					script += text
+					if strings.Contains(text, "||") {
+						t.Errorf("|| hides a failure; end the line with `# exits with N` instead:\n%s", text)
+					}
+					script += failing.ReplaceAllString(text, "code=0; $1 || code=$$?; test $$code = $2")
 				default:
 					if got := w.Exec("sh", "-c", transcript(text, w.Project)).Stdout; got != text {
 						t.Errorf("the commands print\n%s\nbut the page shows\n%s", got, text)
