@@ -41,6 +41,7 @@ func processHost(ctx context.Context) *Host {
 	// A command that needs one of these says so when it finds it empty.
 	h.Dir, _ = os.Getwd()
 	h.Executable, _ = os.Executable()
+	h.Env = withoutShadow(h.Env, filepath.Dir(h.Executable))
 	if home, err := os.UserHomeDir(); err == nil {
 		h.Home = h.Abs(home)
 	}
