@@ -6,14 +6,14 @@
 
 int wmain(int argc, wchar_t **argv)
 {
-    const wchar_t *before_file = L"-LiteralPath '", *before_command = L"' | & ";
+    const wchar_t *before_file = L"-LiteralPath '", *before_command = L"' | & { $input | ";
     wchar_t *file = wcsstr(argv[argc - 1], before_file), *command = wcsstr(argv[argc - 1], before_command);
-    if (!file || !command)
+    wchar_t *end = wcsstr(argv[argc - 1], L"; $global:ok");
+    if (!file || !command || !end)
         return 1;
-    *command = L'\0';
+    *command = *end = L'\0';
     file += wcslen(before_file);
     command += wcslen(before_command);
-    command[wcscspn(command, L"\n")] = L'\0';
     for (wchar_t *c = command; *c && *c != L' '; c++)
         if (*c == L'/')
             *c = L'\\';

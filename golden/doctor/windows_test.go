@@ -9,8 +9,10 @@ import (
 )
 
 // This is the figure in docs/windows.md.
-func TestTheLauncherCuresEveryBareScriptOfTheCorpus(t *testing.T) {
+func TestTheLauncherCuresTheBareScriptsOfTheCorpus(t *testing.T) {
 	t.Parallel()
+	// Its command starts with Claude Code's plugin root in quotes, as the launcher's would have to.
+	incurable := map[string]int{"SpillwaveSolutions/okf-plugin": 1}
 	cured, repositories := 0, 0
 	for line := range strings.Lines(scenario.New(t).Read(scenario.Shared(t, corpus))) {
 		var record struct{ ID string }
@@ -27,9 +29,10 @@ func TestTheLauncherCuresEveryBareScriptOfTheCorpus(t *testing.T) {
 			continue
 		}
 		before := on("linux")
-		w.Omits(on("windows", "--fix"), "HP241")
+		left := strings.Count(on("windows", "--fix"), "HP241")
+		w.Equal("what is left in "+record.ID, left, incurable[record.ID])
 		w.Says(before, strings.Fields(on("linux"))...)
-		cured, repositories = cured+bare, repositories+1
+		cured, repositories = cured+bare-left, repositories+1
 	}
 	if repositories == 0 {
 		t.Error("no repository has a bare script")

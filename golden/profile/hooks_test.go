@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/record"
@@ -33,6 +35,30 @@ func TestAUserEntryForWindowsRunsUnderPowerShellFromAnAwkwardPath(t *testing.T) 
 	w.Says(command, "Set-Location")
 	w.Env = append(w.Env, "WORK="+w.Root)
 	w.Must("./hook-runs-in", awkward+"/plugins/local/one", command, scenario.Need(t, "pwsh"))
+
+	// Earlier releases wrote the block without its &, which does not parse where Cursor puts it.
+	written := w.Read(awkward + "/hooks.json")
+	receipt := record.InProfile(awkward, record.LocalMode, "one").ReceiptPath
+	for _, file := range []string{awkward + "/hooks.json", receipt} {
+		w.Edit(file, `"& { trap`, `"{ trap`)
+	}
+	report, err := doctor.Run(t.Context(), doctor.Options{Options: survey.Options{
+		Profile: awkward, Home: w.Home, HostOS: "windows", Getenv: installer.Getenv, Now: time.Now(),
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.Says(fmt.Sprint(report.Findings), "HP240", "an earlier release wrote this entry: run `hookproof repair")
+	request := install.Request{Profile: awkward, Mode: record.LocalMode}
+	found, err := installer.Outdated(t.Context(), []install.Request{request})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.Equal("its state", found[0].Status, install.Behind)
+	if _, err := installer.Repair(t.Context(), request); err != nil {
+		t.Fatal(err)
+	}
+	w.Equal("the repaired file", w.Read(awkward+"/hooks.json"), written)
 }
 
 func TestTwoSourcesShareAFileAndLeaveItInEitherOrder(t *testing.T) {

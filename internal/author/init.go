@@ -7,6 +7,7 @@ import (
 	"context"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/disk/tree"
@@ -133,7 +134,14 @@ func (d *draft) addHook() error {
 	if err != nil {
 		return err
 	}
-	return d.edit(where.hooksFile, func(old []byte) ([]byte, error) { return d.withEntry(old, hook.Timeout) })
+	err = d.edit(where.hooksFile, func(old []byte) ([]byte, error) {
+		if old == nil {
+			old = where.inherited
+		}
+		return d.withEntry(old, hook.Timeout)
+	})
+	d.steps = append(d.steps, where.last...)
+	return err
 }
 
 // addLauncher starts an sh script through the launcher if the other scripts have one.
@@ -142,11 +150,20 @@ func (d *draft) addLauncher(where site) error {
 	file := path.Join(where.scripts, launcher.Name)
 	present, err := d.target.Read(path.Join(where.root, file))
 	isThere := err == nil && launcher.Recognise(present.Bytes())
-	if !isThere && d.OS != command.Windows {
+	needsRoot := d.Plugin != "" && d.Event.InWorkspace
+	switch {
+	case needsRoot && d.OS != command.Windows:
+		d.warn("This hook will not run on Windows, where a command cannot start with the quoted plugin root. " +
+			"One made with --lang node runs everywhere.")
+		return nil
+	case needsRoot:
+		d.warn("On Windows a command cannot start with a quote, so this one fails if the plugin's path has a space. " +
+			"One made with --lang node runs everywhere.")
+	case !isThere && d.OS != command.Windows:
 		d.result.NotOnWindows = true
 		return nil
 	}
-	d.result.Command = d.spell(file) + " " + d.result.Command
+	d.result.Command = strings.Trim(d.spell(file), `"`) + " " + d.result.Command
 	if isThere {
 		return nil
 	}

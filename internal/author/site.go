@@ -23,6 +23,10 @@ type site struct {
 	root                 string // the project or the plugin, below Request.Dir
 	hooksFile, testsFile string // below Request.Dir
 	scripts              string // below root
+
+	// If Cursor gets a hooks file of its own:
+	inherited []byte     // the one that it has loaded so far
+	last      []txn.Step // name the new one in its manifest
 }
 
 // findSite returns the place of the project's hooks, or of the plugin's. For a new plugin it plans the manifest.
@@ -49,10 +53,23 @@ func (d *draft) findSite() (site, error) {
 			"Give the plugin another name.")
 	}
 	if plugin == nil {
-		manifest := &txn.Content{Data: jsondoc.Format(newManifest(d.Plugin))}
-		return pluginSite(d.Plugin), d.create(path.Join(d.Plugin, layout.Manifest), manifest)
+		return d.newPlugin()
 	}
-	return d.siteOf(plugin)
+	where, err := d.siteOf(plugin)
+	if err != nil || !d.othersLoad(where) {
+		return where, err
+	}
+	return d.apartFromOthers(where, plugin)
+}
+
+// newPlugin plans the manifest of a plugin that Cursor does not know yet, though another host may.
+func (d *draft) newPlugin() (site, error) {
+	where := pluginSite(d.Plugin)
+	if d.othersLoad(where) {
+		return d.apartFromOthers(where, &inventory.Plugin{Root: d.abs(d.Plugin)})
+	}
+	manifest := &txn.Content{Data: jsondoc.Format(newManifest(d.Plugin))}
+	return where, d.create(path.Join(d.Plugin, layout.Manifest), manifest)
 }
 
 func pluginSite(root string) site {

@@ -16,7 +16,7 @@ type wrapperCmd struct {
 
 // Help is the text below the usage line.
 func (wrapperCmd) Help() string {
-	return `Hooks call the script as "${CURSOR_PLUGIN_ROOT}/scripts/hook.sh", for Windows through the ` +
+	return `Hooks call the script as ./scripts/hook.sh, for Windows through the ` +
 		`launcher beside it. It runs the package's program with "hook cursor" and its own arguments, from the ` +
 		`shared install, else after one "bun install", else through npx.
 

@@ -116,11 +116,11 @@ func missingForWrapper(root string) string {
 	if slices.ContainsFunc(plugin.Hooks(), callsWrapper) {
 		return ""
 	}
-	inPlugin := func(file string) string { return `"${CURSOR_PLUGIN_ROOT}/` + file + `"` }
-	call := inPlugin(wrapper.File)
+	call := "./" + wrapper.File
 	if present, err := txn.Project(root).Read(wrapperLauncher); err == nil && launcher.Recognise(present.Bytes()) {
-		call = inPlugin(wrapperLauncher) + " " + call
+		call = "./" + wrapperLauncher + " " + call
 	}
 	return `No hook of the plugin calls it yet. Add {"command": ` + jsondoc.Quote(call) +
-		`} to an event in its hooks file.`
+		`} to an event in its hooks file.` +
+		" For stop and subagentStop, `hookproof doctor --fix` then adds the root."
 }

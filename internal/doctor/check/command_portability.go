@@ -14,7 +14,9 @@ var (
 	codeNotPowerShell = diag.Code{ID: "HP240", Name: "not-powershell",
 		Summary: "A command is written for sh, and Windows runs hooks in PowerShell.",
 		Explanation: "PowerShell has no `NAME=value` prefix, `if [ … ]` or `/dev/null`, reads the environment as " +
-			"`$env:NAME`, and before version 7 has no `&&`. A command of the form `node script.mjs` runs everywhere; " +
+			"`$env:NAME`, and before version 7 has no `&&`. Cursor's CLI runs " +
+			"`& { $input | COMMAND }`, where a quoted program or a script block needs an `&` of its own. " +
+			"A command of the form `node script.mjs` runs everywhere; " +
 			"put the rest into the script. It is a warning on Windows and with `--os windows`, and otherwise info, " +
 			"in files that others share."}
 	codeOpensOnWindows = diag.Code{ID: "HP241", Name: "script-opens-on-windows",
@@ -55,10 +57,18 @@ func checkPortability(p *Pass) {
 // onWindows reports the first thing that keeps a command from running there.
 func (p *Pass) onWindows(hook *survey.Hook, probed command.Probed, severity diag.Severity) {
 	for _, remark := range probed.Remarks {
-		if remark.Kind == command.NotPowerShell {
-			p.reportCommand(hook, notPowerShell(remark.Text, severity))
-			return
+		// An & would not help a script that Windows opens.
+		opens := remark.Text == command.LacksCallOperator && slices.ContainsFunc(probed.Runs, command.Run.OpensOnWindows)
+		if remark.Kind != command.NotPowerShell || (opens && hook.MovedFrom == "") {
+			continue
 		}
+		f := notPowerShell(remark.Text, severity)
+		if install := p.InstallAt(hook.Install); install != nil && strings.HasPrefix(hook.Command, "{") &&
+			hook.MovedFrom != "" {
+			f = f.WithFix("an earlier release wrote this entry: run %s", repairCommand(install))
+		}
+		p.reportCommand(hook, f)
+		return
 	}
 	for i, run := range probed.Runs {
 		var file command.File
@@ -89,6 +99,13 @@ func hasWindowsTwin(hook *survey.Hook, script string) bool {
 func notPowerShell(construct string, severity diag.Severity) diag.Finding {
 	const intro = "Windows runs hooks in PowerShell, which "
 	switch {
+	case construct == command.LacksCallOperator:
+		return codeNotPowerShell.Finding(severity,
+			intro+"in Cursor's CLI cannot parse a command that starts with a quote, a variable or a bracket").
+			WithFix("start it with a bare word, such as node or ./script; & before it works on Windows alone")
+	case construct == command.CommentHidesBrace:
+		return codeNotPowerShell.Finding(severity, intro+"in Cursor's CLI loses its closing brace to this comment").
+			WithFix("remove the comment")
 	case construct == "&&" || construct == "||":
 		return codeNotPowerShell.Finding(severity, intro+"has %s only from version 7", construct).
 			WithFix("move the steps into one script")

@@ -3,6 +3,7 @@ package check
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
@@ -67,6 +68,11 @@ func (p *Pass) withLauncher(hook *survey.Hook, f diag.Finding) diag.Finding {
 		env.Dir = filepath.Dir(env.PluginRoot) // any folder but the plugin's, which a source is examined from
 	}
 	text, proven := launcher.Insert(hook.Command, env, file)
+	if quotesRoot := strings.Contains(hook.Command, `"${CURSOR_PLUGIN_ROOT}`); !proven && quotesRoot &&
+		hook.InWorkspace != nil {
+		return f.WithFix("write the script for an interpreter that the command can start with, such as node: " +
+			"a launcher would need the quoted plugin root as its first word, which PowerShell cannot parse")
+	}
 	// Git's bash would run a script for sh in place of the twin that was written for Windows.
 	hasTwin := slices.ContainsFunc(hook.Probed.Facts, func(facts command.Facts) bool {
 		return facts.Script.WindowsTwin

@@ -127,8 +127,12 @@ func TestPowerShellPipesThePayloadWithAByteOrderMark(t *testing.T) {
 	if string(result.Stdout) != "\uFEFF"+`{"a":"é '@ $x"}`+"\n" || result.ExitCode != 2 {
 		t.Errorf("exit %d, stdout %q, stderr %q", result.ExitCode, result.Stdout, result.Stderr)
 	}
-	hook.Command = "NAME=value cat"
-	if result := Run(t.Context(), hook, windows, []byte("{}")); result.ExitCode != 1 {
-		t.Errorf("an assignment exits with %d", result.ExitCode)
+	for text, want := range map[string]int{
+		"NAME=value cat": 1, `"cat"`: 1, "{ $input | cat }": 1, "cat # ours": 1, `& "cat"`: 0,
+	} {
+		hook.Command = text
+		if result := Run(t.Context(), hook, windows, []byte("{}")); result.ExitCode != want {
+			t.Errorf("%s exits with %d", text, result.ExitCode)
+		}
 	}
 }

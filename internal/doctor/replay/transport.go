@@ -97,6 +97,7 @@ func firstReader(file *syntax.File, receiver *syntax.Stmt, script string) string
 	return program
 }
 
+// powerShellCommand runs a command in the form of Cursor's CLI, which adds no & before it, and keeps its exit code.
 func powerShellCommand(text string, environ []string, payload []byte) (call, error) {
 	shell, err := powerShell(environ)
 	if err != nil {
@@ -104,8 +105,9 @@ func powerShellCommand(text string, environ []string, payload []byte) (call, err
 	}
 	file, err := savePayload(payload)
 	script := "$OutputEncoding = [Text.UTF8Encoding]::new($true); " +
-		"Get-Content -Raw -Encoding UTF8 -LiteralPath " + quote.PowerShell(file) + " | & " + text + "\n" +
-		"$ok = $?; if ($null -ne $LASTEXITCODE) { exit $LASTEXITCODE }; if (-not $ok) { exit 1 }"
+		"Get-Content -Raw -Encoding UTF8 -LiteralPath " + quote.PowerShell(file) +
+		" | & { $input | " + text + "; $global:ok = $? }\n" +
+		"if ($null -ne $LASTEXITCODE) { exit $LASTEXITCODE }; if (-not $ok) { exit 1 }"
 	args := []string{shell, "-NoProfile", "-NonInteractive", "-Command", script}
 	return call{args, file, Transport{Kind: PowerShellPipe}}, err
 }

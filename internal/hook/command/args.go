@@ -14,6 +14,9 @@ func WithArgs(os, text string, args []string) string {
 	}
 	if strings.HasPrefix(text, "${") && !strings.ContainsAny(text, ` "'`) {
 		text = quoteArg(os, text)
+		if os == Windows {
+			text = "& " + text
+		}
 	}
 	words := []string{text}
 	for _, arg := range args {

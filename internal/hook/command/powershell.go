@@ -7,8 +7,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// onWindows follows a command as PowerShell does after `PAYLOAD | & `. One that
-// was written for sh gets a remark, and is then read as its author meant it.
+// The texts of the NotPowerShell remarks on commands that PowerShell reads well alone, but not where Cursor puts them.
+const (
+	LacksCallOperator = "a program without &" // it starts with a quote, a variable or a bracket
+	CommentHidesBrace = "a final comment"
+)
+
+// onWindows follows a command as PowerShell does in `PAYLOAD | & { $input | COMMAND }`, which Cursor's
+// CLI runs. One that does not parse there gets a remark, and is then read as its author meant it.
 func (r *resolver) onWindows(f frame, start state) {
 	tokens := lexPowerShell(f.text, 0, len(f.text))
 	if t, construct := shSyntax(f.text, tokens); construct != "" {
@@ -22,6 +28,20 @@ func (r *resolver) onWindows(f frame, start state) {
 	f.stdin = PayloadAlways
 	r.powerShellCode(f, start, 0, len(f.text))
 	r.lostPayload()
+	if len(tokens) == 0 || tokens[len(tokens)-1].kind == tokenBroken {
+		return
+	}
+	if first := tokens[0]; isExpression(f.text, first) {
+		r.remark(NotPowerShell, f.span(first.start, first.end), LacksCallOperator)
+	}
+	if end := tokens[len(tokens)-1].end; strings.Contains(f.text[end:], "#") {
+		r.remark(NotPowerShell, f.span(end, len(f.text)), CommentHidesBrace)
+	}
+}
+
+// isExpression reports whether a command that starts with a token is a value to PowerShell, and no call.
+func isExpression(text string, first token) bool {
+	return first.kind == tokenBlock || first.kind == tokenGroup || strings.IndexByte(`'"[$@`, text[first.start]) >= 0
 }
 
 // shSyntax returns the first construct that shows tokens to be meant for sh.
@@ -134,8 +154,8 @@ func (r *resolver) powerShellCommand(f frame, s state, tokens []token) state {
 		return s
 	case !called && len(first.parts) > 0 && first.parts[0].variable:
 		return r.powerShellAssignment(f, s, tokens)
-	case !called && (first.kind != tokenWord || strings.IndexByte(`'"[$@`, f.text[first.start]) >= 0):
-		return s // an expression
+	case !called && (first.kind != tokenWord || isExpression(f.text, first)):
+		return s
 	}
 	argv := r.powerShellWords(f, s, tokens)
 	if len(argv) == 0 {

@@ -93,27 +93,38 @@ func sameRun(a, b command.Run) bool {
 		slices.Equal(a.Args, b.Args)
 }
 
-// spell returns the word by which a run's place in a command reaches file: from the plugin's root
-// if the command cannot rely on starting there, and otherwise from its working directory.
+// spell returns the word by which a run's place in a command reaches file: from its working directory, or from the
+// plugin's root if the command cannot rely on starting there. PowerShell calls no word that starts with a quote,
+// so the root stands bare. That splits a root with a space, and is only done where the command does it already.
 func spell(file, text string, run command.Run, env command.Env) (string, bool) {
-	from, prefix := run.Dir, ""
-	if env.PluginRoot != "" && (run.Dir != env.PluginRoot || strings.Contains(text, "_PLUGIN_ROOT")) {
-		variable := command.RootVariables[0]
-		if !strings.Contains(text, variable) && strings.Contains(text, command.RootVariables[1]) {
-			variable = command.RootVariables[1] // Claude Code may run the same hooks
+	from, prefix := run.Dir, "./"
+	forClaudeToo := strings.Contains(text, command.RootVariables[1])
+	if env.PluginRoot != "" && (run.Dir != env.PluginRoot || forClaudeToo) {
+		from, prefix = env.PluginRoot, "${"+command.RootVariables[0]+"}/"
+		if forClaudeToo {
+			prefix = "${" + command.RootVariables[1] + "}/"
 		}
-		from, prefix = env.PluginRoot, "${"+variable+"}/"
+		if !splitsRoot(text, env) {
+			return "", false
+		}
 	}
 	relative, err := filepath.Rel(from, file)
 	relative = filepath.ToSlash(relative)
-	if err != nil || !Survives(relative) {
+	switch {
+	case err != nil || !Survives(relative):
 		return "", false
+	case quote.Sh(relative) != relative:
+		return prefix + `"` + relative + `"`, true
+	case prefix == "./" && relative[0] == '.':
+		return relative, true
 	}
-	if prefix == "" && relative[0] != '.' {
-		relative = "./" + relative
-	}
-	if prefix != "" || quote.Sh(relative) != relative {
-		return `"` + prefix + relative + `"`, true
-	}
-	return relative, true
+	return prefix + relative, true
+}
+
+// splitsRoot reports whether a command fails in a plugin whose root has a space.
+func splitsRoot(text string, env command.Env) bool {
+	env.OS, env.PluginRoot = command.Linux, "/a plugin"
+	return slices.ContainsFunc(command.Resolve(text, env).Remarks, func(remark command.Remark) bool {
+		return remark.Kind == command.RootUnquoted
+	})
 }

@@ -80,8 +80,8 @@ func forProject(text, root string, inWorkspace bool) (string, error) {
 	return shell + " -c " + quote.Sh(code+"; "+body), nil
 }
 
-// forPowerShell returns a script block, which is what `PAYLOAD | & COMMAND` can
-// call. The trap makes a program that is not found a failure.
+// forPowerShell returns the call of a script block. Cursor pipes the payload into
+// it, and adds no & of its own. The trap makes a program that is not found a failure.
 func forPowerShell(text, root string, inWorkspace bool) (string, error) {
 	setup, body, err := command.RebasePowerShell(text, root)
 	if err != nil {
@@ -96,9 +96,12 @@ func forPowerShell(text, root string, inWorkspace bool) (string, error) {
 	if inWorkspace {
 		folder = "$env:" + projectVariable
 	}
+	if !strings.HasPrefix(body, "&") && !strings.HasPrefix(body, ". ") {
+		body = "& " + body
+	}
 	statements = append(append(statements, setup...),
-		"Set-Location -LiteralPath "+folder+" -ErrorAction Stop", "$input | & "+body, "exit $LASTEXITCODE")
-	return "{ " + strings.Join(statements, "; ") + " }", nil
+		"Set-Location -LiteralPath "+folder+" -ErrorAction Stop", "$input | "+body, "exit $LASTEXITCODE")
+	return "& { " + strings.Join(statements, "; ") + " }", nil
 }
 
 // StartsInPlugin reports whether the command of an entry changes into its plugin's folder before all else.
@@ -106,7 +109,8 @@ func StartsInPlugin(text string) bool {
 	_, code, _ := strings.Cut(text, "sh -c '")
 	return strings.HasPrefix(code, `cd "$`+command.RootVariables[0]+`" || exit 1; `) ||
 		strings.HasPrefix(code, "cd ") && strings.Contains(code, " || exit 1; export "+command.RootVariables[0]) ||
-		strings.HasPrefix(text, "{ trap ") && !strings.Contains(text, "-LiteralPath $env:"+projectVariable)
+		strings.HasPrefix(strings.TrimPrefix(text, "& "), "{ trap ") &&
+			!strings.Contains(text, "-LiteralPath $env:"+projectVariable)
 }
 
 // spelledOut puts the plugin root before the relative script of a plain command,

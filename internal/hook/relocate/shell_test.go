@@ -12,7 +12,6 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
-	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 const payload = `{"command":"echo 'a' \"$HOME\""}`
@@ -110,21 +109,27 @@ func TestAMovedCommandExpandsAsItDidInBash(t *testing.T) {
 	}
 }
 
+// asCursorRuns returns the line in which Cursor's CLI runs a command on Windows.
+func asCursorRuns(text string) string {
+	return "'" + strings.ReplaceAll(payload, "'", "''") + "' | & { $input | " + text + " }"
+}
+
 func TestEntriesRunUnderPowerShell(t *testing.T) {
 	a := newAwkward(t)
-	piped := quote.PowerShell(payload) + " | & "
 	for name, original := range map[string]string{
 		"an unquoted root":          "sh ${CURSOR_PLUGIN_ROOT}/hooks/tell.sh ${CLAUDE_PLUGIN_ROOT}/x",
 		"assignments and a comment": `X=x sh hooks/tell.sh "$CURSOR_PLUGIN_ROOT/$env:X" # ours`,
+		"a quoted program":          `"${CURSOR_PLUGIN_ROOT}/hooks/tell.sh" "${CURSOR_PLUGIN_ROOT}/x"`,
+		"a call operator":           `& "${CURSOR_PLUGIN_ROOT}/hooks/tell.sh" "${CURSOR_PLUGIN_ROOT}/x"`,
 		"a shell of its own":        `sh -c '${CURSOR_PLUGIN_ROOT}/hooks/tell.sh ${CURSOR_PLUGIN_ROOT}/x'`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			a.expect(t, "", "pwsh", piped+moved(t, original, Destination{OS: command.Windows, Root: a.root}))
+			a.expect(t, "", "pwsh", asCursorRuns(moved(t, original, Destination{OS: command.Windows, Root: a.root})))
 		})
 	}
 	t.Run("a project's entry, where sh is on PATH", func(t *testing.T) {
 		text := moved(t, "hooks/tell.sh ${CURSOR_PLUGIN_ROOT}/x", Destination{Root: "guard", Project: true})
-		a.expect(t, "", "pwsh", piped+text+"; exit $LASTEXITCODE")
+		a.expect(t, "", "pwsh", asCursorRuns(text)+"; exit $LASTEXITCODE")
 	})
 }
 
@@ -149,16 +154,20 @@ func TestAProjectsPlainEntriesRunThroughTheLauncher(t *testing.T) {
 func TestAnEntryThatCannotStartFailsWithoutBlocking(t *testing.T) {
 	a := newAwkward(t)
 	for _, c := range []struct {
-		shell, prefix, original string
-		to                      Destination
+		shell, original string
+		to              Destination
 	}{
-		{"sh", "", "true", Destination{OS: command.Linux, Root: a.root + "-gone"}},
-		{"sh", "", "true", Destination{Root: "gone", Project: true}},
-		{"pwsh", "'{}' | & ", "sh -c true", Destination{OS: command.Windows, Root: a.root + "-gone"}},
-		{"pwsh", "'{}' | & ", "no-such-program", Destination{OS: command.Windows, Root: a.root}},
+		{"sh", "true", Destination{OS: command.Linux, Root: a.root + "-gone"}},
+		{"sh", "true", Destination{Root: "gone", Project: true}},
+		{"pwsh", "sh -c true", Destination{OS: command.Windows, Root: a.root + "-gone"}},
+		{"pwsh", "no-such-program", Destination{OS: command.Windows, Root: a.root}},
 	} {
 		t.Run(c.shell, func(t *testing.T) {
-			if out, exit := a.run(t, "", c.shell, c.prefix+moved(t, c.original, c.to)); exit != 1 {
+			text := moved(t, c.original, c.to)
+			if c.shell == "pwsh" {
+				text = asCursorRuns(text)
+			}
+			if out, exit := a.run(t, "", c.shell, text); exit != 1 {
 				t.Errorf("%s: exit %d: %s", c.original, exit, out)
 			}
 		})
