@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 )
 
 // What payloads describe when nothing else is asked for.
@@ -85,9 +87,6 @@ func (e Event) SampleMatches() []string {
 
 // payloadJSON encodes as JavaScript does, leaving <, > and & alone: guards search the raw text for them.
 func payloadJSON(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // the values are a host's samples, and all can be encoded
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	data, _ := jsondoc.Marshal(value, "") // the values are a host's samples, and all can be encoded
+	return data
 }

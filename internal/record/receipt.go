@@ -2,7 +2,6 @@ package record
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -143,12 +142,8 @@ func (r *Receipt) InstalledOverItself(basePath string) bool {
 
 // Encode returns a Receipt or a Local as it is stored.
 func Encode(record any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(record)
-	return out.Bytes(), err
+	data, err := jsondoc.Marshal(record, "  ")
+	return append(data, '\n'), err
 }
 
 // readReceipt fills in the receipt and the state that follows from it.

@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // Tags holds the names of a repository's tags.
@@ -81,10 +80,8 @@ func (t Tags) Newest(ref, name string) string {
 type version struct{ tag, series, numbers, prerelease string }
 
 var (
-	versionTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(.*?)[-_/@]+)??[vV]?(\d+(?:\.\d+)*)([-.a-zA-Z][\w.-]*)?(?:\+.*)?$`)
-	})
-	digitsOrLetters = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+|[a-zA-Z]+`) })
+	versionTag      = pattern.Lazy(`^(?:(.*?)[-_/@]+)??[vV]?(\d+(?:\.\d+)*)([-.a-zA-Z][\w.-]*)?(?:\+.*)?$`)
+	digitsOrLetters = pattern.Lazy(`\d+|[a-zA-Z]+`)
 )
 
 func parseVersion(tag string) (version, bool) {

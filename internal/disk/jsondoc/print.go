@@ -35,11 +35,18 @@ func Quote(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
 		return `"` + text + `"`
 	}
+	quoted, _ := Marshal(text, "") // a string always encodes
+	return string(quoted)
+}
+
+// Marshal encodes a value as JavaScript does, leaving <, > and & alone. With no indent it is one line.
+func Marshal(value any, indent string) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(out.String(), "\n")
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
 // print writes n spaced like model, a neighbour in the document, or else like

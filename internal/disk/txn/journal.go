@@ -8,13 +8,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 const (
@@ -74,9 +73,7 @@ type transaction struct {
 }
 
 // scratchName matches the name of a stage or backup, and captures its namespace and which of the two it is.
-var scratchName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\.([A-Za-z0-9_][A-Za-z0-9._-]*)-(stage|backup)-[0-9]+-[0-9]+$`)
-})
+var scratchName = pattern.Lazy(`^\.([A-Za-z0-9_][A-Za-z0-9._-]*)-(stage|backup)-[0-9]+-[0-9]+$`)
 
 func (x *transaction) stage() string  { return x.inWork("." + x.Namespace + "-stage-" + x.ID) }
 func (x *transaction) backup() string { return x.inWork("." + x.Namespace + "-backup-" + x.ID) }

@@ -1,10 +1,8 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
@@ -12,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 var (
@@ -97,10 +96,8 @@ func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 }
 
 var (
-	filePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\\|\*)\.(?:[({]|\w{1,6}(?:\W|$))|\w\.\w{1,4}\$|^\.\w{1,4}\$?$|/`)
-	})
-	words = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\w+`) })
+	filePattern = pattern.Lazy(`(?:\\|\*)\.(?:[({]|\w{1,6}(?:\W|$))|\w\.\w{1,4}\$|^\.\w{1,4}\$?$|/`)
+	words       = pattern.Lazy(`\\.|\w+`)
 )
 
 // deadMatcher says why a matcher misses what it is plainly after, or nothing.

@@ -1,12 +1,12 @@
 package command
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 const (
@@ -18,9 +18,7 @@ const (
 )
 
 // bashExpansion matches unquoted text: braces, ~+ and ~-, a tilde in an argument such as a=~/b, and [^a].
-var bashExpansion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{.*(,|\.\.).*\}|^~[+-]|^\w+=(.*:)?~|\[\^`)
-})
+var bashExpansion = pattern.Lazy(`\{.*(,|\.\.).*\}|^~[+-]|^\w+=(.*:)?~|\[\^`)
 
 // needsBash reports whether text uses what a plain sh lacks or reads otherwise.
 func needsBash(text string, file *syntax.File) bool {

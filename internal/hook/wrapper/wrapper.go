@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // File is where the script lies in a plugin.
@@ -35,9 +36,7 @@ type Pin struct {
 func (p Pin) String() string { return p.Package + "@" + p.Version }
 
 var (
-	packagePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(@[a-z0-9][a-z0-9._-]*/)?[A-Za-z0-9][A-Za-z0-9._-]*$`)
-	})
+	packagePattern = pattern.Lazy(`^(@[a-z0-9][a-z0-9._-]*/)?[A-Za-z0-9][A-Za-z0-9._-]*$`)
 	versionPattern = sync.OnceValue(func() *regexp.Regexp {
 		const number, label = `(0|[1-9]\d*)`, `[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*`
 		return regexp.MustCompile(`^` + number + `\.` + number + `\.` + number + `(-` + label + `)?(\+` + label + `)?$`)

@@ -18,8 +18,9 @@ func (b *builder) protectGuards() {
 	if !fresh || b.request.Hooks != "" || b.goal.Options.Hooks != record.HooksManifest {
 		return
 	}
+	failsClosed := func(hook hookfile.Hook) bool { return hook.FailClosed }
 	guarded := slices.IndexFunc(b.goal.Plugins, func(plugin *source.Plugin) bool {
-		return slices.ContainsFunc(b.goal.Running(plugin.Hooks), func(hook hookfile.Hook) bool { return hook.FailClosed })
+		return slices.ContainsFunc(b.goal.Running(plugin.Hooks), failsClosed)
 	})
 	if guarded < 0 || slices.ContainsFunc(b.goal.Plugins, b.losesByMoving) {
 		return
@@ -31,7 +32,8 @@ func (b *builder) protectGuards() {
 
 // losesByMoving reports whether moving a plugin's hooks would drop one, or hide a fault from the doctor.
 func (b *builder) losesByMoving(plugin *source.Plugin) bool {
-	if slices.ContainsFunc(plugin.Original.HooksSources(), func(s inventory.HooksSource) bool { return s.Problem != nil }) {
+	isFaulty := func(document inventory.HooksSource) bool { return document.Problem != nil }
+	if slices.ContainsFunc(plugin.Original.HooksSources(), isFaulty) {
 		return true
 	}
 	// Cursor passes over the events that only Claude Code has, wherever they stand.

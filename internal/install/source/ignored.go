@@ -30,7 +30,8 @@ func (p *Preparer) excludes(from *checkout, location string) (bool, error) {
 		return false, nil
 	}
 	for _, name := range p.Options.Include {
-		if included := filepath.Join(from.Root, name); tree.Within(included, location) || tree.Within(location, included) {
+		included := filepath.Join(from.Root, name)
+		if tree.Within(included, location) || tree.Within(location, included) {
 			return false, nil
 		}
 	}
@@ -55,7 +56,8 @@ func (r *Reader) ignoredAround(from *checkout, dir string) (map[string]bool, err
 	}
 	names, err := r.Git.Ignored(r.Ctx, dir)
 	if err != nil {
-		return nil, advice.Refuse(advice.Unfit, "git cannot tell which files of "+dir+" it ignores, and so may be private",
+		return nil, advice.Refuse(advice.Unfit,
+			"git cannot tell which files of "+dir+" it ignores, and so may be private",
 			"Mend that, or pass --include . to copy them all.", err.Error())
 	}
 	r.ignored[dir] = map[string]bool{}

@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
-	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -75,7 +76,7 @@ func (c *collector) usersIn(plugin *Plugin, all []tree.Entry) []fileUser {
 	var users []fileUser
 	add := func(what, line, declaredIn string, code behavior.Code) {
 		user := fileUser{what: what, files: append([]string{declaredIn}, code.Files...), text: line}
-		for _, run := range command.Resolve(line, command.Env{OS: command.Linux, Dir: c.root, PluginRoot: c.root}).Runs {
+		for _, run := range Resolve(c.root, hookfile.Hook{Command: line}).Runs {
 			if name, err := filepath.Rel(c.root, run.Script); err == nil {
 				user.files = append(user.files, filepath.ToSlash(name))
 			}
@@ -113,7 +114,7 @@ func (u fileUser) needs(entry ignoredEntry, all []tree.Entry) string {
 		}
 	}
 	if path.Base(entry.name) == "node_modules" {
-		for _, imported := range packageImport.FindAllStringSubmatch(u.text, -1) {
+		for _, imported := range packageImport().FindAllStringSubmatch(u.text, -1) {
 			if tree.Seen(filepath.Join(entry.location, imported[1])) {
 				return path.Join(entry.name, imported[1])
 			}
@@ -123,10 +124,10 @@ func (u fileUser) needs(entry ignoredEntry, all []tree.Entry) string {
 }
 
 var (
-	packageImport = regexp.MustCompile(`\b(?:require|import|from)[\s(]*["']((?:@[\w.-]+/)?\w[\w.-]*)["'/]`)
-	dataFile      = regexp.MustCompile(`(?i)\.(json[cl]?|ndjson|ya?ml|toml|ini|conf|txt|csv|md|log|pid|lock|db|sqlite3?)$`)
+	packageImport = pattern.Lazy(`\b(?:require|import|from)[\s(]*["']((?:@[\w.-]+/)?\w[\w.-]*)["'/]`)
+	dataFile      = pattern.Lazy(`(?i)\.(json[cl]?|ndjson|ya?ml|toml|ini|conf|txt|csv|md|log|pid|lock|db|sqlite3?)$`)
 	// The names of what a hook leaves behind when its author tries it.
-	outputFile = regexp.MustCompile(`(?i)\.(log|jsonl|ndjson|pid|lock|db|sqlite3?)$|(^|/)\.?(logs?|state|cache|tmp)[/.]`)
+	outputFile = pattern.Lazy(`(?i)\.(log|jsonl|ndjson|pid|lock|db|sqlite3?)$|(^|/)\.?(logs?|state|cache|tmp)[/.]`)
 )
 
 // writesOrTests matches what stands before a file's name in a line that writes it, or tests whether it is there.
@@ -134,12 +135,12 @@ const writesOrTests = `(?i)([^=]>\s*\S*|` +
 	`\b(tee|touch|writeFile\w*|appendFile\w*|exists\w*|isfile)\b.*|(\[|\btest)[\s!]+-[efrs]\s+\S*)`
 
 func isData(file tree.Entry) bool {
-	return dataFile.MatchString(file.Path) || (path.Ext(file.Path) == "" && outputFile.MatchString(file.Path))
+	return dataFile().MatchString(file.Path) || (path.Ext(file.Path) == "" && outputFile().MatchString(file.Path))
 }
 
 // getsByWithout reports whether a data file that the code names is its output, or is optional.
 // To ask for such a file would be to ask for an audit log or a private setting to be committed.
 func (u fileUser) getsByWithout(name string) bool {
-	return outputFile.MatchString(name) ||
+	return outputFile().MatchString(name) ||
 		regexp.MustCompile(writesOrTests+regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), ""))).MatchString(u.text)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // What leads from a name to its value in program code.
@@ -16,26 +18,29 @@ const (
 
 var (
 	// Each of these ends where the value starts, or has that place as its group.
-	spacedAssignment = lazy(nameEnd + `(?:` + annotation + `[ \t]*=|[ \t]+=|=[ \t\r\n]|[ \t]*(?::=|=>|\|\|=|\?\?=))` +
-		`(?:\\?\s)*([^=~>\s])`)
-	tightAssignment = lazy(nameEnd + `=(` + wrapped + `)`)
-	member          = lazy(nameEnd + `:(?:[ \t]*(` + wrapped + "|`|[\\w.]+ (?:\\|\\||\\?\\?|or) )|[ \t]*\r?\n\\s*" +
-		`(["'][^"'\n]+["'][ \t]*(?:[,+}\r\n]|$)))`)
-	secondArgument = lazy(`^["'],\s*(["'])`)
+	spacedAssignment = pattern.Lazy(
+		nameEnd + `(?:` + annotation + `[ \t]*=|[ \t]+=|=[ \t\r\n]|[ \t]*(?::=|=>|\|\|=|\?\?=))` +
+			`(?:\\?\s)*([^=~>\s])`)
+	tightAssignment = pattern.Lazy(nameEnd + `=(` + wrapped + `)`)
+	member          = pattern.Lazy(
+		nameEnd + `:(?:[ \t]*(` + wrapped + "|`|[\\w.]+ (?:\\|\\||\\?\\?|or) )|[ \t]*\r?\n\\s*" +
+			`(["'][^"'\n]+["'][ \t]*(?:[,+}\r\n]|$)))`)
+	secondArgument = pattern.Lazy(`^["'],\s*(["'])`)
 
-	codeToken = lazy(`^(?:"""(?s:(.*?))"""|'''(?s:(.*?))'''|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|` +
+	codeToken = pattern.Lazy(`^(?:"""(?s:(.*?))"""|'''(?s:(.*?))'''|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|` +
 		"`([^`]*)`" + `|(?:#|//) .*|[\w$.]+|(?s:.))`)
-	continued = lazy(`^\s*(?:[+.?:]|\|\|)`)
+	continued = pattern.Lazy(`^\s*(?:[+.?:]|\|\|)`)
 
 	// A lookup's first argument says what to get or do, and a holder's is the value itself.
-	lookup = lazy(`(?i)get|fetch|env|read|load|open|find|search|match|compile|regexp|split|join|strip|replace|` +
-		`require|import|exec|eval|run|spawn|system|input|prompt|path|with$|includes|has|^var$|^pop$`)
-	holder = lazy(`(?i)str|secret|password|byte|^some$`)
+	lookup = pattern.Lazy(
+		`(?i)get|fetch|env|read|load|open|find|search|match|compile|regexp|split|join|strip|replace|` +
+			`require|import|exec|eval|run|spawn|system|input|prompt|path|with$|includes|has|^var$|^pop$`)
+	holder = pattern.Lazy(`(?i)str|secret|password|byte|^some$`)
 
-	commandLine = lazy(`(?m)\s(?:\||\|\||&&)\s+[a-z./]|\|\s*(?:ba|z)?sh\b|\$\([a-z./][\w./-]* .*\)|` +
+	commandLine = pattern.Lazy(`(?m)\s(?:\||\|\||&&)\s+[a-z./]|\|\s*(?:ba|z)?sh\b|\$\([a-z./][\w./-]* .*\)|` +
 		`(?:^|[;&|` + "`" + `])\s*(?:sudo |\S*/)?(?:curl|wget|(?:ba|z)?sh|eval|node|npx|python3?|perl|ruby|pwsh|` +
 		`powershell|rm|cat|nc|ssh|git|chmod|source)(?: [a-z]+)* ["']?(?:[-~$<]|\S*[./]\w)|^\.{0,2}/[\w./-]+ [-\w]`)
-	callStart = lazy(`^(?:[A-Za-z_][\w.]*)?[(\[](?:["'\r\n]|$)|^[A-Za-z_][\w.]*\(.*\)(?:[\s,;.)]|$)`)
+	callStart = pattern.Lazy(`^(?:[A-Za-z_][\w.]*)?[(\[](?:["'\r\n]|$)|^[A-Za-z_][\w.]*\(.*\)(?:[\s,;.)]|$)`)
 )
 
 // maxExpression is how far a value is followed.

@@ -3,17 +3,20 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 var (
 	// In a settings file, a value needs no quotes: it is the rest of its line.
-	settingsFile = lazy(`(?m)^(?:---|\+\+\+) .*(?:\.(?:ya?ml|env|ini|cfg|conf|properties|npmrc)|/\.env\.[\w.]+)\r?$`)
-	settingLine  = lazy(`^([ \t#-]*(?:export )?)["']?([\w.-]+)["']?[ \t]*[=:][ \t]*` +
+	settingsFile = pattern.Lazy(
+		`(?m)^(?:---|\+\+\+) .*(?:\.(?:ya?ml|env|ini|cfg|conf|properties|npmrc)|/\.env\.[\w.]+)\r?$`)
+	settingLine = pattern.Lazy(`^([ \t#-]*(?:export )?)["']?([\w.-]+)["']?[ \t]*[=:][ \t]*` +
 		`(?:"(.*)"|'(.*)'|(.*?))(?:[ \t]+# .*)?\s*$`)
 	// nestedLine is no value in YAML, but an entry, an item or a comment.
-	nestedLine = lazy(`^[-#]|:(?:\s|$)`)
+	nestedLine = pattern.Lazy(`^[-#]|:(?:\s|$)`)
 	// keyLine is a line of a private key, whose BEGIN may lie outside the hunk.
-	keyLine = lazy(`(?m)^[ \t]*([A-Za-z0-9+/]{60,76}={0,2})\r?$`)
+	keyLine = pattern.Lazy(`(?m)^[ \t]*([A-Za-z0-9+/]{60,76}={0,2})\r?$`)
 )
 
 // MaskDiff masks a unified diff. It reads the old and the new text apart, since

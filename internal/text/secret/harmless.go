@@ -1,15 +1,10 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-)
 
-// lazy compiles an expression on first use, since most runs meet no secret.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+	"github.com/hookproof/hookproof/internal/text/pattern"
+)
 
 // variable is the use of a variable or a placeholder. Without braces, a mix of
 // cases is more likely a password that starts with a dollar.
@@ -17,12 +12,13 @@ const variable = `(?:\$(?:env:\w+|[A-Z_][A-Z0-9_]*|[a-z_]+|[0-9@])|%\w+%|\$?\{\{
 	`|\$\{(?:(?:env|input):[\w.-]+|\w+(?::?-(?:\$\w+|\$\{\w+\})?|:?\?[^}]*)?)\})`
 
 var (
-	reference = lazy(`^(?:` + variable + `[: ]?)+$|^(?:\$\(|\$?\{\{|` + "`" + `)|^(?:process\.env|os\.environ)\b`)
+	reference = pattern.Lazy(
+		`^(?:` + variable + `[: ]?)+$|^(?:\$\(|\$?\{\{|` + "`" + `)|^(?:process\.env|os\.environ)\b`)
 	// A secret in base64 may start with a slash too, but hardly with a folder in lower case.
-	filePath = lazy(`^(?:(?:\.\.?|~|` + variable + `|\\?/(?:[a-z]{3,}|Users|Library|Volumes))[\\/]|[A-Z]:)` +
+	filePath = pattern.Lazy(`^(?:(?:\.\.?|~|` + variable + `|\\?/(?:[a-z]{3,}|Users|Library|Volumes))[\\/]|[A-Z]:)` +
 		`[\w\\/. @-]*$|^[\w\\/.-]+\.(?:pem|key|pub|crt|p12|json|txt|env|ya?ml|sh|[mc]?js|py)$`)
-	withDefault = lazy(`^\$\{\w+:?[-=](.*)\}$`)
-	flagName    = lazy(`^(?:-[a-zA-Z]|--[a-z-]*(?:=.*)?)$`)
+	withDefault = pattern.Lazy(`^\$\{\w+:?[-=](.*)\}$`)
+	flagName    = pattern.Lazy(`^(?:-[a-zA-Z]|--[a-z-]*(?:=.*)?)$`)
 )
 
 // harmless reports whether a value in a secret's place is plainly none: a

@@ -3,6 +3,8 @@ package secret
 import (
 	"regexp"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // The value is the last group that takes part in a match. A closing quote may be missing.
@@ -15,12 +17,12 @@ const (
 
 // What may follow a name.
 var (
-	assigned      = lazy(`^=` + anyValue)
-	defaulted     = lazy(`^(?::?[-=])([^}]+)`)
-	flagValue     = lazy(`^(?:[ \t]+|,[ \t]*|[ \t]*\r?\n[ \t]*-[ \t]+)` + anyValue)
-	nextInList    = lazy(`^["'](?:\s*,\s*|[ \t]*\r?\n[ \t]*-[ \t]+)` + anyValue)
-	quotedSetting = lazy(`^["']?\]?[ \t]*(?::|[ \t]=)[ \t]*(?:` + doubleQuoted + `|` + singleQuoted + `)`)
-	bareSetting   = lazy(`^["']?(?::|[ \t]+=)[ \t]*(?i:(?:bearer|basic|token|bot)[ \t]+)?([^\s"'\\,;]+)`)
+	assigned      = pattern.Lazy(`^=` + anyValue)
+	defaulted     = pattern.Lazy(`^(?::?[-=])([^}]+)`)
+	flagValue     = pattern.Lazy(`^(?:[ \t]+|,[ \t]*|[ \t]*\r?\n[ \t]*-[ \t]+)` + anyValue)
+	nextInList    = pattern.Lazy(`^["'](?:\s*,\s*|[ \t]*\r?\n[ \t]*-[ \t]+)` + anyValue)
+	quotedSetting = pattern.Lazy(`^["']?\]?[ \t]*(?::|[ \t]=)[ \t]*(?:` + doubleQuoted + `|` + singleQuoted + `)`)
+	bareSetting   = pattern.Lazy(`^["']?(?::|[ \t]+=)[ \t]*(?i:(?:bearer|basic|token|bot)[ \t]+)?([^\s"'\\,;]+)`)
 )
 
 // namedValues returns the values that follow a secret name in text as it

@@ -1,12 +1,16 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/pattern"
+)
 
 var (
-	scheme = lazy(`[\w+]*://`)
+	scheme = pattern.Lazy(`[\w+]*://`)
 	// schemeless is name:password@host/path, or the same with scp's colon.
-	schemeless = lazy(`(?:^|[\s/'"])[\w.-]+:([^\s"/:@][^\s"]*)@(?:[\w-]+\.)+[a-z]{2,}[/:]`)
-	atHost     = lazy(`@(?:[\w-]+\.)+[a-z]{2,}(?:[/:]|$)`)
+	schemeless = pattern.Lazy(`(?:^|[\s/'"])[\w.-]+:([^\s"/:@][^\s"]*)@(?:[\w-]+\.)+[a-z]{2,}[/:]`)
+	atHost     = pattern.Lazy(`@(?:[\w-]+\.)+[a-z]{2,}(?:[/:]|$)`)
 )
 
 // UserLength returns the length of the "name:password@" that a URL has behind
