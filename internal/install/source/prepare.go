@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
@@ -82,6 +83,12 @@ func (p *Preparer) fill(plugin *Plugin, found *inventory.Plugin, from *checkout)
 	if plugin.Find(layout.Manifest+inventory.Aside) >= 0 {
 		return advice.Refuse(advice.Unfit, root+" is an installed copy whose hooks are disabled",
 			"Install from the original.")
+	}
+	for _, file := range plugin.Files {
+		if strings.HasSuffix(file.Path, inventory.Aside) { // it would later be taken for the author's own file
+			return advice.Refuse(advice.Unfit, root+" holds "+file.Path+", a name that hookproof keeps for itself",
+				"Rename or delete that file.")
+		}
 	}
 	if err := p.preparePackage(plugin, found); err != nil {
 		return err
