@@ -10,7 +10,7 @@ import (
 func (r *resolver) interpret(f frame, s state, l launch, name string, args []word) bool {
 	l.interpreter = family(name)
 	f.depth++
-	if l.interpreter == "" || f.depth > 2*maxDepth {
+	if l.interpreter == "" || l.interpreter == launcherFamily || f.depth > 2*maxDepth {
 		return false
 	}
 	l.task = taskOf(name, args)
@@ -28,7 +28,7 @@ func (r *resolver) interpret(f frame, s state, l launch, name string, args []wor
 		} else if name != "pnpm" && name != "yarn" || len(args) > 0 && isOption(args[0]) {
 			args = nil
 		}
-		_, args = optionsOf("npx").parse(args)
+		_, args = starterNamed("npx").parse(args)
 		r.launched(f, s, l, args)
 	default:
 		r.runtime(f, s, l, args)
@@ -38,7 +38,7 @@ func (r *resolver) interpret(f frame, s state, l launch, name string, args []wor
 
 // runtime follows the arguments of a program of the form NAME [run] [OPTIONS] SCRIPT.
 func (r *resolver) runtime(f frame, s state, l launch, args []word) {
-	kind, spec := l.interpreter, optionsOf(l.interpreter)
+	kind, spec := l.interpreter, starterNamed(l.interpreter)
 	given, rest := spec.parse(args)
 	verb := ""
 	if len(rest) > 0 && (listed("bun deno uv", kind) && rest[0].text == "run" ||
@@ -49,8 +49,9 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 	}
 	for _, o := range given {
 		switch {
-		case listed(spec.inline, o.name):
-			code := join(append([]word{o.value}, rest...)).text
+		case spec.isLast(o.name):
+			l.way, l.operands = inlineWay(kind, o, rest)
+			code := join(l.operands).text
 			if strings.Contains(code, "stdin") || strings.Contains(code, "readFileSync(0") {
 				r.reads(f, l.program, true)
 			}
@@ -70,7 +71,7 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 	case kind == "npx" || verb == "x":
 		r.launched(f, s, l, rest)
 		return
-	case kind == "uv" && verb == "run" && len(rest) > 0 && (language(rest[0].text) == "python" ||
+	case kind == "uv" && verb == "run" && len(rest) > 0 && (LanguageOfName(rest[0].text) == Python ||
 		slices.ContainsFunc(given, func(o option) bool { return o.name == "--script" || o.name == "-s" })):
 		l.interpreter = "python"
 	case kind == "uv":
@@ -82,18 +83,39 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 	}
 	switch {
 	case len(rest) == 0 || rest[0].text == "-":
+		l.way, l.operands = RunsStdin, rest[min(1, len(rest)):]
 		if kind != "bun" && f.stdin != PayloadNever {
 			r.remark(NoScript, l.program.span, r.plain(l.program))
 		}
 	case strings.Contains(rest[0].text, "://") || strings.HasPrefix(rest[0].text, "npm:") ||
 		strings.HasPrefix(rest[0].text, "jsr:"):
 	case (kind == "bun" || kind == "deno" && verb == "") && !rest[0].dynamic &&
-		!r.isPath(rest[0]) && language(rest[0].text) == "":
+		!r.isPath(rest[0]) && LanguageOfName(rest[0].text) == "":
 		r.built = true // a subcommand, or a script of package.json
 	default:
 		l.script, l.args = &rest[0], rest[1:]
 	}
 	r.emit(f, s, l)
+}
+
+// inlineWay returns what a program runs for an option that stands in place of a script, and the words of that.
+func inlineWay(kind string, o option, rest []word) (Way, []word) {
+	if o.value.text != "" {
+		rest = append([]word{o.value}, rest...)
+	}
+	switch {
+	case len(rest) == 0:
+	case kind == "python" && o.name == "-m":
+		return RunsModule, rest
+	case !listed(starterNamed(kind).code, o.name):
+	case !listed("-p --print -pe", o.name):
+		return RunsCode, rest
+	case len(rest) > 1 && rest[0].text == "-e":
+		return PrintsCode, rest[1:]
+	default:
+		return PrintsCode, rest
+	}
+	return RunsNothing, rest
 }
 
 // launched follows a command that a package manager runs. The manager finds the
@@ -110,7 +132,7 @@ func (r *resolver) launched(f frame, s state, l launch, argv []word) {
 			return
 		}
 		// To the managers of JavaScript, a path without extension may be a package's folder.
-		isFile := language(argv[0].text) != "" || listed("uv poetry pipenv pdm bundle", programName(l.program.text))
+		isFile := LanguageOfName(argv[0].text) != "" || listed("uv poetry pipenv pdm bundle", programName(l.program.text))
 		if r.isPath(argv[0]) && isFile && name != "" {
 			l.script, l.args = &argv[0], argv[1:]
 			r.emit(f, s, l)
@@ -137,6 +159,7 @@ func (r *resolver) shell(f frame, s state, l launch, args []word) {
 		}
 		switch {
 		case arg == "--version" || arg == "--help":
+			l.way = RunsNothing
 			r.emit(f, s, l)
 			return
 		case arg == "--login":
@@ -146,12 +169,15 @@ func (r *resolver) shell(f frame, s state, l launch, args []word) {
 		}
 	}
 	switch {
-	case len(args) == 0 || strings.Contains(flags, "s") && !strings.Contains(flags, "c"):
+	case len(args) == 0 || args[0].text == "-" && len(args) == 1 ||
+		strings.Contains(flags, "s") && !strings.Contains(flags, "c"):
+		l.way, l.operands = RunsStdin, args
 		if f.stdin != PayloadNever {
 			r.remark(NoScript, l.program.span, r.plain(l.program))
 		}
 	case strings.Contains(flags, "c"):
 		l.launcher, l.args = true, nil
+		l.way, l.operands = RunsCode, slices.Concat(args[:1], args[min(2, len(args)):]) // without $0
 		r.emit(f, s, l)
 		if strings.ContainsAny(flags, "li") {
 			inner = r.afterForeignCode(s) // the user's start-up files
@@ -198,7 +224,10 @@ func (r *resolver) powerShellProgram(f frame, s state, l launch, name string, ar
 	switch {
 	case len(args) == 0 || args[0].text == "-":
 	case isCode:
-		l.launcher, l.args = true, nil
+		l.launcher, l.args, l.way, l.operands = true, nil, RunsCode, args
+		if LanguageOfName(args[0].text) == PowerShell && !strings.Contains(args[0].text, " ") {
+			l.way = RunsScript
+		}
 		r.emit(f, s, l)
 		if inner, ok := r.nested(f, join(args)); ok {
 			inner.powerShell = r.plain(l.program)

@@ -16,6 +16,8 @@ type launch struct {
 	task        Task
 	helper      bool
 	launcher    bool
+	way         Way    // of an interpreter that is given no script
+	operands    []word // what it is given instead
 }
 
 // invoke follows a program that is not a builtin.
@@ -68,6 +70,9 @@ func (r *resolver) effects(f frame, s state, name string, argv []word) {
 
 // emit records a run.
 func (r *resolver) emit(f frame, s state, l launch) {
+	if r.start != nil && !l.helper {
+		*r.start = l.asStart(s)
+	}
 	run := Run{
 		Program: r.plain(l.program), Interpreter: l.interpreter, Dir: s.workingDir(),
 		Span: spanOf(l.argv), ProgramSpan: l.argv[0].span,
@@ -132,24 +137,12 @@ func isSystemPath(name string) bool {
 
 // wrapper follows a program that runs the rest of its arguments as a command.
 func (r *resolver) wrapper(f frame, s state, l launch, name string) bool {
-	if r.isPath(l.program) && !isSystemPath(l.program.text) {
-		return false
-	}
-	var spec options
-	operands := 0
-	switch name {
-	case "env":
-		spec = options{valued: "-u --unset -C --chdir -S --split-string -P", clusters: true}
-	case "timeout", "gtimeout":
-		spec, operands = options{valued: "-s --signal -k --kill-after", clusters: true}, 1
-	case "nice", "stdbuf":
-		spec = options{valued: "-n --adjustment -i -o -e", clusters: true}
-	case "nohup", "setsid", "cross-env":
-	default:
+	spec := starterNamed(name)
+	if spec.family != launcherFamily || r.isPath(l.program) && !isSystemPath(l.program.text) {
 		return false
 	}
 	given, rest := spec.parse(l.args)
-	rest = rest[min(operands, len(rest)):]
+	rest = rest[min(spec.operands, len(rest)):]
 	inner := s
 	if name == "env" || name == "cross-env" {
 		inner, rest = r.environment(s, given, rest)

@@ -173,7 +173,7 @@ func (r *resolver) powerShellCommand(f frame, s state, tokens []token) state {
 	case noun != "" && !strings.ContainsAny(noun, `./\`) && listed("get set add out write new remove test invoke "+
 		"start stop select where foreach convertfrom convertto join split import export copy move pop "+
 		"resolve tee format", verb):
-	case f.powerShell != "" && language(name) == "pwsh":
+	case f.powerShell != "" && LanguageOfName(name) == PowerShell:
 		script := argv[0].withText(slashed(argv[0].text))
 		r.emit(f, s, launch{argv: argv, program: word{text: f.powerShell}, interpreter: "pwsh",
 			script: &script, args: argv[1:]})

@@ -181,9 +181,7 @@ func (f *File) ReadHead() bool {
 	line, f.CRLF = strings.CutSuffix(line, "\r")
 	f.BOM = strings.HasPrefix(line, "\ufeff#!")
 	f.BatchOnly = strings.EqualFold(strings.TrimSpace(line), "@echo off")
-	if words, ok := strings.CutPrefix(line, "#!"); ok {
-		f.Shebang = strings.Fields(words)
-	}
+	f.Shebang = shebang(line)
 	return true
 }
 

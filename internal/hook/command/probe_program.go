@@ -118,16 +118,9 @@ func managerOf(dir string) string {
 // interpreter looks for what a #! line names, through env.
 func (m *Machine) interpreter(env Env, dir string, shebang []string) Program {
 	first := m.program(env, absolute(env.OS, dir, shebang[0]))
-	if programName(shebang[0]) != "env" || first.Presence == Missing {
-		return first
-	}
-	for _, word := range shebang[1:] {
-		if strings.HasPrefix(word, "-") && word != "-S" {
-			break // an option may take the next word, or clear PATH
-		}
-		if word != "-S" && !strings.Contains(word, "=") {
-			return m.program(env, word)
-		}
+	runs := resolveWords(shebang, dir, "").Runs
+	if first.Presence != Missing && len(runs) > 1 && runs[0].Launcher && !runs[1].ProgramUnsure {
+		return m.program(env, runs[1].Program)
 	}
 	return first
 }

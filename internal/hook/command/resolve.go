@@ -56,6 +56,7 @@ type resolver struct {
 	work      int
 	steps     int
 	readers   []reader
+	start     *Start // the latest, where that is all that is asked for
 }
 
 // reader is a command that wants the payload.
@@ -99,7 +100,7 @@ func (f frame) source(node syntax.Node) string {
 
 // nested returns the frame of a shell that is handed code, unless that is dynamic.
 func (r *resolver) nested(f frame, code word) (frame, bool) {
-	if code.dynamic || f.depth >= maxDepth {
+	if code.dynamic || r.start != nil || f.depth >= maxDepth {
 		r.unresolved(code)
 		return f, false
 	}

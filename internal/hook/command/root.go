@@ -137,7 +137,7 @@ func codeArgument(call *syntax.CallExpr) *syntax.Word {
 		}
 		if family(programName(text)) == "sh" {
 			shell = true
-		} else if language(literalText(arg.Parts, unquoted)) != "" {
+		} else if LanguageOfName(literalText(arg.Parts, unquoted)) != "" {
 			return nil
 		}
 	}

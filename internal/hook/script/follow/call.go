@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
@@ -65,7 +66,7 @@ func (e *evaluator) evalCall(n *ir.Node) *value {
 	switch {
 	case callee.Is(ir.Member):
 		owner, target = e.eval(callee.Kid(0)), e.eval(callee.Kid(1))
-	case e.unit.language == inShell: // an expansion or a test; a shell's own functions are commands
+	case e.unit.language == command.Shell: // an expansion or a test; a shell's own functions are commands
 		target = libraryValue(callee.Text)
 	default:
 		target = e.eval(callee)
@@ -78,7 +79,7 @@ func (e *evaluator) evalCall(n *ir.Node) *value {
 	if owner == nil {
 		return e.forEach(target, func(option *value) *value { return e.invoke(option, c) })
 	}
-	if owner.kind == library && e.unit.language.isJavaScript() {
+	if owner.kind == library && e.unit.language.IsJavaScript() {
 		c.at = e.noteVia(callee)
 	}
 	return e.forEach(owner, func(option *value) *value { return e.callMember(option, target, c) })
@@ -142,7 +143,7 @@ func (e *evaluator) invoke(target *value, c call) *value {
 		return e.construct(target, c)
 	case target.kind == library:
 		return e.callLibrary(target, c)
-	case e.unit.language == inPowerShell:
+	case e.unit.language == command.PowerShell:
 		return e.startFromPowerShell(target, c)
 	}
 	if len(e.summary.Gaps) > 0 { // it may come from a module that was not read
@@ -189,14 +190,14 @@ func (e *evaluator) callClosure(target *value, c call) *value {
 	outer, steps, effects := e.frame, e.steps, e.effects
 	e.running[code.node] = true
 	e.unit, e.scope, e.returns, e.breaks = code.unit, &scope{parent: code.scope}, e.fork(), nil
-	if code.unit.language == inShell {
+	if code.unit.language == command.Shell {
 		e.scope.parent = outer.scope
 		e.scope.add(shellArguments, c.arg(0))
 	} else {
 		e.bindParameters(target, c)
 	}
 	result := e.eval(code.node.Kid(1))
-	if code.unit.language != inShell {
+	if code.unit.language != command.Shell {
 		result = nothing
 	}
 	e.leave(e.returns, result)
@@ -214,11 +215,11 @@ func (e *evaluator) bindParameters(target *value, c call) {
 	params, args := target.code.node.Kid(0).Kids, c.args
 	if len(target.parts) > 0 && target.parts[0].text == "" {
 		e.scope.add("this", target.parts[0])
-		if len(params) > 0 && e.unit.language == inPython && (params[0].Text == "self" || params[0].Text == "cls") {
+		if len(params) > 0 && e.unit.language == command.Python && (params[0].Text == "self" || params[0].Text == "cls") {
 			args = append([]*value{target.parts[0]}, args...)
 		}
 	}
-	if piped := c.option("inputobject"); piped != nil && e.unit.language == inPowerShell {
+	if piped := c.option("inputobject"); piped != nil && e.unit.language == command.PowerShell {
 		e.scope.add("$input", piped)
 		e.scope.add("$_", piped)
 		args = append(slices.Clone(args), piped)

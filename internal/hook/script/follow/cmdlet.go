@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
@@ -95,7 +96,7 @@ func (e *evaluator) callCmdlet(name string, c call) *value {
 		e.scope.add("$_", e.element(input, c.at))
 		return e.callUnknown(c)
 	default:
-		if strings.HasSuffix(name, ".ps1") || languageOfProgram(name) != otherLanguage {
+		if strings.HasSuffix(name, ".ps1") || command.LanguageOfProgram(name) != "" {
 			return e.startFromPowerShell(textAt(name, c.at), c)
 		}
 		return nil

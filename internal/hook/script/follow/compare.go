@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -53,7 +54,7 @@ func (e *evaluator) noteComparison(subject, other *value) {
 			word := plain[span[0]:span[1]]
 			comparison := script.Comparison{
 				Place: spelling.locate(span[0], e.via).Find(word), Field: subject.read.Path[0], Text: word,
-				AnyCase: subject.anyCase || e.unit.language == inPowerShell,
+				AnyCase: subject.anyCase || e.unit.language == command.PowerShell,
 			}
 			if len(e.summary.Comparisons) < maxParts && !slices.Contains(e.summary.Comparisons, comparison) {
 				e.summary.Comparisons = append(e.summary.Comparisons, comparison)
@@ -81,11 +82,11 @@ func (e *evaluator) equal(left, right *value) answer {
 		if left == right {
 			return yes
 		}
-	case right.kind == null && left.kind != null && e.unit.language != inShell:
+	case right.kind == null && left.kind != null && e.unit.language != command.Shell:
 		if left.isScalar() || left.truth() == yes || left.kind == object || left.kind == list {
 			return no
 		}
-	case knownA && knownB && e.unit.language == inPowerShell:
+	case knownA && knownB && e.unit.language == command.PowerShell:
 		return answerOf(strings.EqualFold(a, b))
 	case knownA && knownB:
 		return answerOf(a == b)

@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
@@ -12,7 +13,7 @@ func (e *evaluator) condition(n *ir.Node) *value {
 	e.tested = true
 	result := e.eval(n)
 	e.tested = outer
-	if e.unit.language == inShell && e.process.status != nil {
+	if e.unit.language == command.Shell && e.process.status != nil {
 		e.set(e.process.status, result)
 	}
 	return result
@@ -109,11 +110,11 @@ func (e *evaluator) evalLogical(n *ir.Node) *value {
 		noteAlternatives(result)
 		return result
 	}
-	if e.unit.language == inShell {
+	if e.unit.language == command.Shell {
 		e.noteHostTest(n.Kid(0), left, n.Kid(1), nil)
 	}
 	return e.either(n.Kid(0), left, right, func() *value {
-		if left.truth() == maybe && e.unit.language != inShell {
+		if left.truth() == maybe && e.unit.language != command.Shell {
 			return noValue
 		}
 		return leftIf(no)()
@@ -125,7 +126,7 @@ var runsAsProgram = script.Pattern(`(?i)argv|main|direct|cli|entry|invoked`)
 
 func (e *evaluator) evalIf(n *ir.Node) *value {
 	outcome := e.condition(n.Kid(0))
-	if e.unit.imported && e.returns == nil && e.unit.language != inShell && outcome.truth() == maybe &&
+	if e.unit.imported && e.returns == nil && e.unit.language != command.Shell && outcome.truth() == maybe &&
 		runsAsProgram().MatchString(wordsOf(n.Kid(0), ir.Name, ir.Text)) {
 		outcome = noValue
 	}

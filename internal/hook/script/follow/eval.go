@@ -47,7 +47,7 @@ type frame struct {
 
 // unit is a program, and where its text comes from.
 type unit struct {
-	language language
+	language command.Language
 	path     string // of its file; empty for inline code
 	locate   func(offset int) script.Place
 	imported bool
@@ -127,7 +127,7 @@ func (e *evaluator) evalNode(n *ir.Node) *value {
 		return e.lookup(n)
 	case ir.Member:
 		owner := e.eval(n.Kid(0))
-		if e.unit.language == inPython && n.Kid(1).Is(ir.Text) {
+		if e.unit.language == command.Python && n.Kid(1).Is(ir.Text) {
 			owner = owner.each(withoutFields) // after a dot stands an attribute, never a key
 		}
 		return e.member(owner, e.eval(n.Kid(1)), e.place(n))
@@ -202,7 +202,7 @@ func (e *evaluator) evalBlock(statements []*ir.Node) *value {
 	result := nothing
 	for _, statement := range statements {
 		result = e.eval(statement)
-		if e.unit.language == inShell && statement != nil {
+		if e.unit.language == command.Shell && statement != nil {
 			result = e.afterCommand(statement, result)
 		}
 	}
@@ -217,7 +217,7 @@ func (e *evaluator) evalList(elements []*ir.Node) *value {
 			element = element.Kid(0)
 		}
 		switch v := e.eval(element); {
-		case v.kind == list && (spread || e.unit.language == inShell):
+		case v.kind == list && (spread || e.unit.language == command.Shell):
 			result.parts, result.open = append(result.parts, v.parts...), result.open || v.open
 			result.isArguments = v.isArguments
 		case spread:
@@ -279,7 +279,7 @@ func (e *evaluator) merge(target, source *value) {
 
 // add joins texts or lists. A sum of numbers is unknown.
 func (e *evaluator) add(operands []*value) *value {
-	if e.unit.language == inShell || len(operands) != 2 {
+	if e.unit.language == command.Shell || len(operands) != 2 {
 		return concat(operands...)
 	}
 	left, right := operands[0], operands[1]

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 )
 
@@ -65,7 +66,7 @@ func (e *evaluator) callLibrary(target *value, c call) *value {
 		e.extend(target.parts[0], c.arg(0))
 		return nothing
 	}
-	if e.unit.language == inPowerShell {
+	if e.unit.language == command.PowerShell {
 		if result := e.callCmdlet(target.text, c); result != nil {
 			return result
 		}
@@ -165,7 +166,7 @@ func (e *evaluator) callOutput(name string, c call) *value {
 		if len(c.args) == 0 && name == "process.exit" {
 			code = e.process.status.value
 		}
-		if message := code.trimmed(); e.unit.language == inPython && (message.kind == text || message.kind == template) {
+		if message := code.trimmed(); e.unit.language == command.Python && (message.kind == text || message.kind == template) {
 			e.write(toStderr, message, c.at)
 			code = numberOf(1)
 		}
@@ -186,7 +187,7 @@ func (e *evaluator) callData(name string, c call) *value {
 		if first.kind == library && strings.HasPrefix(first.text, "stdin") {
 			first = e.callStdin(strings.TrimPrefix(first.text+".read", "stdin."), c)
 		}
-		if e.unit.language == inJQ {
+		if e.unit.language == command.JQ {
 			name = ""
 		}
 		return e.decode(first, name, c.at.Find(name))
@@ -259,7 +260,7 @@ func (e *evaluator) typeTest(name string, c call) *value {
 	isObject := subject.kind == field && subject.isPayload()
 	isText := subject.kind == text || subject.kind == encoded
 	switch {
-	case e.unit.language == inJQ || e.unit.language == inPowerShell:
+	case e.unit.language == command.JQ || e.unit.language == command.PowerShell:
 	case name == "typeof" && isObject:
 		return textAt("object", c.at)
 	case name == "typeof" && isText:

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
@@ -89,7 +90,7 @@ func (e *evaluator) collectionMethod(owner *value, name string, c call) *value {
 
 // joinList joins the elements of a list. Python has the list as the argument, and the others as the owner.
 func (e *evaluator) joinList(items, separator *value) *value {
-	if e.unit.language == inPython {
+	if e.unit.language == command.Python {
 		items, separator = separator, items
 	}
 	return items.each(func(option *value) *value {
@@ -119,7 +120,7 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 	case "tostring", "read", "readtoend", "text", "encode", "copy":
 		return owner
 	case "trim", "strip", "lstrip", "rstrip", "trimstart", "trimend":
-		if owner.kind == encoded && (e.unit.language != inPython || len(c.args) > 0) {
+		if owner.kind == encoded && (e.unit.language != command.Python || len(c.args) > 0) {
 			return edited(owner) // JavaScript counts a byte-order mark as a blank
 		}
 		if len(c.args) > 0 {
@@ -139,7 +140,7 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 		return edited(owner)
 	case "test", "exec", "search", "findall", "fullmatch", "ismatch", "match":
 		subject, expression := first, owner
-		if e.unit.language.isJavaScript() && (name == "match" || name == "search") {
+		if e.unit.language.IsJavaScript() && (name == "match" || name == "search") {
 			subject, expression = owner, first
 		}
 		return e.regexMethod(subject, expression, name)
@@ -178,7 +179,7 @@ func (e *evaluator) searchFor(subject, expression *value) *value {
 
 func (e *evaluator) regexMethod(subject, expression *value, name string) *value {
 	if found := e.search(subject, expression); found != nil {
-		if e.unit.language == inPython || name == "test" {
+		if e.unit.language == command.Python || name == "test" {
 			return found
 		}
 		return &value{kind: list, open: true, parts: []*value{found}}

@@ -13,7 +13,7 @@ import (
 // declareModule gives the current scope the variables of a CommonJS module, and returns `module`.
 func (e *evaluator) declareModule() *value {
 	module := newObject()
-	if e.unit.language.isJavaScript() {
+	if e.unit.language.IsJavaScript() {
 		exports := newObject()
 		module.open = true
 		module.members.add("exports", exports)
@@ -78,7 +78,7 @@ func (e *evaluator) evalImport(n *ir.Node) *value {
 	}
 	return specifier.each(func(option *value) *value {
 		name, known := option.constant()
-		if !known && e.unit.language.isJavaScript() {
+		if !known && e.unit.language.IsJavaScript() {
 			name, known = e.presentModule(option)
 		}
 		switch {
@@ -86,7 +86,7 @@ func (e *evaluator) evalImport(n *ir.Node) *value {
 			e.gap(at, "a module whose name is computed was not read")
 			e.summary.Escapes = true
 			return anything
-		case e.unit.language == inPython:
+		case e.unit.language == command.Python:
 			return e.later(func() *value { return e.importPython(name, at) })
 		case !strings.HasPrefix(name, ".") && !filepath.IsAbs(name):
 			return libraryValue(strings.TrimSuffix(strings.TrimPrefix(name, "node:"), "/promises"))
@@ -110,7 +110,7 @@ func (e *evaluator) importJavaScript(name string, at script.Place, certain bool)
 		path = filepath.Join(e.folder(), name)
 	}
 	if file := e.javaScriptFile(path); file != "" {
-		if lang := languageOfName(file); lang.isJavaScript() {
+		if lang := command.LanguageOfName(file); lang.IsJavaScript() {
 			return e.later(func() *value { return e.loadModule(file, lang, at) })
 		}
 	} else if certain {
@@ -182,7 +182,7 @@ func (r *Reader) hasSignOfAHook(file *script.File) bool {
 }
 
 // loadModule follows a module, once in each process, and returns what it exports.
-func (e *evaluator) loadModule(path string, lang language, at script.Place) *value {
+func (e *evaluator) loadModule(path string, lang command.Language, at script.Place) *value {
 	if module := e.process.modules[path]; module != nil {
 		return module
 	}
@@ -196,7 +196,7 @@ func (e *evaluator) loadModule(path string, lang language, at script.Place) *val
 		return anything
 	}
 	p, u := e.load(file, lang, at)
-	if p.root == nil {
+	if p.Root == nil {
 		return anything
 	}
 	u.imported = true
@@ -208,7 +208,7 @@ func (e *evaluator) loadModule(path string, lang language, at script.Place) *val
 	e.unit, e.scope, e.returns, e.breaks = u, result.members, nil, nil
 	module := e.declareModule()
 	mark := len(e.trail)
-	e.eval(p.root)
+	e.eval(p.Root)
 	e.trail = e.trail[:mark] // the module is kept, also for the ways that have not imported it yet
 	if exports := module.members.find("exports"); exports != nil && !exports.value.isEmpty() {
 		result = exports.value
@@ -236,7 +236,7 @@ func (e *evaluator) importPython(name string, at script.Place) *value {
 func (e *evaluator) pythonModule(path string, at script.Place) *value {
 	for _, file := range []string{path + ".py", filepath.Join(path, "__init__.py")} {
 		if e.reader.presence(file) == command.Present {
-			return e.loadModule(file, inPython, at)
+			return e.loadModule(file, command.Python, at)
 		}
 	}
 	if e.reader.presence(path) != command.NotRegular {
@@ -272,19 +272,19 @@ func (e *evaluator) include(name *value, at script.Place) *value {
 		return someStatus
 	}
 	p, u := e.load(file, e.unit.language, at)
-	if p.root == nil || e.running[p.root] {
+	if p.Root == nil || e.running[p.Root] {
 		return someStatus
 	}
-	body, outer := p.root, e.frame
-	if u.language == inPowerShell {
+	body, outer := p.Root, e.frame
+	if u.language == command.PowerShell {
 		body = body.Kid(1)
 	}
-	u.imported, e.running[p.root] = true, true
+	u.imported, e.running[p.Root] = true, true
 	e.unit, e.returns, e.breaks = u, e.fork(), nil
 	e.leave(e.returns, e.eval(body))
 	result := e.meet(e.returns)
 	e.frame = outer
-	delete(e.running, p.root)
+	delete(e.running, p.Root)
 	return result
 }
 
@@ -303,7 +303,7 @@ func (e *evaluator) findFile(name *value) (path string, found bool) {
 // absolute returns the path that a text names from the working directory, or "" if that is not known.
 func (e *evaluator) absolute(s spelling) string {
 	name := s.text
-	if e.unit.language == inPowerShell {
+	if e.unit.language == command.PowerShell {
 		name = strings.ReplaceAll(name, `\`, "/")
 	}
 	dir, known := e.process.dir.value.constant()

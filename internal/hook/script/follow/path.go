@@ -72,7 +72,7 @@ func (e *evaluator) exists(name *value) *value {
 	if spellings := e.spellings(name); len(spellings) == 1 {
 		path := e.absolute(spellings[0])
 		e.probed[path] = true
-		if languageOfName(path) != otherLanguage && e.reader.presence(path) == command.Present {
+		if command.LanguageOfName(path) != "" && e.reader.presence(path) == command.Present {
 			return yesValue
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -71,14 +72,14 @@ func (e *evaluator) readField(owner, key *value, at script.Place) *value {
 	switch {
 	case len(path) > 4, owner.read.AnyDepth, name == "length":
 		return anything
-	case e.unit.language == inPowerShell && strings.EqualFold(name, "psobject"):
+	case e.unit.language == command.PowerShell && strings.EqualFold(name, "psobject"):
 		return e.unfollowed(owner)
 	case !known || key.kind == number:
 		if len(path) == 0 || owner.read.Name() == "tool_input" {
 			return e.unfollowed(owner)
 		}
 		name = script.AnyElement
-	case e.unit.language == inPowerShell && cursor.Host.IsPayloadField(strings.ToLower(name)):
+	case e.unit.language == command.PowerShell && cursor.Host.IsPayloadField(strings.ToLower(name)):
 		name = strings.ToLower(name)
 	}
 	return e.noteRead(append(slices.Clone(path), name), key.start(at), false)

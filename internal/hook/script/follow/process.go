@@ -33,7 +33,7 @@ type process struct {
 func (e *evaluator) runHook(commandText string, start func(script.Place) *value) {
 	at := script.Place{File: &script.File{Text: commandText}}
 	e.frame = frame{
-		unit: &unit{language: inShell, locate: within(at.File, 0)}, scope: &scope{}, via: at,
+		unit: &unit{language: command.Shell, locate: within(at.File, 0)}, scope: &scope{}, via: at,
 		process: &process{dir: &cell{value: e.pathValue(e.env.Dir, at)}, inherited: &scope{}},
 		streams: streams{stdin: payloadText(), stdout: sink{reply: true}},
 	}
@@ -74,7 +74,7 @@ func within(file *script.File, start int) func(int) script.Place {
 }
 
 func (e *evaluator) runCommandText(at script.Place) *value {
-	p := e.reader.program(inShell, at.File.Text)
+	p := e.reader.program(command.Shell, at.File.Text)
 	e.summary.Literals = append(e.summary.Literals, p.literals)
 	return e.runProgram(p, e.unit, &value{kind: list, isArguments: true})
 }
@@ -137,32 +137,32 @@ func (e *evaluator) inProcess(child process, run func() *value) *value {
 
 // runProgram follows a program that is started with some arguments.
 func (e *evaluator) runProgram(p *program, u *unit, args *value) *value {
-	if p.root == nil || e.running[p.root] {
+	if p.Root == nil || e.running[p.Root] {
 		e.passOn(e.stdin, args)
 		e.print(anything, e.via)
 		return someStatus
 	}
-	e.running[p.root] = true
-	defer delete(e.running, p.root)
+	e.running[p.Root] = true
+	defer delete(e.running, p.Root)
 	child := process{
 		script: u.path, isNode: u.startedByNode, args: args, console: e.stdout, modules: map[string]*value{},
 		inherited: &scope{parent: e.process.inherited}, searchPath: []string{filepath.Dir(u.path)},
 	}
-	if e.unit.language == inShell {
+	if e.unit.language == command.Shell {
 		child.inherited = e.exported()
 	}
 	return e.inProcess(child, func() *value {
 		e.unit, e.scope, e.tested, e.via = u, &scope{}, false, u.locate(0)
 		switch u.language {
-		case inShell:
+		case command.Shell:
 			e.scope.add(shellArguments, args)
-			return e.eval(p.root)
-		case inPowerShell:
-			e.callClosure(&value{code: &closure{node: p.root, unit: u, scope: e.scope}}, powerShellArguments(args))
+			return e.eval(p.Root)
+		case command.PowerShell:
+			e.callClosure(&value{code: &closure{node: p.Root, unit: u, scope: e.scope}}, powerShellArguments(args))
 			return success
 		default:
 			e.process.main = e.declareModule()
-			if result := e.eval(p.root); u.printsResult {
+			if result := e.eval(p.Root); u.printsResult {
 				e.print(result, u.locate(0))
 			}
 			return e.process.status.value
@@ -190,26 +190,27 @@ func (e *evaluator) runScript(path, interpreter string, args []*value, at script
 		return e.runProgram(&program{}, nil, listOf(args...))
 	}
 	if interpreter == "" {
-		interpreter = shebangProgram(file.Text)
+		interpreter = command.ShebangProgram(path, file.Text)
 	}
 	if !slices.Contains(e.summary.Scripts, file) {
 		e.summary.Scripts = append(e.summary.Scripts, file)
 	}
-	p, u := e.load(file, languageOfScript(path, file.Text, interpreter), at)
-	u.startedByNode = languageOfProgram(interpreter) == inJavaScript
-	if p.bashism != nil && (interpreter == "sh" || interpreter == "dash") {
-		e.fault(script.Bashism, u.locate(p.bashism.At), p.bashism.What)
+	p, u := e.load(file, command.LanguageOf(path, file.Text, interpreter), at)
+	u.startedByNode = command.LanguageOfProgram(interpreter) == command.JavaScript
+	if p.Bashism != nil && (interpreter == "sh" || interpreter == "dash") {
+		e.fault(script.Bashism, u.locate(p.Bashism.At), p.Bashism.What)
 	}
 	return e.runProgram(p, u, &value{kind: list, parts: args, isArguments: true})
 }
 
 // runInline follows code that is given as a text, in which an unknown part stands as a name.
-func (e *evaluator) runInline(lang language, code *value, args []*value, at script.Place) *value {
+func (e *evaluator) runInline(lang command.Language, code *value, printsResult bool, args []*value, at script.Place) *value {
 	p, u := e.inline(lang, code, at)
+	u.printsResult = printsResult
 	return e.runProgram(p, u, listOf(args...))
 }
 
-func (e *evaluator) inline(lang language, code *value, at script.Place) (*program, *unit) {
+func (e *evaluator) inline(lang command.Language, code *value, at script.Place) (*program, *unit) {
 	spellings := e.spellings(code)
 	s := spellings[0]
 	if len(spellings) > 1 && code.kind == template {
@@ -231,9 +232,9 @@ func (e *evaluator) inline(lang language, code *value, at script.Place) (*progra
 		e.loaded[p] = true
 	}
 	switch {
-	case p.fault != nil && p.fault.Certain && s.complete() && len(spellings) == 1 && lang != inShell:
-		e.fault(script.SyntaxError, s.locate(p.fault.At, at), p.fault.Cause)
-	case p.root == nil || strings.TrimSpace(s.text) == hole:
+	case p.Fault != nil && p.Fault.Certain && s.complete() && len(spellings) == 1 && lang != command.Shell:
+		e.fault(script.SyntaxError, s.locate(p.Fault.At, at), p.Fault.Cause)
+	case p.Root == nil || strings.TrimSpace(s.text) == hole:
 		e.gap(at, "the code that is given here was not understood")
 		p = &program{}
 	}
@@ -269,7 +270,7 @@ func (e *evaluator) open(path string, at script.Place) *script.File {
 var leavesEarly = script.Pattern(`(?m)^(exit|exec)\b`)
 
 // load translates a file.
-func (e *evaluator) load(file *script.File, lang language, at script.Place) (*program, *unit) {
+func (e *evaluator) load(file *script.File, lang command.Language, at script.Place) (*program, *unit) {
 	code := strings.TrimPrefix(file.Text, "\ufeff")
 	p := e.reader.program(lang, code)
 	u := &unit{language: lang, path: file.Path, locate: within(file, len(file.Text)-len(code))}
@@ -278,13 +279,13 @@ func (e *evaluator) load(file *script.File, lang language, at script.Place) (*pr
 		e.loaded[p] = true
 	}
 	switch name := filepath.Base(file.Path); {
-	case lang == otherLanguage:
+	case p.Root == nil && p.Fault == nil:
 		e.gap(at, "%s was not read: hookproof does not know its language", name)
-	case p.fault == nil:
-	case p.fault.Certain && (lang != inShell || !leavesEarly().MatchString(code[:min(len(code), p.fault.At)])):
-		e.fault(script.SyntaxError, u.locate(p.fault.At), p.fault.Cause)
+	case p.Fault == nil:
+	case p.Fault.Certain && (lang != command.Shell || !leavesEarly().MatchString(code[:min(len(code), p.Fault.At)])):
+		e.fault(script.SyntaxError, u.locate(p.Fault.At), p.Fault.Cause)
 	default:
-		e.gap(u.locate(p.fault.At), "%s was not understood: %s", name, p.fault.Cause)
+		e.gap(u.locate(p.Fault.At), "%s was not understood: %s", name, p.Fault.Cause)
 	}
 	return p, u
 }

@@ -95,7 +95,7 @@ func (r *Reader) summarize(hook command.Probed, event string) *script.Summary {
 				for i, arg := range run.Args {
 					args[i] = textAt(arg, at)
 				}
-				return e.runScript(file.Path, interpreterOf(run), args, at)
+				return e.runScript(file.Path, run.InterpreterName(), args, at)
 			})
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/shell"
@@ -136,7 +137,7 @@ func (e *evaluator) splitCommand(words *value) *value {
 	}
 	for _, option := range words.parts[0].options() {
 		fields := strings.Fields(option.text)
-		if option.kind != text || len(fields) == 0 || languageOfProgram(fields[0]) == otherLanguage && fields[0] != "jq" {
+		if option.kind != text || len(fields) == 0 || command.LanguageOfProgram(fields[0]) == "" && fields[0] != "jq" {
 			continue
 		}
 		split := words.clone()

@@ -3,49 +3,104 @@ package follow
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
-	"github.com/hookproof/hookproof/internal/text/quote"
 )
-
-// packageRunners may start an interpreter, and the command resolver knows how.
-var packageRunners = []string{"npx", "bunx", "pnpm", "npm", "yarn", "poetry", "pipenv"}
 
 // start follows a program that is started with some words, and returns its status.
 func (e *evaluator) start(words *value, at script.Place) *value {
 	if len(words.parts) == 0 {
 		return someStatus
 	}
-	program, args := words.parts[0], words.parts[1:]
+	if command.StartsOthers(e.spellings(words.parts[0])[0].text) {
+		return e.startThrough(words.parts, at)
+	}
+	return e.startProgram(words.parts[0], words.parts[1:], at)
+}
+
+// startProgram follows a program that is itself what runs.
+func (e *evaluator) startProgram(program *value, args []*value, at script.Place) *value {
 	written := e.spellings(program)[0].text
 	name := path.Base(written)
-	lang := languageOfProgram(name)
-	switch {
-	case name == command.LauncherName:
-		return e.startThroughOurLauncher(args, at)
-	case slices.Contains(launchers, name):
-		return e.startThroughLauncher(args, at)
-	case lang != otherLanguage:
-		if result := e.startInline(lang, name, args, at); result != nil {
-			return result
-		}
-		return e.startThrough(name, args, at)
-	case slices.Contains(packageRunners, name):
-		return e.startThrough(name, args, at)
-	}
 	if file, found := e.findFile(program); found && strings.ContainsAny(written, `/\`) {
 		return e.runScript(file, "", args, at)
 	}
-	if file, found := e.findFile(call{args: args}.arg(0)); found && name == hole && languageOfName(file) != otherLanguage {
+	if file, found := e.findFile(call{args: args}.arg(0)); found && name == hole && command.LanguageOfName(file) != "" {
 		return e.runScript(file, "", args[1:], at) // through an interpreter that a variable names
 	}
 	if result := e.utility(name, args, at); result != nil {
 		return result
 	}
-	return e.startUnknown(args, languageOfName(written) != otherLanguage || strings.Contains(name, hole), at)
+	return e.startUnknown(args, command.LanguageOfName(written) != "" || strings.Contains(name, hole), at)
+}
+
+// startThrough asks the command resolver what an interpreter or a launcher would run, and follows that.
+func (e *evaluator) startThrough(words []*value, at script.Place) *value {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		spellings := e.spellings(word)
+		if file, found := e.findFile(word); found && word.kind != text && i > 0 {
+			texts[i] = file
+		} else if texts[i] = spellings[0].text; len(spellings) > 1 && i > 0 {
+			texts[i] += hole
+		}
+	}
+	valueOf := func(word command.Word) *value {
+		switch {
+		case word.Text == texts[word.From]:
+			return words[word.From]
+		case strings.Contains(word.Text, hole):
+			return e.unfollowed(words[word.From])
+		}
+		return textAt(word.Text, words[word.From].start(at))
+	}
+	dir, _ := e.process.dir.value.constant()
+	start := command.StartOf(texts, dir, hole)
+	if start.Dir == dir && len(start.Variables) == 0 {
+		return e.runStart(start, valueOf, at)
+	}
+	return e.inProcess(*e.process, func() *value {
+		e.set(e.process.dir, e.pathValue(start.Dir, at))
+		e.scope = &scope{parent: e.scope}
+		for name, content := range start.Variables {
+			if e.scope.add(name, nothing); content != nil {
+				e.scope.add(name, valueOf(*content))
+			}
+		}
+		return e.runStart(start, valueOf, at)
+	})
+}
+
+func (e *evaluator) runStart(start command.Start, valueOf func(command.Word) *value, at script.Place) *value {
+	var words, operands []*value
+	for _, word := range start.Words {
+		words = append(words, valueOf(word))
+	}
+	for _, word := range start.Operands {
+		operands = append(operands, valueOf(word))
+	}
+	lang := command.LanguageOfProgram(start.Interpreter)
+	switch {
+	case start.Way == command.RunsScript:
+		if file, found := e.findFile(operands[0]); found {
+			return e.runScript(file, start.Interpreter, operands[1:], at)
+		}
+	case lang == "", lang == command.Perl:
+		return e.startProgram(words[0], words[1:], at)
+	case start.Way == command.RunsCode, start.Way == command.PrintsCode:
+		return e.runInline(lang, operands[0], start.Way == command.PrintsCode, operands[1:], at)
+	case start.Way == command.RunsModule:
+		return e.startModule(operands[0].text, operands[1:], at)
+	case start.Way == command.RunsStdin && (e.stdin.kind == text || e.stdin.kind == template):
+		code := e.stdin
+		e.stdin = &value{kind: library, text: takenStdin, variable: path.Base(start.Words[0].Text), at: at}
+		result := e.runInline(lang, code, false, operands, at)
+		e.stdin = code
+		return result
+	}
+	return e.startUnknown(words[1:], start.Way != command.RunsNothing, at)
 }
 
 // startUnknown notes what a program gets that is not followed. One that is no script is taken to leave
@@ -68,46 +123,6 @@ func (e *evaluator) startUnknown(args []*value, isScript bool, at script.Place) 
 	return someStatus
 }
 
-// startInline follows an interpreter that is given its code as an argument or on stdin. It returns nil for another.
-func (e *evaluator) startInline(lang language, name string, args []*value, at script.Place) *value {
-	codeOptions := map[language][]string{
-		inShell: {"-c", "-lc", "-ec"}, inPython: {"-c"}, inPowerShell: {"-Command", "-c"},
-		inJavaScript: {"-e", "--eval"}, inTypeScript: {"-e", "--eval"},
-	}[lang]
-	for i, arg := range args {
-		word, _ := arg.constant()
-		switch {
-		case slices.Contains(codeOptions, word) && i+1 < len(args):
-			rest := args[i+2:]
-			if lang == inShell && len(rest) > 0 {
-				rest = rest[1:] // the first is $0
-			}
-			return e.runInline(lang, args[i+1], rest, at)
-		case word == "-m" && lang == inPython && i+1 < len(args):
-			return e.startModule(args[i+1].text, args[i+2:], at)
-		case lang.isJavaScript() && slices.Contains([]string{"-p", "-pe", "--print"}, word) && i+1 < len(args):
-			if args[i+1].text == "-e" && i+2 < len(args) {
-				i++
-			}
-			p, u := e.inline(lang, args[i+1], at)
-			u.printsResult = true
-			return e.runProgram(p, u, listOf(args[i+2:]...))
-		case word == "--version" || word == "-V":
-			return e.startUnknown(args, false, at)
-		case word == "-":
-			return e.runFromStdin(lang, name, args[i+1:], at)
-		case !strings.HasPrefix(word, "-"):
-			if lang != inPowerShell || strings.HasSuffix(word, ".ps1") {
-				return nil
-			}
-		}
-	}
-	if lang == inPowerShell {
-		return nil
-	}
-	return e.runFromStdin(lang, name, nil, at)
-}
-
 // startModule follows python -m, for a module below the working directory.
 func (e *evaluator) startModule(name string, args []*value, at script.Place) *value {
 	base := strings.ReplaceAll(name, ".", "/")
@@ -116,40 +131,6 @@ func (e *evaluator) startModule(name string, args []*value, at script.Place) *va
 	}
 	// With a file to work on, it is a tool such as a formatter.
 	return e.startUnknown(args, !slices.ContainsFunc(args, func(arg *value) bool { return arg.kind != text }), at)
-}
-
-func (e *evaluator) runFromStdin(lang language, name string, args []*value, at script.Place) *value {
-	code := e.stdin
-	if code.kind != text && code.kind != template {
-		return e.startUnknown(args, true, at)
-	}
-	e.stdin = &value{kind: library, text: takenStdin, variable: name, at: at}
-	result := e.runInline(lang, code, args, at)
-	e.stdin = code
-	return result
-}
-
-// startThrough asks the command resolver which script an interpreter or a package runner would start.
-func (e *evaluator) startThrough(name string, args []*value, at script.Place) *value {
-	line := name
-	for i, arg := range args {
-		word, known := arg.constant()
-		if file, found := e.findFile(arg); !known && found {
-			word = file
-		} else if !known {
-			word = hole + strconv.Itoa(i)
-		}
-		line += " " + quote.Sh(word)
-	}
-	dir, _ := e.process.dir.value.constant()
-	e.spend(20 + len(line)/64)
-	for _, run := range command.Resolve(line, command.Env{OS: command.Linux, Dir: dir}).Runs {
-		file, found := e.findFile(textAt(run.Script, at))
-		if found && !run.Helper && len(run.Args) <= len(args) {
-			return e.runScript(file, interpreterOf(run), args[len(args)-len(run.Args):], at)
-		}
-	}
-	return e.startUnknown(args, !slices.Contains(packageRunners, name) && name != "uv", at)
 }
 
 // spawn follows a program that Node or Python starts. Only one that gets the payload is of interest.
@@ -162,7 +143,7 @@ func (e *evaluator) spawn(c call) *value {
 				stdio != nil && stdio.value.text == "inherit"
 		}
 	}
-	if (inherits || e.unit.language == inPython) && !e.summary.ReadsStdin && e.startsScript(c) {
+	if (inherits || e.unit.language == command.Python) && !e.summary.ReadsStdin && e.startsScript(c) {
 		e.gap(c.at, "the script that is started here was not read")
 		e.passOn(e.stdin)
 	}
@@ -178,5 +159,5 @@ func (e *evaluator) startsScript(c call) bool {
 	}
 	name, known := program.constant()
 	name, _, _ = strings.Cut(name, " ")
-	return !known || languageOfProgram(name) != otherLanguage
+	return !known || command.LanguageOfProgram(name) != ""
 }

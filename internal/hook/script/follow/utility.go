@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/jq"
@@ -169,8 +170,8 @@ func (e *evaluator) evalJQ(code, input *value, variables *scope, at script.Place
 	if code.kind == union {
 		return code.each(func(option *value) *value { return e.evalJQ(option, input, variables, at) })
 	}
-	p, u := e.inline(inJQ, code, at)
-	if p.root == nil {
+	p, u := e.inline(command.JQ, code, at)
+	if p.Root == nil {
 		return e.unfollowed(input)
 	}
 	if strings.Contains(p.literals, hole) {
@@ -179,7 +180,7 @@ func (e *evaluator) evalJQ(code, input *value, variables *scope, at script.Place
 	outer := e.frame
 	e.unit, e.scope = u, variables
 	e.scope.add(jq.Input, input)
-	result := e.eval(ir.New(ir.Scope, 0, p.root))
+	result := e.eval(ir.New(ir.Scope, 0, p.Root))
 	e.frame = outer
 	return result
 }

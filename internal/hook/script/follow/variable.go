@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
@@ -15,13 +16,13 @@ const shellArguments = "@"
 
 func (e *evaluator) lookup(n *ir.Node) *value {
 	if c := e.scope.find(n.Text); c != nil {
-		if c.value.kind == library && c.value.text == "stdin" && e.unit.language == inPowerShell {
+		if c.value.kind == library && c.value.text == "stdin" && e.unit.language == command.PowerShell {
 			return e.readStdin()
 		}
 		return c.value.loaded()
 	}
 	at := e.place(n)
-	if e.unit.language == inShell {
+	if e.unit.language == command.Shell {
 		return e.shellVariable(n.Text, at)
 	}
 	switch n.Text {
@@ -145,7 +146,7 @@ func (e *evaluator) evalAssignment(n *ir.Node) *value {
 
 // isNoArguments reports whether a value is the "$@" of a shell script that is given none.
 func (e *evaluator) isNoArguments(v *value) bool {
-	return e.unit.language == inShell && v.isArguments && len(v.parts) == 0
+	return e.unit.language == command.Shell && v.isArguments && len(v.parts) == 0
 }
 
 // noteArgumentFor records that a variable is to hold an argument which the hook's command does not give.
@@ -221,7 +222,7 @@ func (e *evaluator) setVariable(name string, v *value, how ir.Kind) {
 		e.scope.add(name, v)
 	default:
 		home := e.scope
-		for home.parent != nil && (home.isBlock || e.unit.language == inShell) {
+		for home.parent != nil && (home.isBlock || e.unit.language == command.Shell) {
 			home = home.parent
 		}
 		before := nothing
@@ -297,7 +298,7 @@ func (e *evaluator) memberOf(owner, key *value, at script.Place) *value {
 			return numberOf(len(owner.parts))
 		case key.kind == text && err != nil:
 			return anything
-		case err != nil && e.unit.language == inShell:
+		case err != nil && e.unit.language == command.Shell:
 			return owner
 		case err != nil || owner.open || index < 0:
 			return e.element(owner, at)
@@ -347,11 +348,11 @@ func (e *evaluator) objectMember(owner, key *value, at script.Place) *value {
 		return member
 	case len(owner.parts) > 0:
 		return e.memberOf(owner.parts[0], key, at)
-	case name == "default" && e.unit.language.isJavaScript():
+	case name == "default" && e.unit.language.IsJavaScript():
 		return owner
 	case owner.text != "":
 		return e.submodule(owner.text, name, at)
-	case owner.open || owner.kind == class || e.unit.language == inPowerShell:
+	case owner.open || owner.kind == class || e.unit.language == command.PowerShell:
 		return anything
 	}
 	return nothing
@@ -367,7 +368,7 @@ func (e *evaluator) element(collection *value, at script.Place) *value {
 				return anything
 			}
 			return join(option.parts...)
-		case option.kind == object && e.unit.language != inPython:
+		case option.kind == object && e.unit.language != command.Python:
 			var values []*value
 			for _, name := range option.members.names {
 				values = append(values, option.members.cells[name].value.loaded())
