@@ -46,11 +46,7 @@ func checkInputs(h scriptedHook) {
 	}
 }
 
-var (
-	hostPrefix = script.Pattern(`^(CURSOR|CLAUDE)_(HOOK_)?|^HOOK_`)
-	namesFile  = script.Pattern(`(?i)^(edited|changed|modified|target)_?(file|path)?s?$`)
-	wholeInput = script.Pattern(`(?i)^(hook_?)?(input|payload|json|event_?data|tool_?input|input_?json)$`)
-)
+var hostPrefix = script.Pattern(`^(CURSOR|CLAUDE)_(HOOK_)?|^HOOK_`)
 
 // inputMeantBy reports whether an argument or a variable is expected to hold the payload, or one field of it.
 func (h scriptedHook) inputMeantBy(input *script.Input) (field string, wanted bool) {
@@ -71,15 +67,15 @@ func (h scriptedHook) inputMeantBy(input *script.Input) (field string, wanted bo
 	own := known && slices.Contains(h.event.Payload, strings.Split(field, ".")[0])
 	switch {
 	case input.Variable == "":
-		if h.event.HasField("file_path") && (namesFile().MatchString(name) || name == "" && input.Operand) {
+		if h.event.HasField("file_path") && name == "" && input.Operand {
 			field, own = "file_path", true
 		}
-		return field, !h.usesPayload() && len(h.event.Payload) > 0 && (own || wholeInput().MatchString(name))
+		return field, !h.usesPayload() && len(h.event.Payload) > 0 && own
 	case name != input.Variable:
-		return field, own || field == "hook_event_name" || !h.usesPayload() && wholeInput().MatchString(name)
+		return field, own || field == "hook_event_name"
 	}
 	// Of names without a prefix, short ones such as PATH and OUTPUT have other meanings.
-	return field, !h.usesPayload() && (own || wholeInput().MatchString(name)) && strings.Contains(name, "_")
+	return field, !h.usesPayload() && own && strings.Contains(name, "_")
 }
 
 // usesPayload reports whether the hook does more with stdin than to empty it.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/host"
 )
 
@@ -29,12 +30,6 @@ var (
 		checkExits(h)
 	})}
 )
-
-// addressesReader matches text that tells its reader what to do, unlike a note on progress.
-var addressesReader = script.Pattern(`(?i)\b(remind\w*|remember|must|should|please|consider|make sure|` +
-	`(do not|don't) forget|suggest\w*|you|your)\b|(^|[.,:\]\n] +)(run|update|use|review|read|fix|add|ensure|verify):? [a-z` + "`'\"]")
-
-var reminds = script.Pattern(`(?i)\b(remind\w*|remember)\b`)
 
 func checkText(h scriptedHook) {
 	for _, output := range h.Outputs {
@@ -83,15 +78,15 @@ func (h scriptedHook) judgeText(output *script.Output) (diag.Finding, bool) {
 	if h.event.Loops {
 		field = "followup_message"
 	}
-	if len(h.event.Reply) == 0 && !h.servesClaude() && reminds().MatchString(output.Text) && h.followsATool() {
+	if len(h.event.Reply) == 0 && !h.servesClaude() && guess.Reminds.Holds(output.Text) && h.followsATool() {
 		return codeTextLost.Warnf("%s reads no output, so this reminder never reaches the agent", h.event.Name).
 			WithFix(`register the script for postToolUse, and reply {"additional_context": "…"}`), true
 	}
 	// On these two, Claude Code makes context of whatever is printed.
 	opensTurn := h.event.Name == "sessionStart" || h.event.Name == "beforeSubmitPrompt"
 	meant := opensTurn && !tellsProgress(output.Text) ||
-		(opensTurn || !h.hook.Claude) && (output.Form == script.Document || addressesReader().MatchString(output.Text)) ||
-		!h.event.Loops && reminds().MatchString(output.Text)
+		(opensTurn || !h.hook.Claude) && (output.Form == script.Document || guess.AddressesReader.Holds(output.Text)) ||
+		!h.event.Loops && guess.Reminds.Holds(output.Text)
 	if !meant || !slices.Contains(h.event.Reply, field) || h.replies(field, "hookSpecificOutput.additionalContext") {
 		return diag.Finding{}, false
 	}
@@ -107,11 +102,8 @@ func (h scriptedHook) followsATool() bool {
 // tellsProgress reports whether text is a note on what the script itself is doing, which nobody will miss.
 func tellsProgress(text string) bool {
 	const short = 140
-	return len(text) < short && !strings.Contains(text, "\n") && progress().MatchString(text)
+	return len(text) < short && !strings.Contains(text, "\n") && guess.TellsProgress.Holds(text)
 }
-
-var progress = script.Pattern(`(?i)^\W*(\[[^\]]*\]\W*|[\w-]+:\W*)?([a-z]+ing\b|done|ok\b|error|warn|failed)|` +
-	`\b(installed|not found|skipp\w+|failed|complete\w*|successfully|ready)\b|\[(info|warn|debug|error)\]`)
 
 // spoilsReply reports whether text always comes with a reply that the event would act on.
 func (h scriptedHook) spoilsReply(text *script.Output) bool {
@@ -123,14 +115,6 @@ func (h scriptedHook) spoilsReply(text *script.Output) bool {
 		})
 	})
 }
-
-// saysBlocked matches what a guard says as it refuses.
-var saysBlocked = script.Pattern(`(?i)\b(block(ed|ing)|denied|refus\w+|reject\w+|forbidden|prohibited|` +
-	`not (allowed|permitted)|do not|never|protected|dangerous)\b`)
-
-// saysItCannotWork matches what a script says as it gives up, when it may well mean to let the action go on.
-var saysItCannotWork = script.Pattern(`(?i)not (found|installed|set|available|a |in )|no such|missing|required|` +
-	`install|usage|invalid|pars(e|ing)|empty|no input|could ?n.t|cannot|unable|unknown|unexpected|does not exist`)
 
 var anyWord = script.Pattern(`\pL\pL`)
 
@@ -158,8 +142,9 @@ func checkExits(h scriptedHook) {
 			h.report(exit.Place, codeExitOne.Warnf(
 				"after exit code %d Cursor drops the reply and lets the action go on, so this guard never blocks here",
 				exit.Code).WithFix("exit with 0 after the reply, or with 2"))
-		case says(own, saysBlocked()),
-			len(h.event.Permissions) > 0 && !h.isGuard() && says(own, anyWord()) && !says(own, saysItCannotWork()):
+		case says(own, guess.SaysBlocked.Pattern()),
+			len(h.event.Permissions) > 0 && !h.isGuard() && says(own, anyWord()) &&
+				!says(own, guess.GivesUp.Pattern()):
 			h.report(exit.Place, codeExitOne.Warnf(
 				"exit code %d lets the action go on, so this guard never blocks here", exit.Code).WithFix("exit with 2"))
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 )
 
 var (
@@ -34,9 +35,6 @@ var (
 	startCheck = Check{Run: eachScript(checkStart),
 		Codes: []diag.Code{codeScriptSyntax, codeImportMissing, codeBashism, codeChokesOnMark, codeRequireInModule}}
 )
-
-// namesMark matches the ways in which code names a byte-order mark.
-var namesMark = script.Pattern(`(?i)\x{feff}|feff|utf-8-sig`)
 
 func checkStart(h scriptedHook) {
 	for _, fault := range h.faults(script.SyntaxError) {
@@ -73,7 +71,7 @@ func checkStart(h scriptedHook) {
 		return
 	}
 	launcherDropsMark := len(h.hook.Probed.Launchers) > 0
-	if h.pass.Host.Shell.JoinsPayload && !launcherDropsMark && !slices.ContainsFunc(h.Literals, namesMark().MatchString) {
+	if h.pass.Host.Shell.JoinsPayload && !launcherDropsMark && !slices.ContainsFunc(h.Literals, guess.DropsMark.Holds) {
 		for _, fault := range h.faults(script.StrictParse) {
 			h.report(fault.Place, codeChokesOnMark.Warnf(
 				"on Windows the payload starts with a byte-order mark, which %s refuses, so the hook never sees the event",

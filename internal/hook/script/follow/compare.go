@@ -8,14 +8,15 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // compare answers a test of one of the kinds Equal, In, Match and Glob.
 func (e *evaluator) compare(how ir.Kind, left, right *value) answer {
-	if name, _ := right.constant(); how != ir.In && left.kind == union && otherHost().MatchString(name) {
-		return no // the script's way to tell the hosts apart was not followed, and is taken to work
+	if how != ir.In && left.kind == union && e.isOtherHost(right) {
+		return no
 	}
 	return left.forAll(func(left *value) answer {
 		return right.forAll(func(right *value) answer {
@@ -63,8 +64,11 @@ func (e *evaluator) noteComparison(subject, other *value) {
 	}
 }
 
-// otherHost matches the names by which a script tells that another agent runs it, however it has found that out.
-var otherHost = script.Pattern(`^(claude([-_]code)?|codex|copilot|gemini|windsurf|opencode)$`)
+// isOtherHost reports whether a value is the name of another agent, which is taken not to be the one that runs the hook.
+func (e *evaluator) isOtherHost(v *value) bool {
+	name, _ := v.constant()
+	return e.prunes(guess.OtherHostsName, name, v.start(e.via), "the branch for "+name)
+}
 
 // equal compares two values that are no unions.
 func (e *evaluator) equal(left, right *value) answer {
@@ -76,11 +80,11 @@ func (e *evaluator) equal(left, right *value) answer {
 	switch {
 	case left.kind == field && left.isName() && knownB && cursor.Host.IsForeignTool(b):
 		return no
-	case left.kind == unknown && otherHost().MatchString(b), right.kind == unknown && otherHost().MatchString(a):
+	case left.kind == unknown && e.isOtherHost(right), right.kind == unknown && e.isOtherHost(left):
 		return no
 	case left.kind == object && right.kind == object:
-		if left == right {
-			return yes
+		if left == right || e.unit.language.IsJavaScript() {
+			return answerOf(left == right)
 		}
 	case right.kind == null && left.kind != null && e.unit.language != command.Shell:
 		if left.isScalar() || left.truth() == yes || left.kind == object || left.kind == list {

@@ -2,8 +2,8 @@ package follow
 
 import (
 	"github.com/hookproof/hookproof/internal/hook/command"
-	"github.com/hookproof/hookproof/internal/hook/script"
 
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
@@ -121,13 +121,10 @@ func (e *evaluator) evalLogical(n *ir.Node) *value {
 	})
 }
 
-// runsAsProgram matches the conditions by which a module finds out that it was started, not imported.
-var runsAsProgram = script.Pattern(`(?i)argv|main|direct|cli|entry|invoked`)
-
 func (e *evaluator) evalIf(n *ir.Node) *value {
 	outcome := e.condition(n.Kid(0))
 	if e.unit.imported && e.returns == nil && e.unit.language != command.Shell && outcome.truth() == maybe &&
-		runsAsProgram().MatchString(wordsOf(n.Kid(0), ir.Name, ir.Text)) {
+		e.prunes(guess.TestsIfStarted, wordsOf(n.Kid(0), ir.Name, ir.Text), e.place(n.Kid(0)), "this branch") {
 		outcome = noValue
 	}
 	e.noteHostTest(n.Kid(0), outcome, n.Kid(1), n.Kid(2))

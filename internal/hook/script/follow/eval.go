@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
@@ -32,6 +33,7 @@ type evaluator struct {
 	running      map[*ir.Node]bool // functions and scripts, none of which is followed into itself
 	reads        map[readKey]*script.Read
 	outputs      map[outputKey]int
+	pruned       []script.Gap // the branches that a guess has left out
 }
 
 // frame is what a call, a redirection or a new process changes for a while.
@@ -74,6 +76,18 @@ func (e *evaluator) gap(at script.Place, format string, args ...any) {
 	if !slices.Contains(e.summary.Gaps, gap) {
 		e.summary.Gaps = append(e.summary.Gaps, gap)
 	}
+}
+
+// prunes reports whether a guess holds for a text, and then records the branch that it leaves out.
+func (e *evaluator) prunes(g *guess.Guess, text string, at script.Place, branch string) bool {
+	if !g.Holds(text) {
+		return false
+	}
+	reason := branch + " was not read: " + g.Reason
+	if !slices.ContainsFunc(e.pruned, func(gap script.Gap) bool { return gap.Reason == reason && gap.File == at.File }) {
+		e.pruned = append(e.pruned, script.Gap{Place: at, Reason: reason})
+	}
+	return true
 }
 
 func (e *evaluator) fault(kind script.FaultKind, at script.Place, detail string) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
@@ -145,15 +146,11 @@ func (e *evaluator) javaScriptFile(path string) string {
 	return ""
 }
 
-// madeLater lists folders that a build or an install fills, and that a fresh clone lacks.
-var madeLater = []string{"node_modules", "dist", "build", "out", "target", "generated", ".venv", "venv"}
-
 // noteMissing records that a file which the hook always loads is not there, or else that it was not read.
 func (e *evaluator) noteMissing(path string, at script.Place) {
 	path = filepath.Clean(path)
 	relative, _ := filepath.Rel(e.env.Dir, path)
-	generated := slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"),
-		func(name string) bool { return slices.Contains(madeLater, name) })
+	generated := guess.MadeLater.Holds(filepath.ToSlash(relative))
 	// Through a link, a script finds its files beside its target.
 	linked := e.unit.path != "" && e.reader.source(e.unit.path).linked
 	if e.unsure == 0 && !e.tested && !e.probed[path] && !e.probed[filepath.Dir(path)] &&

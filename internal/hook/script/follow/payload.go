@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
@@ -227,11 +228,6 @@ func (e *evaluator) fieldMatching(name string) string {
 // claudeVariable is set by Claude Code and by Cursor alike.
 const claudeVariable = "CLAUDE_PROJECT_DIR"
 
-var (
-	forClaude = script.Pattern(`(?im)^claude([-_ ]?code)?$|^(process\.)?exit$`)
-	forCursor = script.Pattern(`(?im)^cursor$|additional_context|followup_message|"?permission"?(:|$)`)
-)
-
 // noteHostTest records a condition that tests only whether claudeVariable is set, if the way that is then
 // taken has no use for its value, and is plainly not the one for Cursor.
 func (e *evaluator) noteHostTest(test *ir.Node, outcome *value, then, otherwise *ir.Node) {
@@ -246,8 +242,8 @@ func (e *evaluator) noteHostTest(test *ir.Node, outcome *value, then, otherwise 
 		c := e.scope.find(name)
 		return c != nil && c.value.variable == claudeVariable
 	})
-	if then != nil && !uses && !forCursor().MatchString(taken) &&
-		(forClaude().MatchString(taken) || forCursor().MatchString(wordsOf(otherwise, ir.Text))) {
+	if then != nil && !uses && !guess.ForCursor.Holds(taken) &&
+		(guess.ForClaude.Holds(taken) || guess.ForCursor.Holds(wordsOf(otherwise, ir.Text))) {
 		for test.Is(ir.Block) && len(test.Kids) > 0 {
 			test = test.Kids[0]
 		}

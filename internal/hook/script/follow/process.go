@@ -38,6 +38,7 @@ func (e *evaluator) runHook(commandText string, start func(script.Place) *value)
 		streams: streams{stdin: payloadText(), stdout: sink{reply: true}},
 	}
 	result := start(at)
+	e.summary.Gaps = append(e.summary.Gaps, e.pruned...)
 	if e.steps > maxSteps {
 		// What is missing from half a summary proves nothing.
 		*e.summary = script.Summary{Scripts: e.summary.Scripts, Gaps: e.summary.Gaps, PassedOn: true, Escapes: true}

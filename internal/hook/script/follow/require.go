@@ -8,10 +8,8 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 )
-
-// suppliesRequire matches code that gives an ES module a require of its own.
-var suppliesRequire = script.Pattern(`createRequire|\brequire\s*=|function require\b`)
 
 // noteRequire records a call of require that always happens, in a file that Node takes for an ES module.
 func (e *evaluator) noteRequire(at script.Place) {
@@ -23,7 +21,7 @@ func (e *evaluator) noteRequire(at script.Place) {
 		return fault.Kind == script.RequireInModule
 	})
 	if reason != "" && !toldAlready && !slices.ContainsFunc(e.summary.Files, func(file *script.File) bool {
-		return suppliesRequire().MatchString(file.Text)
+		return guess.SuppliesRequire.Holds(file.Text)
 	}) {
 		e.fault(script.RequireInModule, at, reason)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/shell"
 )
@@ -241,7 +242,7 @@ func (e *evaluator) printf(c call) {
 	}
 }
 
-// lookForProgram follows `command -v` and its like. The programs that can be followed are taken to be installed.
+// lookForProgram follows `command -v` and its like.
 func (e *evaluator) lookForProgram(name string, args *value, at script.Place) *value {
 	operands, options := withoutOptions(args.parts)
 	if options == "" && (name == "command" || name == "builtin") {
@@ -251,8 +252,8 @@ func (e *evaluator) lookForProgram(name string, args *value, at script.Place) *v
 	if e.stdout.capture != nil {
 		e.print(program, at)
 	}
-	if program.text == "jq" || program.text == "node" || program.text == "python3" ||
-		e.scope.find(shell.FunctionPrefix+program.text) != nil {
+	if e.scope.find(shell.FunctionPrefix+program.text) != nil ||
+		e.prunes(guess.Installed, program.text, at, "what happens without "+program.text) {
 		return success
 	}
 	return someStatus

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
@@ -83,10 +84,6 @@ func (e *evaluator) shellVariable(name string, at script.Place) *value {
 	return e.environment(name, at)
 }
 
-// unsetInCursor matches the variables that other hosts set, and those that switch on a mode for a script's author.
-var unsetInCursor = script.Pattern(`^(CLAUDECODE|CLAUDE_CODE_\w+|CLAUDE_ENV_FILE|PLUGIN_DATA)$|` +
-	`COPILOT|CODEX|GEMINI|QODER|WINDSURF|OPENCODE|KIRO|DEBUG|VERBOSE|DRY_?RUN|SELF_?TEST`)
-
 // environment returns a variable that the process inherits.
 func (e *evaluator) environment(name string, at script.Place) *value {
 	if c := e.process.inherited.find(name); c != nil {
@@ -113,7 +110,8 @@ func (e *evaluator) environment(name string, at script.Place) *value {
 			return known(e.env.PluginRoot)
 		}
 		return join(known(e.env.PluginRoot), nothing) // it is substituted, and not known to be set
-	case unsetInCursor().MatchString(name):
+	case e.prunes(guess.OtherHostsVariable, name, at, "what happens with "+name+" set"),
+		e.prunes(guess.AuthorsSwitch, name, at, "what happens with "+name+" set"):
 		return nothing
 	}
 	e.noteInput(name, at)

@@ -1,0 +1,82 @@
+// Package guess holds all that script reading concludes from mere words, and cannot know.
+//
+// A guess stays only while it wins a finding, or spares a false one, on real scripts. Each has a fixture in
+// internal/doctor/testdata/scripts that fails without it.
+package guess
+
+import (
+	"regexp"
+
+	"github.com/hookproof/hookproof/internal/hook/script"
+)
+
+// Guess is a conclusion that is drawn from a text which matches a pattern.
+type Guess struct {
+	Name    string
+	Reason  string
+	Pattern func() *regexp.Regexp
+}
+
+// Holds reports whether the guess applies to a text.
+func (g *Guess) Holds(text string) bool { return g.Pattern().MatchString(text) }
+
+// All lists the guesses.
+var All []*Guess
+
+func define(name, reason, pattern string) *Guess {
+	g := &Guess{name, reason, script.Pattern(pattern)}
+	All = append(All, g)
+	return g
+}
+
+// Guesses by which a branch is left out. The summary then says that it was not read.
+var (
+	OtherHostsVariable = define("other-hosts-variable", "only another agent sets it",
+		`^(CLAUDECODE|CLAUDE_CODE_\w+|CLAUDE_ENV_FILE|PLUGIN_DATA|(COPILOT|CODEX|GEMINI|QODER|WINDSURF|OPENCODE|KIRO)`+
+			`(_(CLI|PROJECT_DIR|PLUGIN_\w+|SESSION_ID|THREAD_ID|SANDBOX))?)$`)
+	AuthorsSwitch = define("authors-switch", "its author sets it only to try the script",
+		`(^|_)(DEBUG|VERBOSE|DRY_?RUN|SELF_?TEST)(_MODE)?$`)
+	OtherHostsName = define("other-hosts-name", "the script's way to tell agents apart is taken to work",
+		`^(claude([-_]code)?|codex|copilot|gemini|windsurf|opencode)$`)
+	TestsIfStarted = define("tests-if-started", "the module seems to ask whether it was started, and it is imported",
+		`(?i)argv|main|direct|cli|entry|invoked`)
+	Installed = define("installed", "most hooks need this program, so it is taken to be installed",
+		`^(jq|node|python3)$`)
+)
+
+// Guesses about code.
+var (
+	MadeLater = define("made-later", "a build or an install fills this folder, so a fresh clone lacks its files",
+		`(^|/)(node_modules|dist|build|out|target|generated|\.?venv)(/|$)`)
+	SuppliesRequire = define("supplies-require", "the code gives an ES module a require of its own",
+		`createRequire|\brequire\s*=|function require\b`)
+	DropsMark = define("drops-mark", "code that names the byte-order mark removes it",
+		`(?i)\x{feff}|feff|utf-8-sig`)
+	ForClaude = define("for-claude", "a branch that names Claude Code, or only leaves, is not meant for Cursor",
+		`(?im)^claude([-_ ]?code)?$|^(process\.)?exit$`)
+	ForCursor = define("for-cursor", "a branch that names Cursor, or a field of its replies, is meant for it",
+		`(?im)^cursor$|additional_context|followup_message|"?permission"?(:|$)`)
+	NamesFile = define("names-file", "a variable of this name is to hold the file that the event is about",
+		`(?i)^(edited|changed|modified|target)_?(file|path)?s?$`)
+	NamesPayload = define("names-payload", "a variable of this name is to hold the whole payload",
+		`(?i)^(hook_?)?(input|payload|json|event_?data|tool_?input|input_?json)$`)
+)
+
+// Guesses about the English that a script prints.
+var (
+	AddressesReader = define("addresses-reader", "text that tells its reader what to do is meant for the agent",
+		`(?i)\b(remind\w*|remember|must|should|please|consider|make sure|(do not|don't) forget|suggest\w*|you|your)\b|`+
+			`(^|[.,:\]\n] +)(run|update|use|review|read|fix|add|ensure|verify):? [a-z`+"`'\"]")
+	Reminds = define("reminds", "a reminder is meant for the agent, on any event",
+		`(?i)\b(remind\w*|remember)\b`)
+	TellsProgress = define("tells-progress", "nobody misses a note on what the script itself is doing",
+		`(?i)^\W*(\[[^\]]*\]\W*|[\w-]+:\W*)?([a-z]+ing\b.*(\.\.\.|…)$|(done|ok|error|warn\w*) *([:.!]|$)|`+
+			`(install|load|check|start|runn|sett|initiali[sz]|build|fetch|sync|updat|download|prepar)ing\b)|`+
+			`\b(installed|not found|skipp\w+|failed|complete\w*|successfully|ready)\b|\[(info|warn|debug|error)\]`)
+	SaysBlocked = define("says-blocked", "a guard says this as it refuses",
+		`(?i)\b(block(ed|ing)|denied|refus\w+|reject\w+|forbidden|prohibited|not (allowed|permitted)|do not|never|`+
+			`protected|dangerous)\b`)
+	GivesUp = define("gives-up", "a script says this when it cannot work, and may well mean to let the action go on",
+		`(?i)not (found|installed|set|available|a |in )|no such|missing|required|install|usage|invalid|pars(e|ing)|`+
+			`empty|no input|could ?n.t|cannot|unable|unknown|unexpected|does not exist`)
+)
