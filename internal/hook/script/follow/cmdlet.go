@@ -55,21 +55,19 @@ func (e *evaluator) callCmdlet(name string, c call) *value {
 	switch name {
 	case "write-output", "echo", "out-string":
 		return input
-	case "write-host", "console.writeline", "console.write", "stdout.writeline":
+	case "write-host":
 		e.write(e.process.console, input, c.at)
-	case "write-error", "stderr.writeline":
+	case "write-error":
 		e.write(toStderr, input, c.at)
-	case "out-null", "set-strictmode", "write-verbose", "write-debug":
-	case "add-content", "set-content", "out-file":
+	case "out-null":
+	case "add-content", "set-content":
 		e.unfollowed(c.all()...)
 	case "convertfrom-json":
 		return e.decode(input, "", c.at)
 	case "convertto-json":
 		return encode(input)
-	case "string.isnullorwhitespace", "string.isnullorempty":
+	case "string.isnullorwhitespace":
 		return input.truth().not().value()
-	case "regex.match", "regex.ismatch", "regex.matches":
-		return e.regexMethod(input, c.arg(1), "test")
 	case "console.openstandardinput":
 		return edited(e.readStdin())
 	case "new-object", "io.streamreader.new":
@@ -92,7 +90,7 @@ func (e *evaluator) callCmdlet(name string, c call) *value {
 		return e.fileContent(input)
 	case "import-module":
 		e.include(input, c.at)
-	case "foreach-object", "%", "where-object":
+	case "foreach-object":
 		e.scope.add("$_", e.element(input, c.at))
 		return e.callUnknown(c)
 	default:

@@ -2,6 +2,7 @@ package follow
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/command"
@@ -10,14 +11,11 @@ import (
 
 // synonyms give one name to the things that several languages, or one under several names, provide.
 var synonyms = map[string]string{
-	"process.stdin": "stdin", "sys.stdin": "stdin", "Bun.stdin": "stdin", "bun.stdin": "stdin",
-	"Deno.stdin": "stdin", "console.In": "stdin",
-	"console.in": "stdin", "stdin.readable": "stdin",
-	"process.stdout": "stdout", "sys.stdout": "stdout", "stdout.buffer": "stdout", "console.Out": "stdout",
-	"Bun.stdout":     "stdout",
-	"process.stderr": "stderr", "sys.stderr": "stderr", "stderr.buffer": "stderr", "console.Error": "stderr",
-	"os.environ": "process.env", "Bun.env": "process.env", "Deno.env": "process.env",
-	"os.path": "path", "path.posix": "path", "fs.promises": "fs", "globalThis.process": "process",
+	"process.stdin": "stdin", "sys.stdin": "stdin", "Bun.stdin": "stdin", "Deno.stdin": "stdin",
+	"console.In": "stdin", "stdin.readable": "stdin",
+	"process.stdout": "stdout", "sys.stdout": "stdout", "stdout.buffer": "stdout",
+	"process.stderr": "stderr", "sys.stderr": "stderr",
+	"os.environ": "process.env", "os.path": "path", "path.posix": "path", "fs.promises": "fs",
 }
 
 func (e *evaluator) libraryMember(owner, name string, at script.Place) *value {
@@ -26,30 +24,24 @@ func (e *evaluator) libraryMember(owner, name string, at script.Place) *value {
 		return libraryValue(synonym)
 	}
 	switch full {
-	case "process.argv", "Bun.argv", "sys.argv":
+	case "process.argv", "sys.argv":
 		args := e.process.args.clone()
 		args.parts = append([]*value{e.pathValue(e.process.script, at)}, args.parts...)
 		if full != "sys.argv" && e.process.script != "" {
 			args.parts = append([]*value{textAt("node", at)}, args.parts...)
 		}
 		return args
-	case "Deno.args":
-		return e.process.args
 	case "stdin.isTTY":
 		return noValue
 	case "require.main":
 		if e.process.main != nil {
 			return e.process.main
 		}
-	case "import.meta.main":
-		return answerOf(!e.unit.imported).value()
-	case "import.meta.url", "import.meta.filename":
+	case "import.meta.url":
 		// A URL is not equal to a path, nor different from one that is made into a URL.
 		return join(e.pathValue(e.unit.path, at), anything)
-	case "import.meta.dirname", "import.meta.dir":
+	case "import.meta.dirname":
 		return e.pathValue(filepath.Dir(e.unit.path), at)
-	case "$myinvocation.MyCommand.Path":
-		return e.pathValue(e.unit.path, at)
 	}
 	switch {
 	case owner == "process.env" && name != "get" && name != "copy":
@@ -86,13 +78,13 @@ func (e *evaluator) callStdin(method string, c call) *value {
 	switch method {
 	case "isatty":
 		return noValue
-	case "setencoding", "resume", "pause", "unref", "destroy", "fileno":
+	case "setencoding", "resume", "destroy":
 		return libraryValue("stdin")
-	case "on", "once", "addlistener":
+	case "on":
 		switch event, _ := c.arg(0).constant(); event {
 		case "data", "line":
 			e.callBack(c.arg(1), c.at, e.readStdin())
-		case "end", "close", "readable":
+		case "end", "close":
 			e.callBack(c.arg(1), c.at)
 		default:
 			e.onError(c.arg(1), c.at)
@@ -102,7 +94,7 @@ func (e *evaluator) callStdin(method string, c call) *value {
 		return e.decode(e.readStdin(), "", c.at)
 	case "read", "readline":
 		return e.readStdin()
-	case "text", "readtoend", "buffer.read", "stream", "readlines":
+	case "text", "readtoend", "buffer.read", "stream":
 		return edited(e.readStdin())
 	}
 	e.unfollowed(e.readStdin())
@@ -125,7 +117,7 @@ func (e *evaluator) onError(handler *value, at script.Place) {
 // sinkOf returns where writing to a stream leads.
 func (e *evaluator) sinkOf(stream *value) sink {
 	switch {
-	case stream == nil || stream.text == "stdout" || stream.text == "stdout.fd" || stream.text == "1":
+	case stream == nil || stream.text == "stdout" || stream.text == "1":
 		return e.stdout
 	case stream.text == "stderr" || stream.text == "2":
 		return toStderr
@@ -148,16 +140,16 @@ func spaced(values []*value) *value {
 
 func (e *evaluator) callOutput(name string, c call) *value {
 	switch name {
-	case "console.log", "console.info", "print":
+	case "console.log", "print":
 		e.write(e.sinkOf(c.option("file")), spaced(c.args), c.at)
-	case "console.error", "console.warn":
+	case "console.error":
 		e.write(toStderr, spaced(c.args), c.at)
-	case "stdout.write", "stdout.end", "stderr.write":
+	case "stdout.write", "stderr.write":
 		e.write(e.sinkOf(libraryValue(name[:len("stdout")])), c.arg(0), c.at)
 		if last := c.arg(max(1, len(c.args)-1)); last.kind == function {
 			e.callBack(last, c.at)
 		}
-	case "fs.writeSync", "fs.writeFileSync", "os.write", "Bun.write":
+	case "fs.writeSync", "fs.writeFileSync":
 		e.write(e.sinkOf(c.arg(0)), c.arg(1), c.at)
 	case "json.dump":
 		e.write(e.sinkOf(c.arg(1)), encode(c.arg(0)), c.at)
@@ -193,14 +185,12 @@ func (e *evaluator) callData(name string, c call) *value {
 		return e.decode(first, name, c.at.Find(name))
 	case "JSON.stringify", "json.dumps":
 		return encode(first)
-	case "String", "str", "Buffer.from", "Promise.resolve", "Object.freeze", "structuredClone", "copy.deepcopy", "Set",
-		"set", "frozenset", "tuple", "list", "sorted", "Array.from", "textwrap.dedent", "Response":
+	case "String", "str", "Buffer.from", "Object.freeze", "Set",
+		"set", "frozenset", "list", "sorted":
 		if len(c.args) == 0 {
 			return listOf()
 		}
 		return first
-	case "typing.cast":
-		return c.arg(1)
 	case "Boolean", "bool":
 		result := first.truth().value().clone()
 		result.variable = first.variable
@@ -214,19 +204,15 @@ func (e *evaluator) callData(name string, c call) *value {
 		return e.typeTest(name, c)
 	case "len":
 		return e.member(first, textAt("length", c.at), c.at)
-	case "dict", "Object.assign":
-		if name == "dict" {
-			first, c.args = newObject(), append(c.all()[:len(c.args):len(c.args)], namedObject(c))
+	case "dict":
+		result := newObject()
+		for _, source := range append(slices.Clip(c.args), namedObject(c)) {
+			e.merge(result, source)
 		}
-		for _, source := range c.args {
-			if first.kind == object {
-				e.merge(first, source)
-			}
-		}
+		return result
+	case "RegExp", "re.compile", "asyncio.run":
 		return first
-	case "RegExp", "re.compile":
-		return first
-	case "re.search", "re.match", "re.findall", "re.fullmatch":
+	case "re.search", "re.match":
 		return e.method(first, "search", call{at: c.at, args: []*value{c.arg(1)}})
 	case "Promise":
 		results := listOf()
@@ -235,23 +221,14 @@ func (e *evaluator) callData(name string, c call) *value {
 			return anything
 		}
 		return join(results.parts...)
-	case "Promise.race":
-		return e.element(first, c.at)
 	case "setTimeout", "process.on", "signal.signal":
-		e.onError(c.arg(0).orFunction(c.arg(1)), c.at)
+		if first.kind != function {
+			first = c.arg(1)
+		}
+		e.onError(first, c.at)
 		return anything
-	case "asyncio.run":
-		return first
 	}
 	return nil
-}
-
-// orFunction returns the value if it is a function, and otherwise another.
-func (v *value) orFunction(other *value) *value {
-	if v.kind == function {
-		return v
-	}
-	return other
 }
 
 // typeTest answers typeof and isinstance for the payload, whose type is known.
@@ -276,13 +253,13 @@ func (e *evaluator) typeTest(name string, c call) *value {
 func (e *evaluator) callFile(name string, c call) *value {
 	first := c.arg(0)
 	switch name {
-	case "fs.readFileSync", "fs.readFile", "open", "Bun.file", "Deno.readTextFile":
+	case "fs.readFileSync", "fs.readFile", "open":
 		content := e.fileContent(first)
 		if last := c.arg(max(1, len(c.args)-1)); last.kind == function {
 			e.callBack(last, c.at, nothing, content)
 		}
 		return content
-	case "fs.readSync", "os.read", "input", "fileinput.input", "io.TextIOWrapper", "stream/consumers.text":
+	case "fs.readSync", "input", "io.TextIOWrapper":
 		e.unfollowed(e.readStdin())
 		return edited(e.stdin)
 	case "stream/consumers.json":
@@ -295,9 +272,9 @@ func (e *evaluator) callFile(name string, c call) *value {
 			return first
 		}
 		return anything
-	case "fs.existsSync", "path.exists", "path.isfile", "os.path.exists":
+	case "fs.existsSync", "path.exists", "path.isfile":
 		return e.exists(first)
-	case "path.join", "os.path.join", "pathlib.Path":
+	case "path.join", "pathlib.Path":
 		return joinPath(c.args)
 	case "path.resolve", "path.abspath", "path.realpath", "fs.realpathSync":
 		return e.resolvePath(joinPath(c.args))
@@ -325,7 +302,7 @@ func (e *evaluator) callFile(name string, c call) *value {
 
 func (e *evaluator) callProcess(name string, c call) *value {
 	switch name {
-	case "process.env.get", "os.getenv", "environment.getenvironmentvariable":
+	case "process.env.get", "os.getenv":
 		variable, known := c.arg(0).constant()
 		if !known {
 			return anything
@@ -340,12 +317,12 @@ func (e *evaluator) callProcess(name string, c call) *value {
 		}
 		fallthrough
 	case "importlib.import_module", "importlib.util.spec_from_file_location", "eval", "exec",
-		"os.execv", "os.execvp":
+		"os.execvp":
 		e.gap(c.at, "the code that %s loads was not read", name)
 		e.passOn(e.stdin)
 		return anything
 	}
-	if strings.HasPrefix(name, "child_process.") || strings.HasPrefix(name, "subprocess.") || name == "Bun.spawn" {
+	if strings.HasPrefix(name, "child_process.") || strings.HasPrefix(name, "subprocess.") {
 		return e.spawn(c)
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
-func isPromiseMethod(name string) bool { return name == "then" || name == "catch" || name == "finally" }
+func isPromiseMethod(name string) bool { return name == "then" || name == "catch" }
 
 // method follows a call of a method that the language provides. Its name is in lower case, and owner is no union.
 func (e *evaluator) method(owner *value, name string, c call) *value {
@@ -20,12 +20,9 @@ func (e *evaluator) method(owner *value, name string, c call) *value {
 	case "catch":
 		e.onError(c.arg(0), c.at)
 		return owner
-	case "finally":
-		e.callBack(c.arg(0), c.at)
-		return owner
 	case "get":
 		return withDefault(e.member(owner, c.arg(0), c.at), c.arg(1))
-	case "includes", "has", "contains", "containskey", "hasownproperty":
+	case "includes", "has":
 		return e.compare(ir.In, c.arg(0), owner).value()
 	}
 	for _, family := range []func(*value, string, call) *value{e.collectionMethod, e.textMethod} {
@@ -43,7 +40,7 @@ func (e *evaluator) method(owner *value, name string, c call) *value {
 func (e *evaluator) collectionMethod(owner *value, name string, c call) *value {
 	first := c.arg(0)
 	switch {
-	case owner.kind == list && (name == "push" || name == "append" || name == "add" || name == "unshift"):
+	case owner.kind == list && (name == "push" || name == "append" || name == "add"):
 		e.extend(owner, c.args...)
 		return anything
 	case owner.kind == list && name == "extend":
@@ -58,10 +55,7 @@ func (e *evaluator) collectionMethod(owner *value, name string, c call) *value {
 		e.merge(owner, first)
 		e.merge(owner, namedObject(c))
 		return nothing
-	case owner.kind == object && (name == "setdefault" || name == "add"):
-		e.setMember(owner, first, c.arg(1))
-		return c.arg(1)
-	case owner.kind == object && (name == "pop" || name == "remove"):
+	case owner.kind == object && name == "pop":
 		removed := e.member(owner, first, c.at)
 		e.setMember(owner, first, nothing)
 		return removed
@@ -69,7 +63,7 @@ func (e *evaluator) collectionMethod(owner *value, name string, c call) *value {
 		return e.joinList(owner, first)
 	}
 	switch name {
-	case "map", "flatmap", "foreach", "filter", "find", "some", "every":
+	case "map", "foreach", "filter", "find", "some", "every":
 		if first.kind != function && first.kind != library {
 			return nil
 		}
@@ -117,9 +111,9 @@ func (e *evaluator) joinList(items, separator *value) *value {
 func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 	first := c.arg(0)
 	switch name {
-	case "tostring", "read", "readtoend", "text", "encode", "copy":
+	case "tostring", "read", "readtoend", "encode", "group":
 		return owner
-	case "trim", "strip", "lstrip", "rstrip", "trimstart", "trimend":
+	case "trim", "strip", "lstrip", "rstrip", "trimend":
 		if owner.kind == encoded && (e.unit.language != command.Python || len(c.args) > 0) {
 			return edited(owner) // JavaScript counts a byte-order mark as a blank
 		}
@@ -127,25 +121,20 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 			return edited(owner)
 		}
 		return owner.trimmed()
-	case "tolowercase", "lower", "tolower", "tolowerinvariant", "casefold":
+	case "tolowercase", "lower", "tolowerinvariant":
 		return e.lowered(owner)
-	case "replace", "replaceall", "slice", "substring", "decode", "removeprefix":
-		if found := e.searchFor(owner, first); found != nil && name == "replace" {
-			return found
-		}
+	case "replace", "slice", "substring", "decode", "removeprefix":
 		if name == "decode" && first.holdsPayload() { // the owner is a TextDecoder
 			return edited(first)
 		}
 		e.callUnknown(c)
 		return edited(owner)
-	case "test", "exec", "search", "findall", "fullmatch", "ismatch", "match":
+	case "test", "exec", "search", "match":
 		subject, expression := first, owner
 		if e.unit.language.IsJavaScript() && (name == "match" || name == "search") {
 			subject, expression = owner, first
 		}
 		return e.regexMethod(subject, expression, name)
-	case "group", "groups":
-		return owner
 	case "startswith", "endswith":
 		e.noteComparison(owner, first)
 		whole, known := owner.constant()
@@ -157,24 +146,14 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 	case "format":
 		e.unfollowed(c.all()...)
 		return e.formatted(owner, fieldOfFormat(), nil)
-	case "resolve", "absolute":
+	case "resolve":
 		return e.resolvePath(owner)
-	case "joinpath":
-		return joinPath(append([]*value{owner}, c.args...))
 	case "read_text":
 		return e.fileContent(owner)
 	case "exists", "is_file":
 		return e.exists(owner)
 	}
 	return nil
-}
-
-// searchFor is search for a pattern that may name no field.
-func (e *evaluator) searchFor(subject, expression *value) *value {
-	if written, _ := expression.constant(); !keyInPattern().MatchString(written) {
-		return nil
-	}
-	return e.search(subject, expression)
 }
 
 func (e *evaluator) regexMethod(subject, expression *value, name string) *value {

@@ -163,21 +163,6 @@ func (e *evaluator) noteMissing(path string, at script.Place) {
 	e.summary.Escapes = true
 }
 
-// Once a hook has loaded more than smallHook bytes, a module above smallModule that shows no sign of dealing
-// with a payload or a reply is only searched for words.
-const smallHook, smallModule = 48 << 10, 4 << 10
-
-var signsOfAHook = []string{
-	"stdin", "tool_name", "tool_input", "hook_event_name", "hookSpecificOutput", "user_message", "agent_message",
-	"followup_message", "additional_context", `"permission"`, "permission:",
-}
-
-func (r *Reader) hasSignOfAHook(file *script.File) bool {
-	return r.hookSigns.get(file, func() bool {
-		return slices.ContainsFunc(signsOfAHook, func(sign string) bool { return strings.Contains(file.Text, sign) })
-	})
-}
-
 // loadModule follows a module, once in each process, and returns what it exports.
 func (e *evaluator) loadModule(path string, lang command.Language, at script.Place) *value {
 	if module := e.process.modules[path]; module != nil {
@@ -185,11 +170,6 @@ func (e *evaluator) loadModule(path string, lang command.Language, at script.Pla
 	}
 	file := e.open(path, at)
 	if file == nil {
-		return anything
-	}
-	if e.size > smallHook && len(file.Text) > smallModule && !e.reader.hasSignOfAHook(file) {
-		e.summary.Literals = append(e.summary.Literals, file.Text)
-		e.process.modules[path] = anything
 		return anything
 	}
 	p, u := e.load(file, lang, at)

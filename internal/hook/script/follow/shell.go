@@ -7,7 +7,6 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
-	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/shell"
 )
@@ -168,7 +167,7 @@ func withoutOptions(args []*value) (operands []*value, options string) {
 func (e *evaluator) builtin(name string, args *value, at script.Place) *value {
 	c := call{args: args.parts, at: at}
 	switch name {
-	case ":", "true", "export", "trap", "umask", "shopt", "wait", "sleep":
+	case ":", "true", "trap", "umask", "shopt", "wait", "sleep":
 	case "false":
 		return &value{kind: status, text: "1", at: at}
 	case "echo":
@@ -187,8 +186,8 @@ func (e *evaluator) builtin(name string, args *value, at script.Place) *value {
 		return e.exit(c.arg(0), at)
 	case "exec":
 		return e.exit(e.runCommand(args, at), at)
-	case "command", "builtin", "which", "type":
-		return e.lookForProgram(name, args, at)
+	case "command":
+		return e.lookForProgram(args, at)
 	case "source", ".":
 		return e.include(c.arg(0), at)
 	case "eval":
@@ -242,18 +241,17 @@ func (e *evaluator) printf(c call) {
 	}
 }
 
-// lookForProgram follows `command -v` and its like.
-func (e *evaluator) lookForProgram(name string, args *value, at script.Place) *value {
+// lookForProgram follows `command`, which with an option only looks for a program.
+func (e *evaluator) lookForProgram(args *value, at script.Place) *value {
 	operands, options := withoutOptions(args.parts)
-	if options == "" && (name == "command" || name == "builtin") {
+	if options == "" {
 		return e.runCommand(args, at)
 	}
 	program := call{args: operands}.arg(0)
 	if e.stdout.capture != nil {
 		e.print(program, at)
 	}
-	if e.scope.find(shell.FunctionPrefix+program.text) != nil ||
-		e.prunes(guess.Installed, program.text, at, "what happens without "+program.text) {
+	if e.scope.find(shell.FunctionPrefix+program.text) != nil {
 		return success
 	}
 	return someStatus

@@ -87,7 +87,7 @@ func (e *evaluator) runStart(start command.Start, valueOf func(command.Word) *va
 		if file, found := e.findFile(operands[0]); found {
 			return e.runScript(file, start.Interpreter, operands[1:], at)
 		}
-	case lang == "", lang == command.Perl:
+	case lang == "":
 		return e.startProgram(words[0], words[1:], at)
 	case start.Way == command.RunsCode, start.Way == command.PrintsCode:
 		return e.runInline(lang, operands[0], start.Way == command.PrintsCode, operands[1:], at)

@@ -29,9 +29,9 @@ func (e *evaluator) utility(name string, args []*value, at script.Place) *value 
 	case "tee":
 		e.unfollowed(e.readStdin())
 		e.print(e.stdin, at)
-	case "head", "tail", "cut", "tr", "dd", "sort", "xargs":
+	case "head", "tail", "cut", "tr", "sort", "xargs":
 		e.filter(name, operands, at)
-	case "grep", "egrep", "sed", "awk", "perl", "rg":
+	case "grep", "sed", "awk":
 		return e.searchText(name, operands, options, at)
 	case "mktemp":
 		name := "/temporary file " + strconv.Itoa(len(e.temporary))
@@ -49,7 +49,7 @@ func (e *evaluator) utility(name string, args []*value, at script.Place) *value 
 			return someStatus
 		}
 		e.print(e.pathValue(e.env.ProjectRoot, at), at)
-	case "wc", "date", "mkdir", "logger", "base64", "shasum", "sha256sum", "md5sum":
+	case "wc", "date", "mkdir", "logger", "md5sum":
 		e.unfollowed(args...)
 		e.print(anything, at)
 	default:
@@ -62,7 +62,7 @@ func (e *evaluator) utility(name string, args []*value, at script.Place) *value 
 func (e *evaluator) filter(name string, operands []*value, at script.Place) {
 	last := call{args: operands}.arg(max(0, len(operands)-1))
 	switch {
-	case !e.piped && name != "tr" && name != "dd" && strings.Trim(e.spellings(last)[0].text, "+0123456789") != "":
+	case !e.piped && name != "tr" && strings.Trim(e.spellings(last)[0].text, "+0123456789") != "":
 		e.print(e.fileContent(last), at)
 	case name == "tr" && (last.text == "[:lower:]" || last.text == "a-z"):
 		e.print(e.lowered(e.readStdin()), at)

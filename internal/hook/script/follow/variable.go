@@ -17,9 +17,6 @@ const shellArguments = "@"
 
 func (e *evaluator) lookup(n *ir.Node) *value {
 	if c := e.scope.find(n.Text); c != nil {
-		if c.value.kind == library && c.value.text == "stdin" && e.unit.language == command.PowerShell {
-			return e.readStdin()
-		}
 		return c.value.loaded()
 	}
 	at := e.place(n)
@@ -27,7 +24,7 @@ func (e *evaluator) lookup(n *ir.Node) *value {
 		return e.shellVariable(n.Text, at)
 	}
 	switch n.Text {
-	case "__filename", "__file__", "$pscommandpath":
+	case "__file__":
 		return e.pathValue(e.unit.path, at)
 	case "__dirname", "$psscriptroot":
 		return e.pathValue(filepath.Dir(e.unit.path), at)
@@ -40,12 +37,6 @@ func (e *evaluator) lookup(n *ir.Node) *value {
 		return e.readStdin()
 	case "$args":
 		return e.process.args
-	case "$pwd":
-		return e.process.dir.value
-	case "$myinvocation":
-		return libraryValue(n.Text)
-	case "$ENV":
-		return libraryValue("process.env")
 	}
 	if strings.HasPrefix(n.Text, "$") {
 		return anything

@@ -40,8 +40,6 @@ var (
 		`^(claude([-_]code)?|codex|copilot|gemini|windsurf|opencode)$`)
 	TestsIfStarted = define("tests-if-started", "the module seems to ask whether it was started, and it is imported",
 		`(?i)argv|main|direct|cli|entry|invoked`)
-	Installed = define("installed", "most hooks need this program, so it is taken to be installed",
-		`^(jq|node|python3)$`)
 )
 
 // Guesses about code.
@@ -52,14 +50,8 @@ var (
 		`createRequire|\brequire\s*=|function require\b`)
 	DropsMark = define("drops-mark", "code that names the byte-order mark removes it",
 		`(?i)\x{feff}|feff|utf-8-sig`)
-	ForClaude = define("for-claude", "a branch that names Claude Code, or only leaves, is not meant for Cursor",
-		`(?im)^claude([-_ ]?code)?$|^(process\.)?exit$`)
 	ForCursor = define("for-cursor", "a branch that names Cursor, or a field of its replies, is meant for it",
 		`(?im)^cursor$|additional_context|followup_message|"?permission"?(:|$)`)
-	NamesFile = define("names-file", "a variable of this name is to hold the file that the event is about",
-		`(?i)^(edited|changed|modified|target)_?(file|path)?s?$`)
-	NamesPayload = define("names-payload", "a variable of this name is to hold the whole payload",
-		`(?i)^(hook_?)?(input|payload|json|event_?data|tool_?input|input_?json)$`)
 )
 
 // Guesses about the English that a script prints.

@@ -106,7 +106,7 @@ func (p *parser) arithmetic() *ir.Node {
 		case "+":
 			node = ir.New(ir.Concat, t.at, node, right)
 		case "/":
-			node = ir.CallOf(t.at, "os.path.join", node, right)
+			node = ir.CallOf(t.at, "path.join", node, right)
 		case "%":
 			node = ir.New(ir.Call, t.at, ir.MemberOf(node, t.at, "format"), right)
 		case "|":

@@ -192,7 +192,7 @@ func unaryTest(operator string, value *ir.Node) *ir.Node {
 	case "-t": // Cursor gives a hook no terminal
 		return ir.Leaf(ir.Bool, value.At, "false")
 	}
-	return ir.CallOf(value.At, "os.path.exists", value)
+	return ir.CallOf(value.At, "path.exists", value)
 }
 
 func binaryTest(equality ir.Kind, left *ir.Node, operator string, right *ir.Node) *ir.Node {
