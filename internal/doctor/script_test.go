@@ -1,6 +1,7 @@
 package doctor_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -22,25 +23,13 @@ import (
 // Code's settings if the event has Claude Code's name; EVENT+EVENT registers it twice. A line that must get a warning
 // ends in a comment "want CODE", and no other line may get one. An archive named windows is judged for that system.
 func TestScriptsGetTheWarningsThatTheirCommentsWant(t *testing.T) {
-	archives, _ := filepath.Glob("testdata/scripts/*.txtar")
-	if len(archives) == 0 {
-		t.Fatal("no archives")
-	}
 	variants := map[string]*strings.Replacer{"LF": strings.NewReplacer(), "CRLF": strings.NewReplacer("\n", "\r\n")}
-	for _, path := range archives {
+	for name, archive := range scriptArchives(t) {
 		for variant, lineEnds := range variants {
-			name := strings.TrimSuffix(filepath.Base(path), ".txtar")
 			t.Run(name+"/"+variant, func(t *testing.T) {
-				archive, err := txtar.ParseFile(path)
-				if err != nil {
-					t.Fatal(err)
-				}
-				project, system := t.TempDir(), "linux"
-				if name == "windows" {
-					system = name
-				}
+				project := t.TempDir()
 				want := unpackScripts(t, project, archive, lineEnds)
-				got := scriptWarnings(t, project, system)
+				got := scriptWarnings(t, project, systemOf(name))
 				for place, message := range got {
 					if !slices.Contains(want, place) {
 						t.Errorf("unwanted: %s %s", place, message)
@@ -54,6 +43,36 @@ func TestScriptsGetTheWarningsThatTheirCommentsWant(t *testing.T) {
 			})
 		}
 	}
+}
+
+// scriptArchives returns the archives by name.
+func scriptArchives(t *testing.T) map[string]*txtar.Archive {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/scripts/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("no archives")
+	}
+	archives := map[string]*txtar.Archive{}
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		archives[strings.TrimSuffix(filepath.Base(path), ".txtar")] = archive
+	}
+	return archives
+}
+
+func systemOf(archive string) string {
+	if archive == "windows" {
+		return archive
+	}
+	return "linux"
+}
+
+func runnerOf(file string) string {
+	runners := map[string]string{".sh": "bash", ".dash": "sh", ".py": "python3", ".ts": "bun", ".ps1": "pwsh -File"}
+	return cmp.Or(runners[filepath.Ext(file)], "node")
 }
 
 var wanted = regexp.MustCompile(`want (HP7\d\d)`)
@@ -70,7 +89,6 @@ func unpackScripts(t *testing.T, project string, archive *txtar.Archive, lineEnd
 			t.Fatal(err)
 		}
 	}
-	runners := map[string]string{".sh": "bash", ".dash": "sh", ".py": "python3", ".ts": "bun", ".ps1": "pwsh -File"}
 	ours, claudes := map[string][]any{}, map[string][]any{}
 	var want []string
 	for _, file := range archive.Files {
@@ -80,10 +98,7 @@ func unpackScripts(t *testing.T, project string, archive *txtar.Archive, lineEnd
 				want = append(want, fmt.Sprintf("%s:%d %s", file.Name, i+1, match[1]))
 			}
 		}
-		runner := runners[filepath.Ext(file.Name)]
-		if runner == "" {
-			runner = "node"
-		}
+		runner := runnerOf(file.Name)
 		if !strings.HasSuffix(runner, "sh") { // a shell cannot run a script with CRLF
 			text = lineEnds.Replace(text)
 		}

@@ -185,6 +185,7 @@ func (e *evaluator) callClosure(target *value, c call) *value {
 		return e.unfollowed(c.all()...)
 	}
 	if e.wasted[code.node] > maxWaste && !slices.ContainsFunc(c.all(), (*value).fromPayload) {
+		e.leaveOut(c.at, "this call was not read: earlier calls of the function had no effect on the hook's work")
 		return e.unfollowed(c.all()...)
 	}
 	outer, steps, effects := e.frame, e.steps, e.effects

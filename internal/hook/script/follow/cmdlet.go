@@ -55,7 +55,7 @@ func (e *evaluator) callCmdlet(name string, c call) *value {
 	switch name {
 	case "write-output", "echo", "out-string":
 		return input
-	case "write-host":
+	case "write-host", "console.writeline", "stdout.writeline":
 		e.write(e.process.console, input, c.at)
 	case "write-error":
 		e.write(toStderr, input, c.at)

@@ -80,14 +80,18 @@ func (e *evaluator) gap(at script.Place, format string, args ...any) {
 
 // prunes reports whether a guess holds for a text, and then records the branch that it leaves out.
 func (e *evaluator) prunes(g *guess.Guess, text string, at script.Place, branch string) bool {
-	if !g.Holds(text) {
-		return false
+	holds := g.Holds(text)
+	if holds {
+		e.leaveOut(at, branch+" was not read: "+g.Reason)
 	}
-	reason := branch + " was not read: " + g.Reason
+	return holds
+}
+
+// leaveOut records, once for each file and reason, code that is passed over by choice.
+func (e *evaluator) leaveOut(at script.Place, reason string) {
 	if !slices.ContainsFunc(e.pruned, func(gap script.Gap) bool { return gap.Reason == reason && gap.File == at.File }) {
 		e.pruned = append(e.pruned, script.Gap{Place: at, Reason: reason})
 	}
-	return true
 }
 
 func (e *evaluator) fault(kind script.FaultKind, at script.Place, detail string) {

@@ -44,6 +44,19 @@ func TestWhatIsPastALimitBecomesAGap(t *testing.T) {
 	}
 }
 
+func TestWhatIsLeftOutByChoiceBecomesAGap(t *testing.T) {
+	for want, code := range map[string]string{
+		"with HOOK_DEBUG set":  `[ -n "$HOOK_DEBUG" ] && echo text`,
+		"the branch for codex": `[ "$(agent)" = codex ] && echo text`,
+		"this call":            "idle() {\n" + strings.Repeat("a=b\n", maxWaste) + "}\nidle\nidle",
+	} {
+		summary := summarize(t, t.TempDir(), ".sh", code)
+		if len(summary.Gaps) != 1 || !strings.Contains(summary.Gaps[0].Reason, want) || len(summary.Outputs) > 0 {
+			t.Errorf("%s: got the gaps %v and the outputs %v", want, summary.Gaps, summary.Outputs)
+		}
+	}
+}
+
 func TestNothingOutsideTheConfinesIsRead(t *testing.T) {
 	dir, outside := t.TempDir(), filepath.Join(t.TempDir(), "lib.sh")
 	if err := os.WriteFile(outside, []byte("echo outside"), 0o644); err != nil {

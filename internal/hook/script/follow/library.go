@@ -7,13 +7,14 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
 // synonyms give one name to the things that several languages, or one under several names, provide.
 var synonyms = map[string]string{
 	"process.stdin": "stdin", "sys.stdin": "stdin", "Bun.stdin": "stdin", "Deno.stdin": "stdin",
 	"console.In": "stdin", "stdin.readable": "stdin",
-	"process.stdout": "stdout", "sys.stdout": "stdout", "stdout.buffer": "stdout",
+	"process.stdout": "stdout", "sys.stdout": "stdout", "stdout.buffer": "stdout", "console.Out": "stdout",
 	"process.stderr": "stderr", "sys.stderr": "stderr",
 	"os.environ": "process.env", "os.path": "path", "path.posix": "path", "fs.promises": "fs",
 }
@@ -197,7 +198,7 @@ func (e *evaluator) callData(name string, c call) *value {
 		return result
 	case "Buffer.concat":
 		return e.element(first, c.at)
-	case "edited":
+	case ir.Edited:
 		return edited(first)
 	case "typeof", "isinstance", "Array.isArray":
 		e.noteDecoded(first)

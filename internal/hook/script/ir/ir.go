@@ -72,6 +72,9 @@ const (
 // ImportedModule names the variable that holds a module while an import takes names from it.
 const ImportedModule = "imported module"
 
+// Edited names the function that stands for a change which keeps a text's meaning, such as removing its quotes.
+const Edited = "edited"
+
 // Node is one construct of a program. A child that is left out is nil.
 type Node struct {
 	Kind Kind

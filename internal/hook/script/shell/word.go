@@ -106,7 +106,7 @@ func parameter(p *syntax.ParamExp) *ir.Node {
 	case p.Slice != nil:
 		return ir.New(ir.Unknown, at(p), name)
 	case p.Repl != nil:
-		return ir.CallOf(at(p), "edited", name)
+		return ir.CallOf(at(p), ir.Edited, name)
 	case p.Exp == nil:
 		return name
 	}
@@ -127,7 +127,7 @@ func parameter(p *syntax.ParamExp) *ir.Node {
 			return ir.CallOf(at(p), "path.dirname", name)
 		}
 	}
-	return ir.CallOf(at(p), "edited", name, operand)
+	return ir.CallOf(at(p), ir.Edited, name, operand)
 }
 
 // test translates the inside of [[ ]].
