@@ -242,7 +242,8 @@ func (e *evaluator) noteHostTest(test *ir.Node, outcome *value, then, otherwise 
 		c := e.scope.find(name)
 		return c != nil && c.value.variable == claudeVariable
 	})
-	if then != nil && !uses && !guess.ForCursor.Holds(taken) && guess.ForCursor.Holds(wordsOf(otherwise, ir.Text)) {
+	if then != nil && !uses && !guess.ForCursor.Holds(taken) &&
+		(guess.ForClaude.Holds(taken) || guess.ForCursor.Holds(wordsOf(otherwise, ir.Text))) {
 		for test.Is(ir.Block) && len(test.Kids) > 0 {
 			test = test.Kids[0]
 		}

@@ -1,7 +1,6 @@
 // Package guess holds all that script reading concludes from mere words, and cannot know.
 //
-// A guess stays only while it wins a finding, or spares a false one, on real scripts. Each has a fixture in
-// internal/doctor/testdata/scripts that fails without it.
+// Each guess wins a finding or spares a false one, and has a fixture in internal/doctor/testdata/scripts that shows it.
 package guess
 
 import (
@@ -50,6 +49,8 @@ var (
 		`createRequire|\brequire\s*=|function require\b`)
 	DropsMark = define("drops-mark", "code that names the byte-order mark removes it",
 		`(?i)\x{feff}|feff|utf-8-sig`)
+	ForClaude = define("for-claude", "a branch that names Claude Code, or only leaves, is not meant for Cursor",
+		`(?im)^claude([-_ ]?code)?$|^(process\.)?exit$`)
 	ForCursor = define("for-cursor", "a branch that names Cursor, or a field of its replies, is meant for it",
 		`(?im)^cursor$|additional_context|followup_message|"?permission"?(:|$)`)
 )
