@@ -2,14 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"io"
 	"slices"
-	"strings"
 
+	"github.com/hookproof/hookproof/internal/author/manual"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor"
-	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/text/advice"
-	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 type doctorCmd struct {
@@ -52,7 +51,11 @@ Examples:
 // Run checks, after any repairs, and prints the report.
 func (c *doctorCmd) Run(host *Host) error {
 	if c.Explain != "" {
-		return explain(host, c.Explain)
+		text, err := manual.Explain(c.Explain)
+		if err == nil {
+			_, err = io.WriteString(host.Stdout, text)
+		}
+		return err
 	}
 	if err := c.expandShorthands(); err != nil {
 		return err
@@ -72,12 +75,9 @@ func (c *doctorCmd) Run(host *Host) error {
 		return err
 	}
 	report.Fixes = repairs.Fixed
-	how := doctor.Printing{View: host.pageView(options.Project), Format: c.Format, Question: c.repeatFlags(host)}
-	how.Verbose = c.Verbose
-	for _, system := range c.OS {
-		how.OSFlags += " --os " + system
-	}
-	if err := options.Print(host.Stdout, report, how); err != nil {
+	view := host.view(options.Project)
+	view.Verbose = c.Verbose
+	if err := options.Print(host.Stdout, report, c.Format, view); err != nil {
 		return err
 	}
 	if !report.OK {
@@ -88,26 +88,20 @@ func (c *doctorCmd) Run(host *Host) error {
 
 // expandShorthands turns DIR and --json into the flags that they stand for.
 func (c *doctorCmd) expandShorthands() error {
-	switch {
-	case c.Dir != "" && c.Project != "":
+	if c.Dir != "" && c.Project != "" {
 		return advice.Usagef("DIR and --project both name the project: use one")
-	case c.JSON && c.Format != "text" && c.Format != "json":
-		return advice.Usagef("--json and --format %s both choose the format: use one", c.Format)
-	case c.JSON:
-		c.Format = "json"
 	}
 	c.Project = cmp.Or(c.Project, c.Dir)
-	return nil
+	return chooseFormat(&c.Format, c.JSON)
 }
 
 // doctorOptions returns the options for a plain examination of what --project and --profile name.
 // Either may be "", for the nearest project and the default profile.
 func (h *Host) doctorOptions(project, profile string) doctor.Options {
-	options := doctor.Options{Options: survey.Options{
-		Project: h.Abs(project), Profile: h.Profile(profile), Home: h.Home, Commands: h.commands(project, profile),
-		HostOS: h.OS, Env: h.Env, Getenv: h.Getenv, Now: h.Now(),
-	}}
-	options.Version = Version()
+	options := doctor.Options{Version: Version()}
+	options.Project, options.Profile, options.Home = h.Abs(project), h.Profile(profile), h.Home
+	options.Commands = h.commands(project, profile)
+	options.HostOS, options.Env, options.Getenv, options.Now = h.OS, h.Env, h.Getenv, h.Now()
 	if project == "" {
 		options.Project = doctor.FindProject(h.Dir, h.Home)
 	}
@@ -119,7 +113,7 @@ func (c *doctorCmd) options(host *Host) (doctor.Options, error) {
 	options := host.doctorOptions(c.Project, c.Profile)
 	options.ProjectOnly, options.Logs = c.Scope == "project", host.Abs(c.Logs)
 	options.Ignore, options.AllowEvents, options.Strict = c.Ignore, c.AllowEvent, c.Strict
-	options.Trace, options.Match, options.Live = c.Trace, c.Match, c.live(host, options.Project)
+	options.Trace, options.Match, options.Live = c.Trace, c.Match, c.live(host)
 	c.OS = slices.Compact(slices.Sorted(slices.Values(c.OS)))
 	if len(c.OS) == 1 {
 		options.OS = c.OS[0]
@@ -188,32 +182,4 @@ func (c *doctorCmd) fix(host *Host, options doctor.Options) (doctor.Repairs, err
 	}
 	repairs.Print(p, c.DryRun, err)
 	return repairs, err
-}
-
-// repeatFlags returns the flags that ask this run's question again, each after a space. They change no file.
-func (c *doctorCmd) repeatFlags(host *Host) string {
-	var flags strings.Builder
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				flags.WriteString(" " + flag + " " + quote.For(host.OS, value))
-			}
-		}
-	}
-	if c.Scope == "project" {
-		add("--scope", c.Scope)
-	}
-	if c.Strict {
-		flags.WriteString(" --strict")
-	}
-	add("--ignore", c.Ignore...)
-	add("--allow-event", c.AllowEvent...)
-	add("--logs", c.Logs)
-	add("--trace", c.Trace)
-	add("--match", c.Match)
-	if c.Replay {
-		flags.WriteString(" --run")
-	}
-	add("--payload", c.Payload)
-	return flags.String()
 }

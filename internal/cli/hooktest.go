@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
-	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
 
@@ -48,7 +47,6 @@ func (c *testCmd) Run(host *Host) error {
 		return err
 	}
 	p := host.page("text", options.Project)
-	p.Repository = survey.Repository(cmp.Or(options.Project, host.Dir))
 	text := &hooktest.Text{Page: p}
 	if c.Format == "text" {
 		options.Finished = text.Case
@@ -57,9 +55,9 @@ func (c *testCmd) Run(host *Host) error {
 	if err != nil {
 		return err
 	}
-	problems := []error{c.print(host, report, text)}
+	problems := []error{text.End(report, c.Format, cmp.Or(options.Project, host.Dir))}
 	for _, mistake := range report.Mistakes {
-		problems = append(problems, errors.New(diag.Printable(mistake.Describe(p.View))))
+		problems = append(problems, errors.New(page.Safe(mistake.Describe(p.View))))
 	}
 	if err := errors.Join(problems...); err != nil || report.OK {
 		return err
@@ -85,8 +83,6 @@ func (c *testCmd) options(host *Host) (hooktest.Options, error) {
 		options.Files = append(options.Files, host.Abs(string(file)))
 	}
 	switch {
-	case c.JSON && c.Format != "text" && c.Format != "json":
-		return options, advice.Usagef("--json and --format %s both choose the output: use one", c.Format)
 	case c.Project != "" && !tree.IsFolder(options.Project):
 		return options, advice.Usagef("--project: %s is not a folder", options.Project)
 	case c.Project != "" && tree.SameFile(options.Project, host.Home):
@@ -97,22 +93,5 @@ func (c *testCmd) options(host *Host) (hooktest.Options, error) {
 			Fix:   "Name one with --project DIR, or start with `hookproof init EVENT`.",
 		}
 	}
-	if c.JSON {
-		c.Format = "json"
-	}
-	return options, nil
-}
-
-func (c *testCmd) print(host *Host, report hooktest.Report, text *hooktest.Text) error {
-	switch {
-	case c.Format == "json":
-		return diag.WriteJSON(host.Stdout, report)
-	case c.Format == "junit":
-		return hooktest.JUnit(host.Stdout, report, text.Page.View)
-	case c.Format == "github":
-		hooktest.GitHub(text.Page, report)
-	case len(report.Mistakes) == 0:
-		text.End(report)
-	}
-	return text.Page.Err()
+	return options, chooseFormat(&c.Format, c.JSON)
 }

@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -124,7 +123,10 @@ func (h *Host) Width() int {
 }
 
 // Notify writes one line of progress.
-func (h *Host) Notify(message string) { fmt.Fprintln(h.Stderr, diag.Safe(h.shorten(message))) }
+func (h *Host) Notify(message string) {
+	p := h.notes("")
+	p.Line("%s", p.Shorten(message))
+}
 
 // Engine returns the transaction engine as every writing command uses it.
 func (h *Host) Engine() txn.Engine {

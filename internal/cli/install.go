@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/install"
+	"github.com/hookproof/hookproof/internal/install/report"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -79,9 +79,9 @@ func (c *installCmd) Run(host *Host) error {
 	} else {
 		results, err = host.installer().Install(host.Ctx, req)
 	}
-	out := outcome{Command: "install", DryRun: c.DryRun, Installs: results}
+	out := report.Outcome{Command: "install", DryRun: c.DryRun, Installs: results}
 	if err != nil || !c.Live {
-		return out.print(host, req, c.JSON, err)
+		return host.printOutcome(out, req, c.JSON, err)
 	}
 	return c.watchLive(host, req, out)
 }
@@ -101,22 +101,22 @@ func (c *installCmd) checkLike() error {
 }
 
 // watchLive follows an install with the doctor's --live. The install stands whatever that finds.
-func (c *installCmd) watchLive(host *Host, req install.Request, out outcome) error {
+func (c *installCmd) watchLive(host *Host, req install.Request, out report.Outcome) error {
 	if !c.JSON {
-		if err := out.print(host, req, false, nil); err != nil {
+		if err := host.printOutcome(out, req, false, nil); err != nil {
 			return err
 		}
 	}
 	options := host.doctorOptions(req.Project, req.Profile)
 	options.Ignore, options.AllowEvents = c.Ignore, c.AllowEvent
-	options.Logs, options.Live = host.Abs(c.Logs), c.live(host, options.Project)
-	report, err := doctor.Run(host.Ctx, options)
+	options.Logs, options.Live = host.Abs(c.Logs), c.live(host)
+	found, err := doctor.Run(host.Ctx, options)
 	if c.JSON {
-		out.Live = diag.MaskFindings(report.Findings)
-		return out.print(host, req, true, err)
+		out.Live = found.Findings
+		return host.printOutcome(out, req, true, err)
 	}
 	if err != nil {
 		return err
 	}
-	return options.Print(host.Stdout, report, doctor.Printing{View: host.pageView(options.Project)})
+	return options.Print(host.Stdout, found, "text", host.view(options.Project))
 }

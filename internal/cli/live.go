@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/hookproof/hookproof/internal/doctor"
@@ -29,64 +26,12 @@ func (f liveFlags) checkLive(profileDir string, dryRun bool) error {
 	return nil
 }
 
-// live returns what --live asks of the doctor, or nil without that flag. The project may be "".
-func (f liveFlags) live(host *Host, project string) *doctor.Live {
+// live returns what --live asks of the doctor, or nil without that flag.
+func (f liveFlags) live(host *Host) *doctor.Live {
 	if !f.Live {
 		return nil
 	}
-	meter := &countdown{host: host, project: project, told: map[string]bool{}}
-	return &doctor.Live{Engine: host.Engine(), Wait: f.Wait, Now: host.Now, Progress: meter.show, Ended: meter.clear}
-}
-
-// countdown tells the user what to do in Cursor, and then what has arrived and how much time is left.
-type countdown struct {
-	host    *Host
-	project string
-	told    map[string]bool // the channels whose arrival was announced
-	begun   bool
-	seconds int // as last shown
-	width   int // of the line that a terminal is showing
-}
-
-func (c *countdown) show(waiting doctor.Waiting) {
-	seconds := int((waiting.Left + time.Second - 1) / time.Second)
-	if !c.begun {
-		c.begun, c.seconds = true, seconds
-		c.instruct(waiting.Planted)
-	}
-	for _, channel := range waiting.Arrived {
-		if !c.told[channel] {
-			c.told[channel] = true
-			c.clear()
-			c.host.Notify("arrived: " + channel)
-		}
-	}
-	line := timeLeft(seconds)
-	switch {
-	case seconds == 0:
-	case c.host.Terminal(c.host.Stderr) && (seconds != c.seconds || c.width == 0):
-		c.clear()
-		fmt.Fprint(c.host.Stderr, line)
-		c.width = len(line)
-	case seconds != c.seconds && seconds%10 == 0:
-		c.host.Notify(line)
-	}
-	c.seconds = seconds
-}
-
-func (c *countdown) instruct(channels []string) {
-	c.host.Notify("A harmless canary is among your " + strings.Join(channels, ", ") + ". Now, in Cursor:")
-	c.host.Notify("  1. With " + cmp.Or(c.project, "any workspace") +
-		` open, run "Developer: Reload Window" from the command palette, so that plugins load.`)
-	c.host.Notify(`  2. Ask the agent to use a tool, such as: run "echo hello" in the terminal.`)
-	c.host.Notify(timeLeft(c.seconds) + ". Ctrl-C stops; either way the canaries are removed.")
-}
-
-func timeLeft(seconds int) string { return fmt.Sprintf("Waiting for Cursor: %ds left", seconds) }
-
-func (c *countdown) clear() {
-	if c.width > 0 {
-		fmt.Fprintf(c.host.Stderr, "\r%*s\r", c.width, "")
-		c.width = 0
+	return &doctor.Live{
+		Engine: host.Engine(), Wait: f.Wait, Now: host.Now, Notes: host.notes(""), Terminal: host.Terminal(host.Stderr),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hookproof/hookproof/internal/install"
+	"github.com/hookproof/hookproof/internal/install/report"
 )
 
 type repairCmd struct {
@@ -44,5 +45,5 @@ func (c *repairCmd) Run(host *Host) error {
 	req.Source = install.SourceOf(c.Source, host.Abs)
 	c.applyWrite(&req)
 	results, err := host.installer().Repair(host.Ctx, req)
-	return outcome{Command: "repair", DryRun: c.DryRun, Installs: results}.print(host, req, c.JSON, err)
+	return host.printOutcome(report.Outcome{Command: "repair", DryRun: c.DryRun, Installs: results}, req, c.JSON, err)
 }

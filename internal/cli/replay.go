@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor"
-	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
@@ -29,9 +27,10 @@ func (f replayFlags) replay(host *Host, options doctor.Options) (*doctor.Replay,
 	if !f.Replay {
 		return nil, nil
 	}
-	asked := &doctor.Replay{Dir: host.Dir, Confirm: func(runs []*replay.Trial) error {
-		return f.confirm(host, host.view(options.Project), runs)
-	}}
+	asked := &doctor.Replay{Dir: host.Dir, PayloadFile: f.Payload, Notes: host.notes(options.Project)}
+	if !f.Yes {
+		asked.Confirm = func() error { return confirm(host) }
+	}
 	if f.Payload == "" {
 		return asked, nil
 	}
@@ -43,22 +42,8 @@ func (f replayFlags) replay(host *Host, options doctor.Options) (*doctor.Replay,
 	return asked, err
 }
 
-// confirm lists what will run, and gets the user's consent.
-func (f replayFlags) confirm(host *Host, view diag.View, runs []*replay.Trial) error {
-	if len(runs) == 0 {
-		host.Notify("No hook to run.")
-		return nil
-	}
-	host.Notify("--run executes " + diag.Plural(len(runs), "hook") + " for real, with any side effects:")
-	for i, run := range runs {
-		if i == 0 || run.Entry.Source != runs[i-1].Entry.Source {
-			host.Notify("  " + run.Entry.Source.Subject + ", in " + view.Path(run.Hook.Dir))
-		}
-		host.Notify("    " + run.Entry.Event + ": " + run.Entry.Command)
-	}
-	if f.Yes {
-		return nil
-	}
+// confirm gets the user's consent to run hooks.
+func confirm(host *Host) error {
 	if !host.Terminal(host.Stdin) {
 		return errNoTerminal()
 	}

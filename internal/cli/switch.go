@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/install/report"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -53,5 +54,5 @@ func (c *switchCmd) Run(host *Host) error {
 	if c.on {
 		name = "enable"
 	}
-	return outcome{Command: name, DryRun: c.DryRun, Installs: results}.print(host, req, c.JSON, err)
+	return host.printOutcome(report.Outcome{Command: name, DryRun: c.DryRun, Installs: results}, req, c.JSON, err)
 }

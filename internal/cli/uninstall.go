@@ -1,6 +1,9 @@
 package cli
 
-import "github.com/hookproof/hookproof/internal/text/advice"
+import (
+	"github.com/hookproof/hookproof/internal/install/report"
+	"github.com/hookproof/hookproof/internal/text/advice"
+)
 
 type uninstallCmd struct {
 	targetFlags
@@ -34,5 +37,5 @@ func (c *uninstallCmd) Run(host *Host) error {
 	req.Plugins, req.All = c.Plugin, c.All
 	c.applyWrite(&req)
 	results, err := host.installer().Uninstall(host.Ctx, req)
-	return outcome{Command: "uninstall", DryRun: c.DryRun, Installs: results}.print(host, req, c.JSON, err)
+	return host.printOutcome(report.Outcome{Command: "uninstall", DryRun: c.DryRun, Installs: results}, req, c.JSON, err)
 }

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"path/filepath"
-
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/install"
+	"github.com/hookproof/hookproof/internal/install/report"
 )
 
 type wrapperCmd struct {
@@ -27,31 +25,18 @@ Examples:
 
 // Run writes the script, or shows what would change.
 func (c *wrapperCmd) Run(host *Host) error {
-	result, err := host.installer().WriteWrapper(host.Ctx, install.WrapperRequest{
+	req := install.WrapperRequest{
 		Plugin: host.Abs(c.Dir), Shown: c.Dir, Profile: host.Profile(""),
 		Package: c.Package, Namespace: c.Namespace, DryRun: c.DryRun,
-	})
+	}
+	result, err := host.installer().WriteWrapper(host.Ctx, req)
 	if err != nil {
 		return err
 	}
-	page := newPage(host, "")
-	switch {
-	case result.Changed:
-		page.line("Wrote %s, which runs %s.", result.Script, result.Pin)
-		if result.Launcher != "" {
-			page.line("Wrote %s, which starts it on Windows too.", result.Launcher)
-		}
-	case !c.DryRun:
-		page.line("%s is up to date, and runs %s.", result.Script, result.Pin)
-	case len(result.Changes) == 0:
-		page.line("%s is up to date.", result.Script)
-	}
-	for _, change := range result.Changes {
-		_ = diag.TextDiff(page, "Would "+change.Action+" "+filepath.Join(c.Dir, change.Path), change.Diff, page.view)
-	}
-	err = page.flush()
+	p := host.page("text", "")
+	report.Wrapper(p, req, result)
 	if result.Next != "" {
 		host.Notify(result.Next)
 	}
-	return err
+	return p.Err()
 }

@@ -7,20 +7,15 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/bugreport"
+	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
-// Printing says how a report is shown.
-type Printing struct {
-	page.View
-	Format   string // text, json, sarif, github or markdown
-	OSFlags  string // the run's --os flags, each after a space
-	Question string // likewise, the other flags that ask the run's question again
-}
-
-// Print writes the report of a run with these options.
-func (o Options) Print(w io.Writer, report diag.Report, how Printing) error {
+// Print writes the report of a run with these options, as text, json, sarif, github or markdown.
+func (o Options) Print(w io.Writer, report diag.Report, format string, how page.View) error {
 	view := diag.View{
 		Project: o.Project, Home: o.Home, Color: how.Color, Width: how.Width, Verbose: how.Verbose,
 		TraceOnly: o.Replay == nil && o.Live == nil, Codes: Codes(), Version: o.Version,
@@ -28,11 +23,15 @@ func (o Options) Print(w io.Writer, report diag.Report, how Printing) error {
 	for _, flag := range o.Commands.Doctor() {
 		view.FixFlags += " " + flag
 	}
-	view.FixFlags += how.OSFlags
+	for _, system := range append([]string{o.OS}, o.Systems...) {
+		if system != "" {
+			view.FixFlags += " --os " + system
+		}
+	}
 	if o.Live == nil {
 		view.LiveCommand = o.Commands.Doctor().Command("doctor --live")
 	}
-	switch how.Format {
+	switch format {
 	case "json":
 		return diag.JSON(w, report)
 	case "sarif":
@@ -44,11 +43,37 @@ func (o Options) Print(w io.Writer, report diag.Report, how Printing) error {
 	case "markdown":
 		physicalHome, _ := tree.Physical(o.Home) // "" if there is no home to hide
 		return bugreport.Write(w, report, bugreport.Run{
-			View: view, Command: "hookproof doctor" + view.FixFlags + how.Question,
+			View: view, Command: "hookproof doctor" + view.FixFlags + o.question(),
 			Homes: []string{physicalHome, o.Home}, Payload: o.Replay != nil && o.Replay.Payload.Whole,
 		})
 	}
 	return diag.Text(w, report, view)
+}
+
+// question returns the further flags that ask this run's question again. They change no file.
+func (o Options) question() (flags string) {
+	if o.ProjectOnly {
+		flags += " --scope project"
+	}
+	if o.Strict {
+		flags += " --strict"
+	}
+	flags += o.flags("--ignore", o.Ignore...) + o.flags("--allow-event", o.AllowEvents...) + o.flags("--logs", o.Logs)
+	flags += o.flags("--trace", o.Trace) + o.flags("--match", o.Match)
+	if o.Replay != nil {
+		flags += " --run" + o.flags("--payload", o.Replay.PayloadFile)
+	}
+	return flags
+}
+
+// flags spells a flag once for each value that is not empty, each time after a space.
+func (o Options) flags(name string, values ...string) (flags string) {
+	for _, value := range values {
+		if value != "" {
+			flags += " " + name + " " + quote.For(o.HostOS, value)
+		}
+	}
+	return flags
 }
 
 // Print lists what was repaired, or in a dry run what would be, with the diffs. The error is the one of Fix.
@@ -74,4 +99,24 @@ func (r Repairs) Print(p *page.Page, dryRun bool, err error) {
 		p.Line("\nNothing was written.")
 	}
 	p.Gap()
+}
+
+// announce lists the hooks that are about to run, and gets consent.
+func (r *Replay) announce(runs []*replay.Trial) error {
+	p := r.Notes
+	if len(runs) == 0 {
+		p.Line("No hook to run.")
+		return nil
+	}
+	p.Line("--run executes %s for real, with any side effects:", english.Plural(len(runs), "hook"))
+	for i, run := range runs {
+		if i == 0 || run.Entry.Source != runs[i-1].Entry.Source {
+			p.Line("  %s, in %s", run.Entry.Source.Subject, p.Path(run.Hook.Dir))
+		}
+		p.Line("    %s: %s", run.Entry.Event, p.Shorten(run.Entry.Command))
+	}
+	if r.Confirm == nil {
+		return nil
+	}
+	return r.Confirm()
 }

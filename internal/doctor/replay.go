@@ -10,14 +10,18 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // Replay says how to run the hooks, as Cursor would.
 type Replay struct {
 	Payload replay.Action // from ReadPayload; zero for samples
 	Dir     string        // stands in for the workspace where there is no project
-	// Confirm is shown the hooks that may be about to run, which may be none. If it returns an error, none runs.
-	Confirm func([]*replay.Trial) error
+	// PayloadFile is where Payload was read, as the user spelt it.
+	PayloadFile string
+	// Notes is shown the hooks that may be about to run. If Confirm is set and then returns an error, none runs.
+	Notes   *page.Page
+	Confirm func() error
 }
 
 // scene is one action of a replay.
@@ -44,7 +48,7 @@ func replayHooks(ctx context.Context, s *survey.Survey, options Options) (*check
 		stage.Version = builds[0].Version
 	}
 	scenes := withOpening(stage, scenesFor(stage, options))
-	if err := options.Replay.Confirm(mayRun(stage, scenes)); err != nil {
+	if err := options.Replay.announce(mayRun(stage, scenes)); err != nil {
 		return nil, err
 	}
 	played := &check.Replay{Trials: map[*survey.Hook]*replay.Trial{}}

@@ -56,8 +56,7 @@ func (c *command) gate(a attempt) (verdict, error) {
 	seen.accepted = slices.Compact(seen.accepted)
 
 	blocking, shown := 0, map[diag.Group]bool{}
-	findings := diag.MaskFindings(report.Findings)
-	for _, f := range findings {
+	for _, f := range report.Findings {
 		// What is well is no news unless it is this install's, and other installs speak for themselves.
 		shown[f.Group()] = shown[f.Group()] || isOwn(f) || (f.Severity > diag.Info && f.Install == "")
 		// Taking back an --ignore must work while the fault is there.
@@ -65,7 +64,7 @@ func (c *command) gate(a attempt) (verdict, error) {
 			blocking++
 		}
 	}
-	seen.findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return !shown[f.Group()] })
+	seen.findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { return !shown[f.Group()] })
 	if blocking == 0 {
 		return seen, nil
 	}

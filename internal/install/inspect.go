@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
@@ -66,13 +65,13 @@ func (in *Installer) Inspect(ctx context.Context, request Request) (Inspection, 
 		} else if err := plugin.read(reader.Previewer(notes), from, entry, differ); err != nil {
 			plugin.Problem = causeOf(reader.Relabel(err))
 		}
-		plugin.Description = diag.Mask(cmp.Or(plugin.Description, entry.Node.Get("description").Str()))
+		plugin.Description = cmp.Or(plugin.Description, entry.Node.Get("description").Str())
 		found.Plugins = append(found.Plugins, plugin)
 	}
 	if found.Rule, err = reviewOfAgentsFile(from); err != nil {
 		notes.Warn("%s.", causeOf(reader.Relabel(err)))
 	}
-	found.Warnings = advice.Masked(advice.Distinct(notes.Warnings))
+	found.Warnings = advice.Distinct(notes.Warnings)
 	return found, ctx.Err()
 }
 
@@ -109,9 +108,9 @@ func (p *InspectedPlugin) read(
 	return nil
 }
 
-// causeOf returns what went wrong in one line, without secrets.
+// causeOf returns what went wrong in one line.
 func causeOf(err error) string {
-	problem := advice.ProblemOf(err).Masked()
+	problem := advice.ProblemOf(err)
 	if len(problem.Details) == 0 {
 		return problem.Cause
 	}

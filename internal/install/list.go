@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/profile"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/record"
@@ -40,7 +39,7 @@ func (in *Installer) List(ctx context.Context, request Request) (Overview, error
 			listing := Listing{Summary: summarize(s.Install, s.Receipt), State: s.State}
 			listing.Source = cmp.Or(listing.Source, s.Origin())
 			if s.Err != nil {
-				listing.Problem = diag.Mask(s.Err.Error())
+				listing.Problem = s.Err.Error()
 			} else if err := s.CheckBinding(); err != nil {
 				listing.Problem = err.Error() + "; if you moved it, run " +
 					request.Commands.WholeProfile().Command("repair --rebind")

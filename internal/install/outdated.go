@@ -126,7 +126,7 @@ var damageCodes = []string{
 func (c *command) damage(s site) ([]diag.Finding, error) {
 	options, spelt := c.examination(*s.Install, s.Receipt.Options)
 	report, err := doctor.Run(c.reader.Ctx, options)
-	return slices.DeleteFunc(diag.MaskFindings(report.Findings), func(f diag.Finding) bool {
+	return slices.DeleteFunc(report.Findings, func(f diag.Finding) bool {
 		differs := f.Install == spelt.ID() && slices.Contains(damageCodes, f.Code)
 		counts := differs || stopsEntries(f, spelt)
 		return !counts || f.Severity == diag.Info || s.Receipt.Options.Excuses(f)
@@ -134,7 +134,7 @@ func (c *command) damage(s site) ([]diag.Finding, error) {
 }
 
 func (s Standing) unchecked(err error) Standing {
-	s.Status, s.Problem, s.Fix = Unchecked, causeOf(err), advice.ProblemOf(err).Masked().Fix
+	s.Status, s.Problem, s.Fix = Unchecked, causeOf(err), advice.ProblemOf(err).Fix
 	return s
 }
 
@@ -186,6 +186,6 @@ func (c *command) reviewUpdate(s site, from *source.Source, standing *Standing) 
 	if edits := len(a.plan.Conflicts); edits > 0 {
 		notes.Warn("The update needs --force, since it would drop %s.", diag.Plural(edits, "edit"))
 	}
-	standing.Warnings = advice.Masked(advice.Distinct(notes.Warnings))
+	standing.Warnings = advice.Distinct(notes.Warnings)
 	return nil
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
-	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Status says what a command did to an install.
@@ -82,7 +81,6 @@ func (c *command) conclude(where place.Place, a attempt, seen verdict, outcome c
 		r.Presence = c.warn(&notes, a)
 	}
 	r.Warnings, r.Next = advice.Distinct(notes.Warnings), c.nextSteps(where, a, r)
-	r.mask()
 	return r
 }
 
@@ -183,11 +181,3 @@ func (a attempt) onlyRecords() bool {
 }
 
 func isAdded(plugin PluginSummary) bool { return plugin.Change == Added }
-
-// mask hides the secrets in the diffs and the notes. Hooks and reviews are masked when they are made.
-func (r *Result) mask() {
-	for at, change := range r.Changes {
-		r.Changes[at].Diff = secret.MaskDiff(change.Diff)
-	}
-	r.Done, r.Warnings = advice.Masked(r.Done), advice.Masked(r.Warnings)
-}

@@ -3,7 +3,6 @@ package txn
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"path"
 	"runtime"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
-	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Change is what a plan does to one file.
@@ -20,13 +18,6 @@ type Change struct {
 	Path   string `json:"path"`
 	Action string `json:"action"` // "create", "update", "remove" or "chmod"
 	Diff   string `json:"diff,omitempty"`
-}
-
-// MarshalJSON masks the diff, which shows lines of the user's files, so that no command can forget to.
-func (c Change) MarshalJSON() ([]byte, error) {
-	type plain Change
-	c.Diff = secret.MaskDiff(c.Diff)
-	return json.Marshal(plain(c))
 }
 
 // smallFile is the largest file of a tree that gets a diff.

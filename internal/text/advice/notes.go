@@ -3,8 +3,6 @@ package advice
 import (
 	"fmt"
 	"slices"
-
-	"github.com/hookproof/hookproof/diag"
 )
 
 // Notes is what a command that goes well has to tell.
@@ -91,13 +89,4 @@ func Distinct(lines []string) []string {
 		seen[line] = true
 		return repeated
 	})
-}
-
-// Masked returns the lines without secrets.
-func Masked(lines []string) []string {
-	var masked []string
-	for _, line := range lines {
-		masked = append(masked, diag.Mask(line))
-	}
-	return masked
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // The codes of refusals.
@@ -41,28 +42,20 @@ type Problem struct {
 	Usage    bool           `json:"-"`                  // it is a mistake in the command line
 }
 
-// Masked returns the problem without secrets, and with nothing that could act on a terminal.
-func (p *Problem) Masked() *Problem {
-	masked := *p
-	masked.Cause, masked.Fix, masked.Details = diag.Safe(p.Cause), diag.Safe(p.Fix), Masked(p.Details)
-	return &masked
-}
-
 // Headline returns the first line of Error: the cause and its code.
 func (p *Problem) Headline() string {
 	if p.Code == "" {
-		return diag.Safe(p.Cause)
+		return page.Safe(p.Cause)
 	}
-	return diag.Safe(p.Cause) + " (" + p.Code + ")"
+	return page.Safe(p.Cause) + " (" + p.Code + ")"
 }
 
 // Error renders the problem. No other code joins or splits these parts.
 func (p *Problem) Error() string {
 	text := p.Headline()
-	p = p.Masked()
 	const most = 20
 	for _, detail := range p.Details[:min(most, len(p.Details))] {
-		text += "\n  " + diag.Printable(detail)
+		text += "\n  " + page.Safe(detail)
 	}
 	if len(p.Details) > most {
 		text += fmt.Sprintf("\n  and %d more", len(p.Details)-most)
@@ -73,7 +66,7 @@ func (p *Problem) Error() string {
 	} else if p.State != "" {
 		state = string(p.State) + ". "
 	}
-	return strings.TrimSpace(text + "\n" + state + p.Fix)
+	return strings.TrimSpace(text + "\n" + state + page.Safe(p.Fix))
 }
 
 func (p *Problem) Unwrap() error { return p.Err }

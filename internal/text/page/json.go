@@ -58,15 +58,18 @@ func maskStrings(document string) string {
 		}
 		var text string
 		_ = json.Unmarshal([]byte(literal), &text) // the encoder wrote it
+		mask := secret.Mask
 		switch {
+		case slices.Contains(pathKeys, key):
+			return literal
 		case key == "diff":
-			text = secret.MaskDiff(text)
+			mask = func(diff string) string { return secret.MaskDiff(diff) }
 		case key == "command":
-			text = commands.AddAndMask(text)
-		case !slices.Contains(pathKeys, key):
-			text = secret.Mask(text)
+			mask = commands.AddAndMask
 		}
-		masked, _ := encode(text) // a string can be encoded
-		return masked
+		if masked := mask(text); masked != text {
+			literal, _ = encode(masked) // a string can be encoded
+		}
+		return literal
 	})
 }

@@ -44,8 +44,8 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit writes the report as JUnit XML: a suite for each test file, and an error for each mistake.
-func JUnit(w io.Writer, report Report, view page.View) error {
+// writeJUnit writes the report as JUnit XML: a suite for each test file, and an error for each mistake.
+func writeJUnit(w io.Writer, report Report, view page.View) error {
 	all := junitSuites{Name: "hookproof test"}
 	for _, mistake := range report.Mistakes {
 		problem := &junitProblem{page.Safe(mistake.Message), page.Safe(mistake.Describe(view))}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
@@ -62,8 +63,26 @@ func (c CaseResult) onlyRejected() bool {
 		!slices.ContainsFunc(c.NotRun, func(h Hook) bool { return !h.unloaded && !h.unrelated })
 }
 
-// End writes what follows the cases: the hooks that none reached, and a summary.
-func (t *Text) End(report Report) {
+// End finishes the text, or writes the whole report in another format: json, junit or github.
+// The formats for CI name files from the repository that holds dir.
+func (t *Text) End(report Report, format, dir string) error {
+	p := t.Page
+	p.Repository = survey.Repository(dir)
+	switch {
+	case format == "json":
+		return page.JSON(p, report)
+	case format == "junit":
+		return writeJUnit(p, report, p.View)
+	case format == "github":
+		annotate(p, report)
+	case len(report.Mistakes) == 0:
+		t.summarize(report)
+	}
+	return p.Err()
+}
+
+// summarize writes what follows the cases: the hooks that none reached, and a summary.
+func (t *Text) summarize(report Report) {
 	if len(report.Unreached) > 0 {
 		t.Page.Heading(1, "No case reached:")
 	}

@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"cmp"
@@ -6,79 +6,45 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
-
-// This file words the review of an update, for the terminal and for Markdown alike.
-
-// fact is one line about a plugin: words, and then what is quoted from its files.
-type fact struct{ label, quote string }
-
-func (f fact) String() string {
-	if f.quote == "" {
-		return f.label
-	}
-	return f.label + ": " + f.quote
-}
-
-// item is a plugin, or several that are counted together.
-type item struct {
-	title string
-	facts []fact
-	prose bool // the title is our words, and no quote of a name
-}
-
-// diff is the change of one file. The title says why, if there is no text.
-type diff struct{ title, text string }
-
-// few is how many things are named before the rest is counted.
-const few = 4
-
-// some lists names, and unless verbose counts those past the first few.
-func some(names []string, noun string, verbose bool) string {
-	if verbose || len(names) <= few {
-		return strings.Join(names, ", ")
-	}
-	return strings.Join(names[:few-1], ", ") + " and " + diag.Plural(len(names)-few+1, "other "+noun)
-}
 
 var changeMarks = map[install.Change]string{install.Added: "+ ", install.Changed: "~ ", install.Removed: "- "}
 
 // reviewItems describes the plugins that change: first those in which something changes that runs.
-func (p *page) reviewItems(plugins []install.PluginSummary) []item {
-	var running, quiet, others []item
+func (p printer) reviewItems(plugins []install.PluginSummary) []page.Item {
+	var running, quiet, others []page.Item
 	var quietPlugins []install.PluginSummary
 	bare := map[install.Change][]install.PluginSummary{}
 	for _, plugin := range plugins {
-		facts := runningFacts(plugin, p.view.Verbose)
-		it := item{
-			title: changeMarks[plugin.Change] + pluginTitle(plugin) + p.from(plugin.Source),
-			facts: slices.Concat(facts, otherFileFacts(plugin, p.view.Verbose), packageFacts(plugin)),
-		}
+		facts := runningFacts(plugin, p.Verbose)
+		it := named(changeMarks[plugin.Change]+pluginTitle(plugin)+p.from(plugin.Source),
+			slices.Concat(facts, otherFileFacts(plugin, p.Verbose), packageFacts(plugin))...)
 		switch {
 		case len(facts) > 0 || len(plugin.RunningFiles) > 0:
 			running = append(running, it)
 		case plugin.Change == install.Changed && plugin.Activation == "":
 			quiet, quietPlugins = append(quiet, it), append(quietPlugins, plugin)
 		case plugin.Change == install.Same && plugin.Activation == "":
-		case len(it.facts) == 0 && p.from(plugin.Source) == "":
+		case len(it.Facts) == 0 && p.from(plugin.Source) == "":
 			bare[plugin.Change] = append(bare[plugin.Change], plugin)
 		default:
 			others = append(others, it)
 		}
 	}
-	if len(quiet) > few && !p.view.Verbose {
-		quiet = []item{countTogether(quietPlugins)}
+	if len(quiet) > english.Few && !p.Verbose {
+		quiet = []page.Item{countTogether(quietPlugins)}
 	}
 	return slices.Concat(running, others, p.nameTogether(bare[install.Added]), p.nameTogether(bare[install.Removed]),
 		quiet)
 }
 
 // countTogether folds plugins in which nothing was seen to change that runs.
-func countTogether(plugins []install.PluginSummary) item {
+func countTogether(plugins []install.PluginSummary) page.Item {
 	var names, scripts []string
 	files := 0
 	for _, plugin := range plugins {
@@ -87,26 +53,26 @@ func countTogether(plugins []install.PluginSummary) item {
 			scripts = append(scripts, plugin.Name+"/"+script)
 		}
 	}
-	facts := []fact{{label: diag.Plural(files, "changed file") + ", of which no hook or server was seen to use any"}}
+	facts := []page.Fact{{Label: english.Plural(files, "changed file") + ", of which no hook or server was seen to use any"}}
 	facts = append(facts, scriptFacts(scripts, false)...)
-	return item{title: "~ " + some(names, "plugin", false), facts: facts, prose: true}
+	return worded("~ "+english.Some(names, "plugin", false), facts...)
 }
 
 // nameTogether has one item for plugins that come or go with nothing more to say, if they are more than a few.
-func (p *page) nameTogether(plugins []install.PluginSummary) (items []item) {
+func (p printer) nameTogether(plugins []install.PluginSummary) (items []page.Item) {
 	var names []string
 	for _, plugin := range plugins {
 		names = append(names, plugin.Name)
-		items = append(items, item{title: changeMarks[plugin.Change] + pluginTitle(plugin)})
+		items = append(items, named(changeMarks[plugin.Change]+pluginTitle(plugin)))
 	}
-	if len(plugins) <= few || p.view.Verbose {
+	if len(plugins) <= english.Few || p.Verbose {
 		return items
 	}
-	title := changeMarks[plugins[0].Change] + diag.Plural(len(plugins), "plugin")
+	title := changeMarks[plugins[0].Change] + english.Plural(len(plugins), "plugin")
 	if plugins[0].Change == install.Added {
 		title += " in which nothing was seen to run"
 	}
-	return []item{{title: title + ": " + strings.Join(names, ", "), prose: true}}
+	return []page.Item{worded(title + ": " + strings.Join(names, ", "))}
 }
 
 func pluginTitle(plugin install.PluginSummary) string {
@@ -123,7 +89,7 @@ var changeWords = map[behavior.Change]string{
 }
 
 // runningFacts says how a plugin changes in what runs, or steers the agent unasked.
-func runningFacts(plugin install.PluginSummary, verbose bool) []fact {
+func runningFacts(plugin install.PluginSummary, verbose bool) []page.Fact {
 	facts := hookFacts(plugin.HookChanges, verbose)
 	for _, server := range plugin.ServerChanges {
 		facts = append(facts, serverFact(changeWords[server.Change]+" ", server.Server))
@@ -157,15 +123,15 @@ func runningFacts(plugin install.PluginSummary, verbose bool) []fact {
 }
 
 // hookFacts has a line for each hook. Many whose script changes share one, since one launcher often serves them all.
-func hookFacts(hooks []install.HookChange, verbose bool) []fact {
+func hookFacts(hooks []install.HookChange, verbose bool) []page.Fact {
 	var events []string
 	for _, hook := range hooks {
 		if hook.Change == install.ScriptChanged {
 			events = append(events, hook.Event)
 		}
 	}
-	fold := len(events) > few && !verbose
-	var facts []fact
+	fold := len(events) > english.Few && !verbose
+	var facts []page.Fact
 	for _, hook := range hooks {
 		if fold && hook.Change == install.ScriptChanged {
 			continue
@@ -177,10 +143,10 @@ func hookFacts(hooks []install.HookChange, verbose bool) []fact {
 		if hook.Disabled {
 			label += ", which is disabled"
 		}
-		facts = append(facts, fact{label, hook.Command})
+		facts = append(facts, fact(label, hook.Command))
 	}
 	if fold {
-		label := "changed script of " + diag.Plural(len(events), "hook")
+		label := "changed script of " + english.Plural(len(events), "hook")
 		facts = append(facts, listFact(label, advice.Distinct(events), "event", true)...)
 	}
 	return facts
@@ -193,39 +159,39 @@ func eventLabel(event, matcher string) string {
 	return event + " (" + matcher + ")"
 }
 
-func serverFact(prefix string, server behavior.Server) fact {
+func serverFact(prefix string, server behavior.Server) page.Fact {
 	label := prefix + "MCP server " + server.Name
 	if server.Disabled {
 		label += ", which is disabled"
 	}
-	return fact{label, cmp.Or(server.Command, server.URL)}
+	return fact(label, cmp.Or(server.Command, server.URL))
 }
 
-func ruleFact(prefix string, rule behavior.Rule) fact {
-	return fact{prefix + "always-on rule", rule.File + " (" + rule.Describe() + ")"}
+func ruleFact(prefix string, rule behavior.Rule) page.Fact {
+	return fact(prefix+"always-on rule", rule.File+" ("+rule.Describe()+")")
 }
 
-func listFact(label string, names []string, noun string, all bool) []fact {
+func listFact(label string, names []string, noun string, all bool) []page.Fact {
 	if len(names) == 0 {
 		return nil
 	}
-	return []fact{{label, some(names, noun, all)}}
+	return []page.Fact{fact(label, english.Some(names, noun, all))}
 }
 
-func remarkFacts(remarks []behavior.Remark) []fact {
-	var facts []fact
+func remarkFacts(remarks []behavior.Remark) []page.Fact {
+	var facts []page.Fact
 	for _, remark := range remarks {
 		place := remark.File
 		if remark.Line > 0 {
 			place = fmt.Sprintf("%s:%d", place, remark.Line)
 		}
-		facts = append(facts, fact{label: "remark: " + place + " " + remark.Message})
+		facts = append(facts, page.Fact{Label: "remark: " + place + " " + remark.Message})
 	}
 	return facts
 }
 
 // otherFileFacts counts the changed files that runningFacts has not told of.
-func otherFileFacts(plugin install.PluginSummary, verbose bool) []fact {
+func otherFileFacts(plugin install.PluginSummary, verbose bool) []page.Fact {
 	if plugin.Change != install.Changed {
 		return nil
 	}
@@ -235,7 +201,7 @@ func otherFileFacts(plugin install.PluginSummary, verbose bool) []fact {
 		label = "also changed"
 	}
 	facts := listFact(label, rest, "file", verbose)
-	if len(rest) > few {
+	if len(rest) > english.Few {
 		facts = append(facts, scriptFacts(plugin.OtherScripts, verbose)...)
 	}
 	return facts
@@ -250,12 +216,12 @@ func otherChangedFiles(plugin install.PluginSummary) []string {
 	return slices.DeleteFunc(slices.Clone(plugin.ChangedFiles), func(name string) bool { return running[name] })
 }
 
-func scriptFacts(scripts []string, verbose bool) []fact {
+func scriptFacts(scripts []string, verbose bool) []page.Fact {
 	return listFact("among them scripts, which a skill may run", scripts, "script", verbose)
 }
 
 // packageFacts describes a portable package.
-func packageFacts(plugin install.PluginSummary) []fact {
+func packageFacts(plugin install.PluginSummary) []page.Fact {
 	if plugin.Activation == "" {
 		return nil
 	}
@@ -265,14 +231,14 @@ func packageFacts(plugin install.PluginSummary) []fact {
 		facts = append(facts, listFact("MCP servers left disabled", plugin.Portable.DisabledServers, "server", true)...)
 	}
 	if plugin.Portable.Attested {
-		return append(facts, fact{label: "attested: active by your own word, which is no observation"})
+		return append(facts, page.Fact{Label: "attested: active by your own word, which is no observation"})
 	}
-	return append(facts, fact{label: "needs to be enabled by hand in Cursor"})
+	return append(facts, page.Fact{Label: "needs to be enabled by hand in Cursor"})
 }
 
 // reviewDiffs returns the diffs of what runs, and then those of the other files, if they were asked for.
-func reviewDiffs(plugins []install.PluginSummary, rule *install.RuleReview) []diff {
-	var running, others []diff
+func reviewDiffs(plugins []install.PluginSummary, rule *install.RuleReview) []page.Diff {
+	var running, others []page.Diff
 	for _, plugin := range plugins {
 		running = append(running, fileDiffs(plugin.Name, plugin.RunningFiles)...)
 		others = append(others, fileDiffs(plugin.Name, plugin.OtherFiles)...)
@@ -285,14 +251,14 @@ func reviewDiffs(plugins []install.PluginSummary, rule *install.RuleReview) []di
 	return append(running, others...)
 }
 
-func fileDiffs(owner string, files []behavior.FileChange) []diff {
-	var diffs []diff
+func fileDiffs(owner string, files []behavior.FileChange) []page.Diff {
+	var diffs []page.Diff
 	for _, file := range files {
 		title := fmt.Sprintf("%s: %s (%s)", owner, file.File, changeWords[file.Change])
 		if file.NoDiff != "" {
-			diffs = append(diffs, diff{title: title + " has no diff: " + file.NoDiff})
+			diffs = append(diffs, page.Diff{Title: title + " has no diff: " + file.NoDiff})
 		} else if file.Diff != "" {
-			diffs = append(diffs, diff{title, file.Diff})
+			diffs = append(diffs, page.Diff{Title: title, Text: file.Diff})
 		}
 	}
 	return diffs

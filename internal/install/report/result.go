@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"cmp"
@@ -12,15 +12,15 @@ import (
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // results prints what a command did to each install, and then what is left to do for all of them.
-func (p *page) results(o outcome) {
+func (p printer) results(o Outcome) {
 	var next []string
 	for at, r := range o.Installs {
-		if at > 0 {
-			p.line("")
-		}
+		p.Gap()
 		p.result(o, r, o.Installs[:at])
 		next = append(next, r.Next...)
 	}
@@ -30,15 +30,15 @@ func (p *page) results(o outcome) {
 	indent := ""
 	if !o.switches() {
 		indent = "  "
-		p.line("\nNext")
+		p.Heading(1, "Next")
 	}
 	for _, step := range advice.Distinct(next) {
-		p.line("%s%s", indent, p.host.shorten(step))
+		p.Line("%s%s", indent, p.Shorten(step))
 	}
 }
 
 // result prints what a command did to one install, but for the warnings that came with the earlier ones.
-func (p *page) result(o outcome, r install.Result, earlier []install.Result) {
+func (p printer) result(o Outcome, r install.Result, earlier []install.Result) {
 	indent := "  "
 	if o.switches() && len(r.Done) > 0 {
 		indent = "" // its steps are the whole summary
@@ -46,23 +46,21 @@ func (p *page) result(o outcome, r install.Result, earlier []install.Result) {
 		p.headline(o, r)
 	}
 	if !o.switches() {
-		for _, it := range p.reviewItems(r.Plugins) {
-			p.item(it.title, it.facts)
-		}
+		p.Items(p.reviewItems(r.Plugins)...)
 	}
 	p.steps(indent, o.DryRun, r)
 	for _, warning := range r.Warnings {
 		if !slices.ContainsFunc(earlier, func(e install.Result) bool { return slices.Contains(e.Warnings, warning) }) {
-			p.warning(warning)
+			p.Warnings(warning)
 		}
 	}
-	p.diffs(reviewDiffs(r.Plugins, r.Rule))
+	p.Diffs(reviewDiffs(r.Plugins, r.Rule)...)
 	if o.DryRun {
 		p.plan(o, r)
 		return
 	}
 	for _, leftover := range r.Leftovers {
-		p.warning("The change stands, but " + leftover + " could not be removed. Delete it, or the next install will.")
+		p.Warnings("The change stands, but " + leftover + " could not be removed. Delete it, or the next install will.")
 	}
 	findings := untold(r.Findings, earlier)
 	if o.switches() {
@@ -70,9 +68,9 @@ func (p *page) result(o outcome, r install.Result, earlier []install.Result) {
 		return
 	}
 	if len(r.Verified)+len(findings) > 0 {
-		p.line("\nVerified")
+		p.Heading(1, "Verified")
 		for _, text := range r.Verified {
-			p.line("✓ %s", text)
+			p.Line("%s %s", page.Pass, text)
 		}
 		p.findings(findings)
 	}
@@ -107,7 +105,7 @@ func untold(findings []diag.Finding, earlier []install.Result) (rest []diag.Find
 	return rest
 }
 
-func (o outcome) switches() bool { return o.Command == "disable" || o.Command == "enable" }
+func (o Outcome) switches() bool { return o.Command == "disable" || o.Command == "enable" }
 
 // troubled returns the findings if any of them is a warning or an error.
 func troubled(findings []diag.Finding) []diag.Finding {
@@ -117,83 +115,84 @@ func troubled(findings []diag.Finding) []diag.Finding {
 	return nil
 }
 
-func (p *page) headline(o outcome, r install.Result) {
-	name, where := cmp.Or(r.Name, r.Namespace), p.view.Path(r.Path)
+func (p printer) headline(o Outcome, r install.Result) {
+	name, where := cmp.Or(r.Name, r.Namespace), p.Path(r.Path)
 	switch r.Status {
 	case install.Installed:
-		p.line("%s %s of %s in %s%s", advice.Install.Tell(o.DryRun), diag.Plural(len(r.Plugins), "plugin"), name, where,
+		p.Line("%s %s of %s in %s%s", advice.Install.Tell(o.DryRun), english.Plural(len(r.Plugins), "plugin"), name, where,
 			p.from(r.Source))
 	case install.Updated:
-		p.line("%s %s in %s%s", advice.Update.Tell(o.DryRun), name, where, p.from(r.Source))
+		p.Line("%s %s in %s%s", advice.Update.Tell(o.DryRun), name, where, p.from(r.Source))
 	case install.Repaired:
-		p.line("%s %s in %s", advice.Repair.Tell(o.DryRun), name, where)
+		p.Line("%s %s in %s", advice.Repair.Tell(o.DryRun), name, where)
 	case install.Uninstalled:
 		going := slices.DeleteFunc(slices.Clone(r.Plugins), func(plugin install.PluginSummary) bool {
 			return plugin.Change != install.Removed
 		})
 		if len(going) < len(r.Plugins) {
-			name = diag.Plural(len(going), "plugin") + " of " + name
+			name = english.Plural(len(going), "plugin") + " of " + name
 		}
-		p.line("%s %s from %s", advice.Remove.Tell(o.DryRun), name, where)
+		p.Line("%s %s from %s", advice.Remove.Tell(o.DryRun), name, where)
 	case install.Unchanged:
 		if text := map[string]string{
 			"uninstall": "Nothing is installed in %s.",
 			"disable":   "Nothing to change: that is already off in %s.",
 			"enable":    "Nothing to change: that is already on in %s.",
 		}[o.Command]; text != "" {
-			p.line(text, where)
+			p.Line(text, where)
 		} else if len(r.Warnings) > 0 {
-			p.line("Nothing to change: %s in %s stays as it is.", name, where) // but perhaps not as it should be
+			p.Line("Nothing to change: %s in %s stays as it is.", name, where) // but perhaps not as it should be
 		} else {
-			p.line("Nothing to change: %s in %s is as it should be.", name, where)
+			p.Line("Nothing to change: %s in %s is as it should be.", name, where)
 		}
 	}
 }
 
-func (p *page) steps(indent string, dryRun bool, r install.Result) {
+func (p printer) steps(indent string, dryRun bool, r install.Result) {
 	for _, text := range r.Done {
-		p.line("%s%s", indent, p.host.shorten(text))
+		p.Line("%s%s", indent, p.Shorten(text))
 	}
 	if r.Rule != nil {
 		for _, remark := range remarkFacts(r.Rule.Remarks) {
-			p.line("      %s", remark)
+			p.Line("      %s", remark)
 		}
 	}
 	run := "run"
 	if dryRun {
 		run = "would run"
 	}
-	if len(r.Woken) > 0 && r.Mode != record.ProjectMode {
-		p.item("Some Cursor builds leave these hooks dormant for want of a version; they "+run+" from now on:",
-			hookFacts(r.Woken, true))
-	} else if len(r.Woken) > 0 {
-		p.item("These hooks lie dormant without a version, and "+run+" from now on:", hookFacts(r.Woken, true))
+	dormant := "Some Cursor builds leave these hooks dormant for want of a version; they "
+	if r.Mode == record.ProjectMode {
+		dormant = "These hooks lie dormant without a version, and "
+	}
+	if len(r.Woken) > 0 {
+		p.Items(worded(dormant+run+" from now on:", hookFacts(r.Woken, true)...))
 	}
 	if r.Kept != "" {
-		p.line("%s%s a copy of edited, added and unrecorded files in %s", indent, advice.Keep.Tell(dryRun),
-			p.host.shorten(r.Kept))
+		p.Line("%s%s a copy of edited, added and unrecorded files in %s", indent, advice.Keep.Tell(dryRun),
+			p.Shorten(r.Kept))
 	}
 }
 
 // plan prints the files that a dry run would write. Unless it is verbose, it counts
 // those of a folder with many, and leaves out the diffs of our own records.
-func (p *page) plan(o outcome, r install.Result) {
+func (p printer) plan(o Outcome, r install.Result) {
 	counts := map[string]int{}
 	for _, change := range r.Changes {
 		counts[foldedInto(r, change)]++
 	}
 	if len(r.Changes) > 0 {
-		p.line("")
+		p.Gap()
 	}
-	var diffs []diff
+	var diffs []page.Diff
 	told, folded := map[string]bool{}, false
 	for _, change := range r.Changes {
 		folder := foldedInto(r, change)
 		switch {
-		case folder == "" || counts[folder] == 1 || (p.view.Verbose && path.Base(folder) != ".git"):
-			p.line("%s %s", change.Action, change.Path)
+		case folder == "" || counts[folder] == 1 || (p.Verbose && path.Base(folder) != ".git"):
+			p.Line("%s %s", change.Action, change.Path)
 		case !told[folder]:
-			p.line("%s %s/ (%s)", actionOn(r, folder), folder, diag.Plural(counts[folder], "file"))
+			p.Line("%s %s/ (%s)", actionOn(r, folder), folder, english.Plural(counts[folder], "file"))
 			told[folder] = true
 		}
 		// An install's review has shown what there is to see of the plugins and the rule.
@@ -203,16 +202,16 @@ func (p *page) plan(o outcome, r install.Result) {
 		switch {
 		case reviewed || change.Diff == "":
 			folded = folded || reviewed
-		case p.view.Verbose || !ours:
-			diffs = append(diffs, diff{change.Action + " " + change.Path, change.Diff})
+		case p.Verbose || !ours:
+			diffs = append(diffs, page.Diff{Title: change.Action + " " + change.Path, Text: change.Diff})
 		default:
 			folded = true
 		}
 	}
-	if folded && !p.view.Verbose {
-		p.line("--verbose shows every file and its diff.")
+	if folded && !p.Verbose {
+		p.Line("--verbose shows every file and its diff.")
 	}
-	p.diffs(diffs)
+	p.Diffs(diffs...)
 }
 
 // foldedInto returns the folder of the plugin or the repository that holds a changed file, or "".
