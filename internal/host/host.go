@@ -33,6 +33,12 @@ type Host struct {
 	MCPPrefix    string             // starts the name of a tool that an MCP server provides
 	MCPName      string             // what follows that, for a reader: "<name>"
 
+	// Judge applies the host's rules to what a hook has left behind; callers ask Event.Judge.
+	Judge   func(Event, Answer) Ruling
+	Refusal func(Event) string // for Event.Refusal
+	// MergeField returns the value of a reply's field after a later hook's. Earlier is nil if no reply had it yet.
+	MergeField func(name string, earlier, later any) any
+
 	Folder   string               // its own, in a project and in the home directory
 	Files    func(Machine) []File // in the order of their scopes
 	Plugins  Plugins

@@ -79,7 +79,7 @@ var replySynonyms = []struct{ field, names string }{
 	{"continue", "permission allow allowed block blocked"},
 	{"followup_message", "followup message"},
 	{"additional_context", "context message systemmessage"},
-	{"user_message", "message reason"},
+	{"user_message", "message reason systemmessage"},
 	{"updated_input", "modifiedinput"},
 }
 

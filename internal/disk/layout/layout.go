@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Names at the top of a managed root.
@@ -23,8 +21,9 @@ const (
 
 // Slash-separated paths below a project, a profile or a plugin.
 const (
-	ProjectHooks    = cursor.Folder + "/" + cursor.HooksFile
-	ProjectRules    = cursor.Folder + "/rules"
+	Folder          = ".cursor"
+	ProjectHooks    = Folder + "/hooks.json"
+	ProjectRules    = Folder + "/rules"
 	ProfileReceipts = "hookproof/receipts"
 	Marketplaces    = "hookproof/marketplaces"
 	Manifest        = ".cursor-plugin/plugin.json"
@@ -67,7 +66,7 @@ func (ns Namespace) Check() error {
 }
 
 // Root returns the managed root, relative to the project.
-func (ns Namespace) Root() string { return cursor.Folder + "/" + string(ns) }
+func (ns Namespace) Root() string { return Folder + "/" + string(ns) }
 
 // Rule returns the rule made from AGENTS.md, relative to the project.
 func (ns Namespace) Rule() string { return ProjectRules + "/" + string(ns) + ".mdc" }

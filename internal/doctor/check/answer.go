@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // Answer replies to the question that the experiments or the trace ask, and is nil if there is none.
@@ -35,12 +36,12 @@ func replayAnswer(played *Replay) *diag.Answer {
 	}
 	decided := decide(slices.Concat(chosen, played.sampled))
 	if decided.hooks == 0 && decided.leftAside == "" {
-		return &diag.Answer{Effect: string(replay.Allowed), Message: "no hook ran, so the action would be allowed"}
+		return &diag.Answer{Effect: string(host.Allowed), Message: "no hook ran, so the action would be allowed"}
 	}
 	if decided.hooks == 0 {
 		return &diag.Answer{Message: "every hook was skipped, so it is not known what they decide"}
 	}
-	if decided.effect == replay.Allowed || decided.effect == replay.Proceeds {
+	if decided.effect == host.Allowed || decided.effect == host.Proceeds {
 		decided.sentence = "every action would go on" + decided.leftAside
 	}
 	return &diag.Answer{

@@ -19,10 +19,12 @@ type Pass struct {
 	*survey.Survey
 	Experiments
 	findings        []diag.Finding
-	secrets         secret.Values                   // of the commands that have a finding
-	byScript        map[*script.File][]*survey.Hook // remembered for hooksStarting
-	launcherFolders map[*survey.Source]string       // remembered for launcherFor
-	roles           map[string]int                  // by file, how many sources it is; filled when first needed
+	secrets         secret.Values                    // of the commands that have a finding
+	byScript        map[*script.File][]*survey.Hook  // remembered for hooksStarting
+	launcherFolders map[*survey.Source]string        // remembered for launcherFor
+	possibleReplies map[*survey.Hook][]possibleReply // remembered for the method of that name
+	slipsRead       map[slipOfHook][]diag.Finding    // for tellOnce
+	roles           map[string]int                   // by file, how many sources it is; filled when first needed
 }
 
 // Report records a finding about something. It lowers an error in what may be

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 var replayChecks = []Check{
@@ -55,15 +56,12 @@ func checkReplays(p *Pass) {
 			p.ReportHook(hook, nil, codeNotReplayed.Infof("%s hook skipped by --run: %s", hook.Key.Text, trial.Skipped))
 			continue
 		}
-		event, _ := p.Event(hook.Event)
 		answered := trial.Result.Ending == replay.Exited
-		for _, fault := range trial.Faults {
-			if f, ok := faultFinding(event, trial, fault); ok {
-				p.ReportHook(hook, nil, measured(f, trial.Effect, trial.Result.Elapsed))
-				lost := fault.Kind == replay.Crashes || fault.Kind == replay.AccidentalBlock ||
-					fault.Kind == replay.NotJSON && len(event.Reply) > 0
-				answered = answered && f.Severity < diag.Error && !lost
+		for _, f := range runFindings(trial) {
+			if p.tellOnce(hook, &f) {
+				p.ReportHook(hook, nil, measured(f.Finding, trial.Effect, trial.Result.Elapsed))
 			}
+			answered = answered && f.Severity < diag.Error && !f.losesReply
 		}
 		if answered {
 			f := codeRuns.Infof("%s", describeRun(trial)).WithState(diag.Runs)
@@ -77,7 +75,7 @@ func checkReplays(p *Pass) {
 }
 
 // measured gives a finding, as fields, what would follow and how long it took.
-func measured(f diag.Finding, effect replay.Effect, elapsed time.Duration) diag.Finding {
+func measured(f diag.Finding, effect host.Effect, elapsed time.Duration) diag.Finding {
 	f.Effect, f.Milliseconds = string(effect), max(1, elapsed.Milliseconds())
 	return f
 }
@@ -85,13 +83,13 @@ func measured(f diag.Finding, effect replay.Effect, elapsed time.Duration) diag.
 func describeRun(trial *replay.Trial) string {
 	text := occasion(trial) + " took " + milliseconds(trial.Result.Elapsed)
 	switch {
-	case trial.Effect == replay.Rewritten:
-		text += ": rewritten to " + snippet(trial.Result, trial.Rewrite)
-	case trial.Effect == replay.Blocked && trial.Result.ExitCode == 2:
+	case trial.Effect == host.Rewritten:
+		text += ": rewritten to " + snippet(trial.Result, host.JSON(trial.Rewrite))
+	case trial.Effect == host.Blocked && trial.Result.ExitCode == 2:
 		text += ": blocked by exit 2"
-	case trial.Effect == replay.Asked:
+	case trial.Effect == host.Asked:
 		text += ": the user is asked"
-	case trial.Effect != replay.Proceeds:
+	case trial.Effect != host.Proceeds:
 		text += ": " + string(trial.Effect)
 	case len(trial.PluginPaths) > 0:
 		text += ": names " + diag.Plural(len(trial.PluginPaths), "plugin") + " to load"
@@ -141,9 +139,9 @@ func reportTransport(p *Pass, hook *survey.Hook, transport replay.Transport) {
 // occasion names the event and its input.
 func occasion(trial *replay.Trial) string {
 	if trial.Input == "" {
-		return trial.Hook.Event
+		return trial.Hook.Event.Name
 	}
-	return trial.Hook.Event + " `" + snippet(trial.Result, trial.Input) + "`"
+	return trial.Hook.Event.Name + " `" + snippet(trial.Result, trial.Input) + "`"
 }
 
 // snippet shortens a hook's output to one line. It masks first: a secret that is cut in two is no longer recognised.

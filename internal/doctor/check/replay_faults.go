@@ -71,130 +71,120 @@ var (
 // exitNotFound is how a shell reports a program that is not on PATH.
 const exitNotFound = 127
 
-// faultFinding words a fault of a run. It is false for one that does no harm on this event.
-func faultFinding(event host.Event, trial *replay.Trial, fault replay.Fault) (diag.Finding, bool) {
+// runFinding is a finding about a run, with the slip that it words, if any.
+type runFinding struct {
+	diag.Finding
+	slip       *host.Slip
+	losesReply bool // the hook has not answered, in effect
+}
+
+// runFindings words what went wrong in one run of a hook.
+func runFindings(trial *replay.Trial) []runFinding {
+	var findings []runFinding
+	for _, slip := range trial.Slips {
+		// A hook that echoes its payload has a dozen fields that nobody reads.
+		toldAlready := slip.Kind == host.Unread && slices.ContainsFunc(findings, func(f runFinding) bool {
+			return f.slip.Kind == host.Unread
+		})
+		if !toldAlready {
+			lost := slip.Kind == host.Crashed || slip.Kind == host.NotJSON && len(trial.Hook.Event.Reply) > 0
+			findings = append(findings, runFinding{slipFinding(trial, slip), &slip, lost})
+		}
+	}
+	for _, fault := range trial.Faults {
+		findings = append(findings, runFinding{faultFinding(trial, fault), nil, fault.Kind == replay.AccidentalBlock})
+	}
+	return findings
+}
+
+func faultFinding(trial *replay.Trial, fault replay.Fault) diag.Finding {
 	on, detail, then := occasion(trial), snippet(trial.Result, fault.Detail), consequence(trial)
 	switch fault.Kind {
 	case replay.CannotStart:
-		return codeCrashes.Errorf("%s cannot be started: %s%s", on, detail, then), true
-	case replay.Crashes:
-		f := codeCrashes.Errorf("%s crashes with exit code %s%s%s", on, detail, stderrHint(trial.Result), then)
-		if trial.Result.ExitCode == exitNotFound {
-			f.Severity = diag.Warning
-			f = f.WithFix(
-				"install what is missing, or name it by its full path; Cursor's PATH may differ from this one")
-		} else if event.Blocks && trial.Effect != replay.Blocked && len(trial.Result.Stdout) > 0 {
-			f = f.WithFix("exit with 0 for the reply to be read, or with 2 to block")
-		} else if event.Blocks && trial.Effect != replay.Blocked && trial.Result.ExitCode == 1 {
-			f = f.WithFix("if it means to block, exit with 2; otherwise mend what its stderr names")
-		}
-		return f, true
+		return codeCrashes.Errorf("%s cannot be started: %s%s", on, detail, then)
 	case replay.Hangs:
 		limit, own := trial.Hook.Limit()
 		if !own {
 			return codeHangs.Warnf("%s hangs: the replay timed out after %g s%s",
 				on, limit.Seconds(), stderrHint(trial.Result)).
-				WithFix(`make it finish sooner; "timeout" counts seconds`), true
+				WithFix(`make it finish sooner; "timeout" counts seconds`)
 		}
 		return codeHangs.Errorf("%s hangs: it timed out after %g s%s%s",
-			on, limit.Seconds(), stderrHint(trial.Result), then), true
+			on, limit.Seconds(), stderrHint(trial.Result), then)
 	case replay.Floods:
 		if fault.Detail == "stderr" {
-			return codeFloods.Warnf("%s floods stderr with more than 1 MiB of output", on), true
+			return codeFloods.Warnf("%s floods stderr with more than 1 MiB of output", on)
 		}
 		return codeFloods.Finding(errorIfBlocked(trial),
-			"%s floods stdout with more than 1 MiB of output, and was ended%s", on, then), true
+			"%s floods stdout with more than 1 MiB of output, and was ended%s", on, then)
 	case replay.Lingers:
 		return codeLingers.Warnf("%s leaves a child that keeps its output open", on).
-			WithFix("start background work with `>/dev/null 2>&1 &`"), true
+			WithFix("start background work with `>/dev/null 2>&1 &`")
 	case replay.AccidentalBlock:
-		return codeExitTwo.Warnf("%s exits with 2, apparently by accident (%s)%s", on, detail, then), true
-	case replay.IdleBlock:
-		return codeExitTwo.Warnf("%s exits with 2, but this event has nothing to block", on), true
+		return codeExitTwo.Warnf("%s exits with 2, apparently by accident (%s)%s", on, detail, then)
 	}
-	return replyFinding(event, trial, fault)
+	return codeReplyNoPlugin.Errorf("the pluginPaths entry %s", detail)
 }
 
-func replyFinding(event host.Event, trial *replay.Trial, fault replay.Fault) (diag.Finding, bool) {
-	on, detail, then := occasion(trial), snippet(trial.Result, fault.Detail), consequence(trial)
-	reads := event.Name + " reads no reply"
-	if len(event.Reply) > 0 {
-		reads = event.Name + " reads only " + strings.Join(event.Reply, ", ")
-	}
-	switch fault.Kind {
-	case replay.NotJSON:
-		severity := errorIfBlocked(trial)
+func slipFinding(trial *replay.Trial, slip host.Slip) diag.Finding {
+	on, then, event := occasion(trial), consequence(trial), trial.Hook.Event
+	code, severity := codeReplyIgnored, diag.Warning
+	switch slip.Kind {
+	case host.Crashed:
+		return crashFinding(trial)
+	case host.IdleBlock:
+		return codeExitTwo.Warnf("%s exits with 2, but this event has nothing to block", on)
+	case host.NotJSON:
+		severity = errorIfBlocked(trial)
 		if len(event.Reply) == 0 {
-			severity, then = diag.Info, "; "+reads
-		} else if trial.Effect != replay.Blocked {
+			severity, then = diag.Info, "; "+event.Name+" reads no reply"
+		} else if trial.Effect != host.Blocked {
 			then = "; the reply is lost"
 		}
 		return codeReplyNotJSON.Finding(severity, "%s prints text that is not JSON, or not one object (%s)%s",
-			on, detail, then).
-			WithFix("print only the reply on stdout, and the rest on stderr"), true
-	case replay.Empty:
-		f := codeReplyEmpty.Finding(errorIfBlocked(trial),
-			"%s prints nothing: an empty reply counts as a failure under failClosed%s", on, then)
-		if !trial.Hook.FailClosed {
-			f = codeReplyEmpty.Warnf("%s prints nothing, and some builds of Cursor block on an empty reply", on)
+			on, snippet(trial.Result, trial.Result.Stray()), then).
+			WithFix("print only the reply on stdout, and the rest on stderr")
+	case host.Silent:
+		if trial.Hook.FailClosed {
+			return codeReplyEmpty.Finding(errorIfBlocked(trial), "%s prints nothing: an empty reply counts as a failure "+
+				"under failClosed%s", on, then).WithFix("%s", slip.Fix)
 		}
-		// Silence is the usual "no opinion" of a hook for Claude Code, so there it is only remarked on.
-		if trial.Hook.Claude && !trial.Hook.FailClosed {
-			f.Severity = diag.Info
+		code, slip.Cause = codeReplyEmpty, "prints nothing, and some builds of "+event.Host.Name+" block on an empty reply"
+		if slip.Foreign {
+			severity = diag.Info
 		}
-		return f.WithFix(`print {} for "no opinion"`), trial.Hook.FailClosed || len(event.Permissions) > 0
-	case replay.IgnoredField:
-		f := codeReplyIgnored.Warnf("%s replies with %s, which is ignored: %s", on, detail, reads)
-		if strings.Contains(fault.Detail, ", ") {
-			f = codeReplyIgnored.Warnf("%s replies with fields that are ignored (%s): %s", on, detail, reads)
-		}
-		switch {
-		case fault.Hint != "":
-			f = f.WithFix("write %s", fault.Hint)
-		case fault.Detail == "updated_input":
-			f = f.WithFix("move the hook to preToolUse, the only event that can rewrite a command")
-		case fault.Detail == "permission" && slices.Contains(event.Reply, "continue"):
-			f = f.WithFix(`reply {"continue": false} to stop the prompt`)
-		}
-		return f, true
-	case replay.IdleField:
-		return codeReplyIgnored.Infof("%s replies with %s, which is ignored and does no harm", on, detail), true
-	case replay.BadValue:
-		if trial.Effect != replay.Blocked {
-			then = ""
-		}
-		return codeReplyValue.Finding(errorIfBlocked(trial), "%s replies %s, where Cursor expects %s%s",
-			on, detail, fault.Hint, then), true
-	case replay.AskIgnored:
-		return codeReplyAsk.Warnf(`%s replies "ask", which this event does not enforce: the user is not asked`, on).
-			WithFix(`reply "deny", or ask from beforeShellExecution or beforeMCPExecution`), true
-	case replay.AskDenies:
-		return codeReplyAsk.Warnf(`%s replies "ask", which on this event denies: the user is not asked`, on).
-			WithFix(`reply "allow" or "deny"`), true
-	case replay.ClaudeShape:
-		return codeReplyClaude.Warnf(
-			"%s replies in Claude Code's shape (%s), which is not documented for this hook: %s",
-			on, detail, reads).WithFix("%s", ownReply(event)), true
-	default:
-		return codeReplyNoPlugin.Errorf("the pluginPaths entry %s is no plugin: %s", detail, fault.Hint), true
+	case host.Idle:
+		severity = diag.Info
+	case host.BadValue:
+		code, severity = codeReplyValue, errorIfBlocked(trial)
+	case host.AsksInVain:
+		code = codeReplyAsk
+	case host.Unsure:
+		code = codeReplyClaude
 	}
+	return code.Finding(severity, "%s %s", on, snippet(trial.Result, slip.Cause)).WithFix("%s", slip.Fix)
 }
 
-// ownReply advises on the reply that takes the place of Claude Code's.
-func ownReply(event host.Event) string {
+func crashFinding(trial *replay.Trial) diag.Finding {
+	f := codeCrashes.Errorf("%s crashes with exit code %d%s%s",
+		occasion(trial), trial.Result.ExitCode, stderrHint(trial.Result), consequence(trial))
 	switch {
-	case slices.Contains(event.Reply, "permission"):
-		return `reply {"permission": "deny"} to block, and {"permission": "allow"} otherwise`
-	case slices.Contains(event.Reply, "followup_message"):
-		return `reply {"followup_message": "…"} to make the agent go on`
-	case event.Blocks:
-		return `reply {"continue": false} to block`
+	case trial.Result.ExitCode == exitNotFound:
+		f.Severity = diag.Warning
+		return f.WithFix("install what is missing, or name it by its full path; %s's PATH may differ from this one",
+			trial.Hook.Event.Host)
+	case trial.Effect != host.Allowed:
+		return f
+	case len(trial.Result.Stdout) > 0:
+		return f.WithFix("exit with 0 for the reply to be read, or with 2 to block")
+	case trial.Result.ExitCode == 1:
+		return f.WithFix("if it means to block, exit with 2; otherwise mend what its stderr names")
 	}
-	return "reply with the fields that `hookproof events " + event.Name + "` shows, at the top level"
+	return f
 }
 
 func errorIfBlocked(trial *replay.Trial) diag.Severity {
-	if trial.Effect == replay.Blocked {
+	if trial.Effect == host.Blocked {
 		return diag.Error
 	}
 	return diag.Warning
@@ -203,9 +193,9 @@ func errorIfBlocked(trial *replay.Trial) diag.Severity {
 // consequence says what a failed run means for the action.
 func consequence(trial *replay.Trial) string {
 	switch trial.Effect {
-	case replay.Blocked:
+	case host.Blocked:
 		return "; the action would be blocked"
-	case replay.Allowed:
+	case host.Allowed:
 		return "; the action would be allowed, unchecked"
 	}
 	return ""

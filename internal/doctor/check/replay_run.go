@@ -4,7 +4,6 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Replay is what --run has played.
@@ -43,12 +42,10 @@ func (r *Replay) Add(play *replay.Play, role Role) {
 
 // RunFaults returns the warnings and errors that --run would report for one run of a hook, as yet without a place.
 func RunFaults(run *replay.Trial) []diag.Finding {
-	event, _ := cursor.Host.Event(run.Entry.Event)
 	var findings []diag.Finding
-	for _, fault := range run.Faults {
-		f, harmful := faultFinding(event, &replay.Trial{Verdict: run.Verdict}, fault)
-		if harmful && f.Severity > diag.Info {
-			findings = append(findings, f)
+	for _, f := range runFindings(&replay.Trial{Verdict: run.Verdict}) {
+		if f.Severity > diag.Info {
+			findings = append(findings, f.Finding)
 		}
 	}
 	return findings

@@ -92,7 +92,7 @@ func reportOutcome(p *Pass, play *replay.Play) {
 
 // decision is what some replayed hooks decide together.
 type decision struct {
-	effect    replay.Effect
+	effect    host.Effect
 	sentence  string // such as "beforeReadFile `.env` would be blocked by project hooks"
 	leftAside string // the end of that sentence if hooks were skipped
 	hooks     int
@@ -121,18 +121,18 @@ func decide(trials []*replay.Trial) (decided decision) {
 	decider := all.Runs()[merged.Decider]
 	outcome := "be " + string(merged.Effect) + " by " + decider.Entry.Source.Subject
 	switch merged.Effect {
-	case replay.Proceeds:
+	case host.Proceeds:
 		outcome = "go on"
-	case replay.Allowed:
+	case host.Allowed:
 		outcome = "be allowed"
 		for _, run := range all.Runs() { // the last guard lets it through
-			if run.Effect == replay.Allowed {
+			if run.Effect == host.Allowed {
 				decider = run
 			}
 		}
-	case replay.Asked:
+	case host.Asked:
 		outcome = "be put to the user, as asked by " + decider.Entry.Source.Subject
-	case replay.Undecided:
+	case host.Undecided:
 		outcome = "depend on a run of " + decider.Entry.Source.Subject + " that was cut short"
 	}
 	decided.effect = merged.Effect

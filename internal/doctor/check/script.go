@@ -51,6 +51,9 @@ type reportedAt struct {
 // eachScript makes a check of a function that judges the code of one hook.
 func eachScript(judge func(scriptedHook)) func(*Pass) {
 	return func(p *Pass) {
+		if p.slipsRead == nil {
+			p.slipsRead, p.possibleReplies = map[slipOfHook][]diag.Finding{}, map[*survey.Hook][]possibleReply{}
+		}
 		h := scriptedHook{pass: p, reported: map[reportedAt]bool{}}
 		for _, hook := range p.Hooks() {
 			if hook.Script != nil {
@@ -124,10 +127,11 @@ func (h scriptedHook) isGuard() bool {
 }
 
 // report records a finding at a place in the hook's code, once for each source, unless a comment there silences it.
-func (h scriptedHook) report(at script.Place, f diag.Finding) {
+// It returns the finding with its place, and false if it is silenced.
+func (h scriptedHook) report(at script.Place, f diag.Finding) (diag.Finding, bool) {
 	doc := h.hook.Source.Doc
 	if at.Silenced(f.Code, f.Name) {
-		return
+		return f, false
 	}
 	if at.Inline() {
 		f = atOffset(doc, h.offsetInDocument(at), f)
@@ -139,7 +143,7 @@ func (h scriptedHook) report(at script.Place, f diag.Finding) {
 	}
 	key := reportedAt{h.hook.Source.ID, f.Offset, f.File, f.Code}
 	if h.reported[key] {
-		return
+		return f, true
 	}
 	h.reported[key] = true
 	// A message may quote a word without the name that marks it as a secret.
@@ -151,6 +155,7 @@ func (h scriptedHook) report(at script.Place, f diag.Finding) {
 	f.Hook = &diag.Entry{File: doc.Path, Line: line, Event: h.hook.Event}
 	f.Install, f.Anchor = cmp.Or(h.hook.Install, h.hook.Source.Install), h.pass.hookAnchor(h.hook)
 	h.pass.Report(h.hook.Source.Origin, f)
+	return f, true
 }
 
 // offsetInDocument returns where a place in the command is in the hooks file, where escapes make the text longer.
@@ -197,15 +202,6 @@ func (h scriptedHook) renameField(old, name string) []diag.Edit {
 		}
 	}
 	return rename(places, old, name)
-}
-
-// orList joins a few names for a message: "a, b or c".
-func orList(names []string) string {
-	const most = 4
-	if names = names[:min(len(names), most)]; len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 }
 
 // scriptFaults counts the warnings that come from reading scripts.

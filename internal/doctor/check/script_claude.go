@@ -21,16 +21,7 @@ var (
 		Explanation: "Cursor always sets that variable too, so the script takes the way that is meant for Claude Code. " +
 			"Test for `CURSOR_VERSION` first."}
 
-	codeClaudeReply = diag.Code{ID: "HP712", Name: "claude-reply-unsure",
-		Summary: "A guard refuses only in Claude Code's words, where Cursor is not known to read them.",
-		Explanation: "Cursor documents `hookSpecificOutput` for `PreToolUse`, and `\"decision\": \"block\"` for `Stop` " +
-			"and `SubagentStop`, in hooks of Claude Code's shape. Whether it reads them anywhere else is not established."}
-
-	claudeNameCheck = Check{Codes: []diag.Code{codeClaudeName, codeClaudeVariable, codeClaudeReply},
-		Run: eachScript(func(h scriptedHook) {
-			checkClaudeNames(h)
-			checkClaudeRefusal(h)
-		})}
+	claudeNameCheck = Check{Codes: []diag.Code{codeClaudeName, codeClaudeVariable}, Run: eachScript(checkClaudeNames)}
 )
 
 func checkClaudeNames(h scriptedHook) {
@@ -80,35 +71,4 @@ func (h scriptedHook) compares(field, name string) bool {
 	return (h.Escapes || name == "Write") && h.Mentions(name) || slices.ContainsFunc(h.Comparisons, func(c script.Comparison) bool {
 		return c.Field == field && (c.Text == name || (c.AnyCase || field == "tool_name") && strings.EqualFold(c.Text, name))
 	})
-}
-
-// checkClaudeRefusal remarks on a hook whose every refusal depends on a reply that Cursor may not read.
-func checkClaudeRefusal(h scriptedHook) {
-	sure := `"permission": "deny"`
-	switch {
-	case h.event.Loops && !h.hook.Claude && !h.replies("followup_message"):
-		sure = `"followup_message"`
-	case slices.Contains(h.event.Reply, "continue") && h.event.Blocks:
-		sure = `"continue": false`
-	case len(h.event.Permissions) == 0:
-		return
-	}
-	var unsure *script.Field
-	for _, output := range h.Outputs {
-		for _, f := range output.Fields {
-			switch {
-			case output.Stderr || !stops(f) || h.blocksAnyway(output):
-			case slices.Contains(h.event.Reply, f.Name), f.Name == claudeDecision && h.hook.Claude:
-				return
-			case h.decidesInClaudesWords(f) && !mayBe(f, "deny", "block"): // it only asks, which HP722 tells
-			case unsure == nil && (f.Name == claudeDecision || f.Name == "decision" && mayBe(f, "block")):
-				unsure = &f
-			}
-		}
-	}
-	if unsure != nil {
-		h.report(unsure.Place, codeClaudeReply.Infof(
-			"this is Claude Code's way to refuse, and whether Cursor reads it on %s is not established", h.event.Name).
-			WithFix("reply %s too", sure))
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -191,7 +192,7 @@ func (h scriptedHook) reportField(read *script.Read, meant string) {
 	case meant != "":
 		f = f.WithFix("read %s", meant).WithEdits(h.renameRead(read, meant)...)
 	case len(senders) > 0:
-		f = f.WithFix("register the script for %s", orList(senders))
+		f = f.WithFix("register the script for %s", english.OrList(senders))
 	default:
 		f = f.WithFix("use postToolUse and postToolUseFailure, which tell success from failure")
 	}

@@ -2,70 +2,45 @@ package replay
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/plugin/inventory"
 )
 
-// Effect is what Cursor would do with the action that an event announces.
-type Effect string
-
-// The effects. Proceeds is that of every hook whose event cannot be blocked.
-const (
-	Proceeds  Effect = "proceeds"
-	Allowed   Effect = "allowed"
-	Rewritten Effect = "rewritten"
-	Asked     Effect = "asked"
-	Blocked   Effect = "blocked"
-	Undecided Effect = "undecided" // the run was cut short by a bound of ours, not of Cursor's
-)
-
-// FaultKind is one way in which a run goes wrong.
+// FaultKind is one way in which a run goes wrong, whatever the host. What is wrong with its answer is a host.Slip.
 type FaultKind int
 
 // The faults. Those that have a Detail say what it is.
 const (
 	CannotStart     FaultKind = iota // the shell did not start: the reason
 	Hangs                            // it did not exit in time
-	Crashes                          // it exited with neither 0 nor 2: the code
 	Floods                           // it passed OutputLimit: "stdout" or "stderr"
 	Lingers                          // a child kept its pipes open
-	NotJSON                          // stdout is not one JSON object: the first line that is in the way
-	Empty                            // it exited with 0 and printed nothing
-	IgnoredField                     // the event does not read a field: its name or names; Hint is the likely one
-	IdleField                        // the same, but the field asks only for what happens anyway
-	BadValue                         // a field cannot hold a value: both; Hint is what it may hold
-	AskIgnored                       // it asks on an event where Cursor does not ask the user
-	AskDenies                        // it asks on an event where that counts as a refusal
-	ClaudeShape                      // the reply is for Claude Code: the field that shows it
-	NoPlugin                         // pluginPaths names no plugin: the entry; Hint is why
-	IdleBlock                        // it exited with 2 on an event that cannot be blocked
+	NoPlugin                         // pluginPaths names no plugin: the entry, and why
 	AccidentalBlock                  // its interpreter exited with 2, unable to start the script: the complaint
 )
 
-// Fault is one thing that went wrong. Its texts come from the hook, and are neither masked nor printable yet.
+// Fault is one thing that went wrong. Its text comes from the hook, and is neither masked nor printable yet.
 type Fault struct {
-	Kind         FaultKind
-	Detail, Hint string
+	Kind   FaultKind
+	Detail string
 }
 
 // Verdict is the judgement of one run.
 type Verdict struct {
-	Hook   Hook
-	Result Result
-	Effect Effect
-	Faults []Fault
-
-	// Reply holds the fields that Cursor would act on, under Cursor's own names. However a hook
-	// blocks, it has "permission": "deny" or "continue": false.
-	Reply map[string]any
-
-	Message     string   // what the hook gave as its reason, or would have Cursor say next
-	Rewrite     string   // the updated_input, as JSON, if Rewritten
+	host.Ruling
+	Hook        Hook
+	Result      Result
+	Faults      []Fault
 	PluginPaths []string // the plugins that Cursor would load
 }
 
@@ -82,58 +57,70 @@ func (v Verdict) Environ() []string {
 	return environ
 }
 
-// Judge says what Cursor would make of a run. It reads the disk only to see what pluginPaths names.
+// Judge has the hook's host rule on a run. It reads the disk only to see what pluginPaths names.
 func Judge(hook Hook, result Result) Verdict {
-	event, _ := cursor.Host.Event(hook.Event)
-	v := Verdict{Hook: hook, Result: result, Effect: Allowed, Reply: map[string]any{}}
-	switch {
-	case result.Ending == NotStarted:
-		v.fail(CannotStart, result.Err.Error())
-	case result.Ending == Interrupted:
-		v.Effect = Undecided
-	case result.Ending == TimedOut:
-		v.fail(Hangs, "")
-		if _, own := hook.Limit(); !own {
-			v.Effect = Undecided
-		}
-	case result.Ending == Flooded:
-		v.add(Floods, "stdout", "")
-		v.Effect = Undecided
-		if !mayBeJSON(result.Stdout) {
-			v.unreadable(event)
-		}
-	case result.ExitCode == host.ExitBlocks:
-		v.Effect, v.Message = Blocked, reason(result)
-		if v.Message != "" && event.Blocks && slices.Contains(event.Reply, "user_message") {
-			v.Reply["user_message"] = v.Message
-		}
-		if line := complaint(result); line != "" {
-			v.add(AccidentalBlock, line, "")
-		} else if !event.Blocks {
-			v.add(IdleBlock, "", "")
-		}
-	case result.ExitCode != 0:
-		v.fail(Crashes, strconv.Itoa(result.ExitCode))
-	case len(bytes.TrimSpace(result.Stdout)) == 0:
-		v.fail(Empty, "")
-	default:
-		v.read(event, result.Stdout)
+	answer := host.Answer{
+		Unfinished: result.Ending != Exited && result.Ending != Flooded,
+		Stderr:     strings.TrimSpace(string(result.Stderr)), FailClosed: hook.FailClosed, Imported: hook.Claude,
+	}
+	if result.Ending == Exited {
+		answer.ExitCode = result.ExitCode
+	}
+	// JavaScript's trim takes a byte-order mark for white space, and encoding/json is as strict as its JSON.parse.
+	stdout := bytes.TrimSpace(bytes.TrimPrefix(result.Stdout, []byte("\uFEFF")))
+	if json.Unmarshal(stdout, &answer.Reply) != nil || answer.Reply == nil || answer.Unfinished {
+		answer.Reply, answer.Text = nil, string(stdout)
+	}
+	v := Verdict{Ruling: hook.Event.Judge(answer), Hook: hook, Result: result}
+
+	_, hostsLimit := hook.Limit()
+	switch result.Ending {
+	case NotStarted:
+		v.add(CannotStart, result.Err.Error())
+	case TimedOut:
+		v.add(Hangs, "")
+	case Flooded:
+		v.add(Floods, "stdout")
+		v.Slips = nil
+	}
+	cutShort := result.Ending == Interrupted || result.Ending == TimedOut && !hostsLimit ||
+		result.Ending == Flooded && mayBeJSON(stdout)
+	if cutShort && hook.Event.Blocks {
+		v.Effect, v.Reply = host.Undecided, map[string]any{}
+	}
+	if line := complaint(answer); line != "" {
+		v.add(AccidentalBlock, line)
+		v.Slips = nil
 	}
 	if result.StderrFlooded {
-		v.add(Floods, "stderr", "")
+		v.add(Floods, "stderr")
 	}
 	if result.Lingered {
-		v.add(Lingers, "", "")
+		v.add(Lingers, "")
 	}
-	switch {
-	case !event.Blocks:
-		v.Effect = Proceeds
-	case v.Effect == Blocked && len(event.Permissions) > 0:
-		v.Reply["permission"] = "deny"
-	case v.Effect == Blocked:
-		v.Reply["continue"] = false
-	}
+	v.findPlugins()
 	return v
+}
+
+func (v *Verdict) add(kind FaultKind, detail string) {
+	v.Faults = append(v.Faults, Fault{kind, detail})
+}
+
+// mayBeJSON reports whether output that was cut short could have gone on to be one JSON value.
+func mayBeJSON(prefix []byte) bool {
+	return errors.Is(json.NewDecoder(bytes.NewReader(prefix)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
+}
+
+// Stray returns the first line of stdout that does not belong to a leading JSON object.
+func (r Result) Stray() string {
+	stdout := r.Stdout
+	decoder := json.NewDecoder(bytes.NewReader(stdout))
+	var first map[string]any
+	if decoder.Decode(&first) == nil && first != nil {
+		stdout = stdout[decoder.InputOffset():]
+	}
+	line, _, _ := strings.Cut(strings.TrimSpace(string(stdout)), "\n")
+	return strings.TrimSpace(line)
 }
 
 var complaintSigns = []string{
@@ -142,11 +129,11 @@ var complaintSigns = []string{
 }
 
 // complaint returns the line with which sh, Python or an argument parser explains an exit with 2.
-func complaint(result Result) string {
-	if _, answered := parse(result.Stdout); answered {
+func complaint(answer host.Answer) string {
+	if answer.ExitCode != host.ExitBlocks || answer.Reply != nil {
 		return ""
 	}
-	for line := range strings.Lines(string(result.Stderr)) {
+	for line := range strings.Lines(answer.Stderr) {
 		for _, sign := range complaintSigns {
 			if strings.Contains(strings.ToLower(line), sign) {
 				return strings.TrimSpace(line)
@@ -156,22 +143,37 @@ func complaint(result Result) string {
 	return ""
 }
 
-func (v *Verdict) add(kind FaultKind, detail, hint string) {
-	v.Faults = append(v.Faults, Fault{kind, detail, hint})
-}
-
-// fail records a run without a reply, which blocks only under failClosed.
-func (v *Verdict) fail(kind FaultKind, detail string) {
-	v.add(kind, detail, "")
-	if v.Hook.FailClosed {
-		v.Effect = Blocked
+func (v *Verdict) findPlugins() {
+	entries, _ := v.Reply["pluginPaths"].([]any)
+	for _, entry := range entries {
+		path, ok := entry.(string)
+		if !ok {
+			v.add(NoPlugin, host.JSON(entry)+" is no plugin: it is not text")
+		} else if why := notAPlugin(path); why != "" {
+			v.add(NoPlugin, path+" is no plugin: "+why)
+		} else {
+			v.PluginPaths = append(v.PluginPaths, path)
+		}
 	}
 }
 
-// unreadable records a reply that Cursor cannot read, which blocks a permission event even without failClosed.
-func (v *Verdict) unreadable(event host.Event) {
-	v.Effect = Allowed
-	if len(event.Permissions) > 0 || v.Hook.FailClosed {
-		v.Effect = Blocked
+// notAPlugin says why Cursor would find no plugin at path, or is empty.
+func notAPlugin(path string) string {
+	if !filepath.IsAbs(path) {
+		return "it is not an absolute path"
 	}
+	if _, err := os.Stat(path); tree.Absent(err) {
+		return "it does not exist"
+	}
+	plugin, problem := inventory.ReadPlugin(path)
+	if plugin != nil && problem == nil {
+		problem = plugin.Check()
+	}
+	switch {
+	case problem != nil:
+		return problem.Error()
+	case plugin == nil:
+		return "it has no " + inventory.Manifests[0]
+	}
+	return ""
 }

@@ -5,11 +5,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
+func on(name string) host.Event {
+	event, _ := cursor.Host.Event(name)
+	return event
+}
+
 func TestJudge(t *testing.T) {
-	shell, tool := Hook{Event: "beforeShellExecution", Timeout: time.Second}, Hook{Event: "preToolUse"}
+	shell, tool := Hook{Event: on("beforeShellExecution"), Timeout: time.Second}, Hook{Event: on("preToolUse")}
 	closed := shell
 	closed.FailClosed = true
 	says := func(stdout string) Result { return Result{Stdout: []byte(stdout)} }
@@ -18,60 +24,63 @@ func TestJudge(t *testing.T) {
 		name   string
 		hook   Hook
 		result Result
-		effect Effect
-		faults []FaultKind
+		effect host.Effect
+		faults []any // of FaultKind and host.SlipKind
 	}{
-		{"no opinion allows", shell, says("{}\r\n"), Allowed, nil},
-		{"a null field is no field", shell, says(`{"permission":"ask","user_message":null}`), Asked, nil},
-		{"exit 2 blocks", shell, Result{ExitCode: 2, Stderr: []byte("not here")}, Blocked, nil},
+		{"no opinion allows", shell, says("{}\r\n"), host.Allowed, nil},
+		{"a null field is no field", shell, says(`{"permission":"ask","user_message":null}`), host.Asked, nil},
+		{"exit 2 blocks", shell, Result{ExitCode: 2, Stderr: []byte("not here")}, host.Blocked, nil},
 		{"so does Python without its script", shell,
-			Result{ExitCode: 2, Stderr: []byte("python3: can't open file 'x'")}, Blocked, []FaultKind{AccidentalBlock}},
+			Result{ExitCode: 2, Stderr: []byte("python3: can't open file 'x'")}, host.Blocked, []any{AccidentalBlock}},
 		{"exit 1 does not block, whatever the reply", shell,
-			Result{ExitCode: 1, Stdout: []byte(`{"permission":"deny"}`)}, Allowed, []FaultKind{Crashes}},
-		{"a crash blocks under failClosed", closed, Result{ExitCode: 1}, Blocked, []FaultKind{Crashes}},
-		{"a timeout lets the action go on", shell, Result{Ending: TimedOut}, Allowed, []FaultKind{Hangs}},
-		{"so does Cursor's default timeout", tool, Result{Ending: TimedOut}, Allowed, []FaultKind{Hangs}},
-		{"our own time limit decides nothing", Hook{Event: "preToolUse", Timeout: time.Hour}, Result{Ending: TimedOut},
-			Undecided, []FaultKind{Hangs}},
-		{"a flood of text blocks", shell, Result{Ending: Flooded, Stdout: []byte("y\ny")}, Blocked,
-			[]FaultKind{Floods}},
-		{"a huge reply decides nothing", shell, Result{Ending: Flooded, Stdout: []byte(`{"a":"`)}, Undecided,
-			[]FaultKind{Floods}},
-		{"two objects are not JSON", shell, says("{}\n{}"), Blocked, []FaultKind{NotJSON}},
-		{"null is no object", shell, says("null"), Blocked, []FaultKind{NotJSON}},
-		{"white space is empty", closed, says(" \n"), Blocked, []FaultKind{Empty}},
-		{"fields are case-sensitive", shell, says(`{"Permission":"deny"}`), Allowed, []FaultKind{IgnoredField}},
-		{"preToolUse cannot ask", tool, says(`{"permission":"ask"}`), Allowed, []FaultKind{AskIgnored}},
-		{"asking denies a subagent", Hook{Event: "subagentStart"}, says(`{"permission":"ask"}`), Blocked,
-			[]FaultKind{AskDenies}},
-		{"ask is outside the schema of a read", Hook{Event: "beforeReadFile"}, says(`{"permission":"ask"}`), Blocked,
-			[]FaultKind{BadValue}},
-		{"an unknown permission blocks", shell, says(`{"permission":"approve"}`), Blocked, []FaultKind{BadValue}},
-		{"so does a field of the wrong type", shell, says(`{"permission":"allow","user_message":1}`), Blocked,
-			[]FaultKind{BadValue}},
-		{"but not on a prompt", Hook{Event: "beforeSubmitPrompt"}, says(`{"continue":"no"}`), Allowed,
-			[]FaultKind{BadValue}},
-		{"preToolUse can rewrite", tool, says(`{"updated_input":{"command":"ls"}}`), Rewritten, nil},
-		{"a refusal outweighs a rewrite", tool, says(`{"permission":"deny","updated_input":{}}`), Blocked, nil},
-		{"many unread fields are one fault", shell, says(`{"a":1,"b":2,"c":3}`), Allowed, []FaultKind{IgnoredField}},
-		{"no other event can rewrite", shell, says(`{"updated_input":{}}`), Allowed, []FaultKind{IgnoredField}},
-		{"continue stops a prompt", Hook{Event: "beforeSubmitPrompt"}, says(`{"continue":false}`), Blocked, nil},
-		{"continue does not stop a command", shell, says(`{"continue":false}`), Allowed, []FaultKind{IgnoredField}},
-		{"an edit cannot be denied afterwards", Hook{Event: "afterFileEdit"}, says(`{"permission":"deny"}`), Proceeds,
-			[]FaultKind{IgnoredField}},
-		{"Claude's shape is a fault in Cursor's file", tool, says(claudeDeny), Allowed, []FaultKind{ClaudeShape}},
-		{"and is read from Claude's", Hook{Event: "preToolUse", Claude: true}, says(claudeDeny), Blocked, nil},
-		{"both shapes at once are fine", tool, says(`{"permission":"deny","decision":"block","reason":"no"}`), Blocked,
+			Result{ExitCode: 1, Stdout: []byte(`{"permission":"deny"}`)}, host.Allowed, []any{host.Crashed}},
+		{"a crash blocks under failClosed", closed, Result{ExitCode: 1}, host.Blocked, []any{host.Crashed}},
+		{"a timeout lets the action go on", shell, Result{Ending: TimedOut}, host.Allowed, []any{Hangs}},
+		{"so does Cursor's default timeout", tool, Result{Ending: TimedOut}, host.Allowed, []any{Hangs}},
+		{"our own time limit decides nothing", Hook{Event: on("preToolUse"), Timeout: time.Hour}, Result{Ending: TimedOut},
+			host.Undecided, []any{Hangs}},
+		{"a flood of text blocks", shell, Result{Ending: Flooded, Stdout: []byte("y\ny")}, host.Blocked,
+			[]any{Floods}},
+		{"a huge reply decides nothing", shell, Result{Ending: Flooded, Stdout: []byte(`{"a":"`)}, host.Undecided,
+			[]any{Floods}},
+		{"two objects are not JSON", shell, says("{}\n{}"), host.Blocked, []any{host.NotJSON}},
+		{"null is no object", shell, says("null"), host.Blocked, []any{host.NotJSON}},
+		{"white space is empty", closed, says(" \n"), host.Blocked, []any{host.Silent}},
+		{"fields are case-sensitive", shell, says(`{"Permission":"deny"}`), host.Allowed, []any{host.Misnamed}},
+		{"preToolUse cannot ask", tool, says(`{"permission":"ask"}`), host.Allowed, []any{host.AsksInVain}},
+		{"asking denies a subagent", Hook{Event: on("subagentStart")}, says(`{"permission":"ask"}`), host.Blocked,
+			[]any{host.AsksInVain}},
+		{"ask is outside the schema of a read", Hook{Event: on("beforeReadFile")}, says(`{"permission":"ask"}`), host.Blocked,
+			[]any{host.BadValue}},
+		{"an unknown permission blocks", shell, says(`{"permission":"approve"}`), host.Blocked, []any{host.BadValue}},
+		{"so does a field of the wrong type", shell, says(`{"permission":"allow","user_message":1}`), host.Blocked,
+			[]any{host.BadValue}},
+		{"but not on a prompt", Hook{Event: on("beforeSubmitPrompt")}, says(`{"continue":"no"}`), host.Allowed,
+			[]any{host.BadValue}},
+		{"preToolUse can rewrite", tool, says(`{"updated_input":{"command":"ls"}}`), host.Rewritten, nil},
+		{"a refusal outweighs a rewrite", tool, says(`{"permission":"deny","updated_input":{}}`), host.Blocked, nil},
+		{"an unknown field is ignored", shell, says(`{"a":1}`), host.Allowed, []any{host.Unread}},
+		{"no other event can rewrite", shell, says(`{"updated_input":{}}`), host.Allowed, []any{host.WrongEvent}},
+		{"continue stops a prompt", Hook{Event: on("beforeSubmitPrompt")}, says(`{"continue":false}`), host.Blocked, nil},
+		{"continue does not stop a command", shell, says(`{"continue":false}`), host.Allowed, []any{host.Misnamed}},
+		{"an edit cannot be denied afterwards", Hook{Event: on("afterFileEdit")}, says(`{"permission":"deny"}`), host.Proceeds,
+			[]any{host.WrongEvent}},
+		{"Claude's shape is a fault in Cursor's file", tool, says(claudeDeny), host.Allowed, []any{host.Unsure}},
+		{"and is read from Claude's", Hook{Event: on("preToolUse"), Claude: true}, says(claudeDeny), host.Blocked, nil},
+		{"both shapes at once are fine", tool, says(`{"permission":"deny","decision":"block","reason":"no"}`), host.Blocked,
 			nil},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			verdict := Judge(test.hook, test.result)
-			var faults []FaultKind
+			var faults []any
+			for _, slip := range verdict.Slips {
+				faults = append(faults, slip.Kind)
+			}
 			for _, fault := range verdict.Faults {
 				faults = append(faults, fault.Kind)
 			}
 			if verdict.Effect != test.effect || !slices.Equal(faults, test.faults) {
-				t.Errorf("%s with %+v", verdict.Effect, verdict.Faults)
+				t.Errorf("%s with %+v", verdict.Effect, faults)
 			}
 		})
 	}

@@ -1,39 +1,43 @@
 package replay
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/hookproof/hookproof/internal/host"
+)
 
 func TestMerge(t *testing.T) {
 	const shell, allow = "beforeShellExecution", `{"permission":"allow"}`
 	for _, test := range []struct {
 		name, event string
 		replies     []string
-		effect      Effect
+		effect      host.Effect
 		decider     int
 		reply       string
 	}{
-		{"no hook allows", shell, nil, Allowed, -1, `{}`},
+		{"no hook allows", shell, nil, host.Allowed, -1, `{}`},
 		{"a later deny beats an allow", shell, []string{allow, `{"permission":"deny"}`},
-			Blocked, 1, `{"permission":"deny"}`},
+			host.Blocked, 1, `{"permission":"deny"}`},
 		{"an earlier ask beats an allow", shell, []string{`{"permission":"ask"}`, allow},
-			Asked, 0, `{"permission":"ask"}`},
+			host.Asked, 0, `{"permission":"ask"}`},
 		{"messages are joined", shell, []string{`{"user_message":"a"}`, `{}`, `{"user_message":"b"}`},
-			Allowed, 0, `{"user_message":"a\nb"}`},
-		{"text beats an allow", shell, []string{allow, "hello"}, Blocked, 1, `{"permission":"deny"}`},
+			host.Allowed, 0, `{"user_message":"a\nb"}`},
+		{"text beats an allow", shell, []string{allow, "hello"}, host.Blocked, 1, `{"permission":"deny"}`},
 		{"the last rewrite counts", "preToolUse", []string{`{"updated_input":{"a":1}}`, `{"updated_input":{"b":2}}`},
-			Rewritten, 1, `{"updated_input":{"b":2}}`},
+			host.Rewritten, 1, `{"updated_input":{"b":2}}`},
 		{"so does the last follow-up", "stop", []string{`{"followup_message":"a"}`, `{"followup_message":"b"}`},
-			Proceeds, 0, `{"followup_message":"b"}`},
+			host.Proceeds, 0, `{"followup_message":"b"}`},
 		{"a stopped prompt stays stopped", "beforeSubmitPrompt", []string{`{"continue":false}`, `{"continue":true}`},
-			Blocked, 0, `{"continue":false}`},
+			host.Blocked, 0, `{"continue":false}`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var verdicts []Verdict
 			for _, stdout := range test.replies {
-				verdicts = append(verdicts, Judge(Hook{Event: test.event}, Result{Stdout: []byte(stdout)}))
+				verdicts = append(verdicts, Judge(Hook{Event: on(test.event)}, Result{Stdout: []byte(stdout)}))
 			}
 			got := Merge(verdicts)
-			if got.Effect != test.effect || got.Decider != test.decider || encode(got.Reply) != test.reply {
-				t.Errorf("%s by %d with %s", got.Effect, got.Decider, encode(got.Reply))
+			if got.Effect != test.effect || got.Decider != test.decider || host.JSON(got.Reply) != test.reply {
+				t.Errorf("%s by %d with %s", got.Effect, got.Decider, host.JSON(got.Reply))
 			}
 		})
 	}

@@ -84,9 +84,9 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 		}
 		p.Raised = append(p.Raised, name)
 		switch outcome := p.Outcome(); {
-		case outcome.Effect == Blocked:
+		case outcome.Effect == host.Blocked:
 			absence, why = Stopped, "the action was blocked at "+name
-		case outcome.Effect == Asked:
+		case outcome.Effect == host.Asked:
 			absence, why = Stopped, "the action waits for the user's answer"
 		case name == preToolUse && p.input != nil:
 			p.input = withMembers(p.input, outcome.ReplyNode().Get("updated_input").Members()...)
@@ -176,6 +176,6 @@ func (p *Play) Outcome() Outcome {
 // ReplyNode returns the reply as a document. One that is nested past jsondoc's limit counts as empty.
 func (o Outcome) ReplyNode() *jsondoc.Node {
 	reply := jsondoc.NewObject()
-	_ = reply.UnmarshalJSON([]byte(encode(o.Reply)))
+	_ = reply.UnmarshalJSON([]byte(host.JSON(o.Reply)))
 	return reply
 }

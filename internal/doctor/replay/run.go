@@ -18,6 +18,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -36,7 +37,7 @@ const markVariable = "HOOKPROOF_REPLAY"
 
 // Hook is one command hook.
 type Hook struct {
-	Event      string // Cursor's name for it
+	Event      host.Event
 	Command    string // as written
 	Dir        string // the working directory
 	PluginRoot string // empty outside a plugin
@@ -49,7 +50,7 @@ type Hook struct {
 // Limit returns how long the hook may run, and whether Cursor would end it then too.
 func (h Hook) Limit() (limit time.Duration, own bool) {
 	if h.Timeout <= 0 {
-		return cursor.DefaultTimeout, true
+		return h.Event.Timeout, true
 	}
 	return min(h.Timeout, LongestLimit), h.Timeout <= LongestLimit
 }

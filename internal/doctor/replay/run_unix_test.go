@@ -39,7 +39,7 @@ func TestAHookGetsWhatCursorGives(t *testing.T) {
 		{"nor after an open quote", `echo "a`, "", "", Transport{Unsafe: true}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			result := Run(t.Context(), Hook{Command: test.command, Dir: dir, PluginRoot: test.root}, setting(),
+			result := Run(t.Context(), Hook{Event: on("stop"), Command: test.command, Dir: dir, PluginRoot: test.root}, setting(),
 				[]byte(payload))
 			if string(result.Stdout) != test.want || result.Transport != test.transport {
 				t.Errorf("stdout %q by %+v, stderr %q", result.Stdout, result.Transport, result.Stderr)
@@ -54,7 +54,7 @@ func TestAHookGetsWhatCursorGives(t *testing.T) {
 func TestTheShellsReportOfASignalLeavesThePayloadOut(t *testing.T) {
 	s := setting()
 	s.Environ = append(s.Environ, "SHELL="+scenario.Need(t, "bash"))
-	result := Run(t.Context(), Hook{Command: `sh -c 'kill -KILL $$'`, Dir: t.TempDir()}, s,
+	result := Run(t.Context(), Hook{Event: on("stop"), Command: `sh -c 'kill -KILL $$'`, Dir: t.TempDir()}, s,
 		[]byte(`{"prompt":"private"}`))
 	if stderr := string(result.Stderr); result.ExitCode != 137 || strings.Contains(stderr, "private") {
 		t.Errorf("exit %d, stderr %q", result.ExitCode, stderr)
@@ -63,7 +63,7 @@ func TestTheShellsReportOfASignalLeavesThePayloadOut(t *testing.T) {
 
 func TestALargePayloadComesOnStdin(t *testing.T) {
 	payload := `"` + strings.Repeat("x", 300<<10) + `"`
-	result := Run(t.Context(), Hook{Command: "cat", Dir: t.TempDir()}, setting(), []byte(payload))
+	result := Run(t.Context(), Hook{Event: on("stop"), Command: "cat", Dir: t.TempDir()}, setting(), []byte(payload))
 	if string(result.Stdout) != payload {
 		t.Errorf("%d bytes by %+v: %v", len(result.Stdout), result.Transport, result.Err)
 	}
@@ -101,7 +101,7 @@ func TestNoDescendantOutlivesAHookThatIsCutShort(t *testing.T) {
 					}
 				}
 			}()
-			result := Run(ctx, Hook{Command: family + test.then, Dir: dir, Timeout: test.timeout}, setting(),
+			result := Run(ctx, Hook{Event: on("stop"), Command: family + test.then, Dir: dir, Timeout: test.timeout}, setting(),
 				[]byte("{}"))
 			if result.Ending != test.want || result.Lingered != (test.want == Exited) ||
 				len(result.Stdout) > OutputLimit {
@@ -122,7 +122,7 @@ func TestPowerShellPipesThePayloadWithAByteOrderMark(t *testing.T) {
 	windows.OS, windows.Environ = "windows",
 		append(windows.Environ, "HOME="+t.TempDir(), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
 			"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
-	hook := Hook{Command: `sh -c 'cat; exit 2'`, Dir: t.TempDir(), Timeout: time.Minute}
+	hook := Hook{Event: on("stop"), Command: `sh -c 'cat; exit 2'`, Dir: t.TempDir(), Timeout: time.Minute}
 	result := Run(t.Context(), hook, windows, []byte(`{"a":"é '@ $x"}`))
 	if string(result.Stdout) != "\uFEFF"+`{"a":"é '@ $x"}`+"\n" || result.ExitCode != 2 {
 		t.Errorf("exit %d, stdout %q, stderr %q", result.ExitCode, result.Stdout, result.Stderr)

@@ -97,8 +97,8 @@ func (p *Play) hooksWrote(ctx context.Context, file *scratchFile, text string) b
 	}
 	for _, trial := range p.Runs() {
 		payload := bytes.ReplaceAll(trial.payload, []byte(jsondoc.Quote(file.path)), []byte(jsondoc.Quote(path)))
-		if trial.Effect == Proceeds && !bytes.Equal(payload, trial.payload) {
-			Run(ctx, trial.Hook, p.stage.setting(trial.Hook.Event), payload)
+		if trial.Effect == host.Proceeds && !bytes.Equal(payload, trial.payload) {
+			Run(ctx, trial.Hook, p.stage.setting(trial.Hook.Event.Name), payload)
 		}
 	}
 	again, err := p.stage.ReadInside(path)

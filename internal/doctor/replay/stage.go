@@ -109,7 +109,7 @@ func (s Stage) Absolute(path string) string {
 // runnable returns a surveyed command hook as it is run here.
 func (s Stage) runnable(event host.Event, entry *survey.Hook) Hook {
 	hook := Hook{
-		Event: entry.Event, Command: entry.Command, FailClosed: entry.FailClosed, Claude: entry.Claude,
+		Event: event, Command: entry.Command, FailClosed: entry.FailClosed, Claude: entry.Claude,
 		Dir: cmp.Or(entry.Dir, s.Workspace), PluginRoot: entry.Source.PluginRoot(),
 		Timeout: time.Duration(min(entry.Timeout, 1e9) * float64(time.Second)),
 	}

@@ -25,6 +25,8 @@ var Host = host.New(host.Host{
 	Tools:      []string{"Shell", "Read", "Write", "Grep", "Delete", "Task", "WebFetch", "WebSearch"},
 	ToolInputs: toolInputs, ForeignTools: foreignTools, MCPPrefix: mcpPrefix, MCPName: "<name>",
 
+	Judge: judge, Refusal: refusal, MergeField: mergeField,
+
 	Folder: Folder, Files: files,
 	Plugins: host.Plugins{
 		Manifests:    []string{".cursor-plugin/plugin.json", ".claude-plugin/plugin.json", "plugin.json"},

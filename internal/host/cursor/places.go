@@ -3,12 +3,13 @@ package cursor
 import (
 	"path/filepath"
 
+	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/host"
 )
 
 // Names that Cursor looks for, slash-separated.
 const (
-	Folder        = ".cursor"          // in a project and in the home directory
+	Folder        = layout.Folder      // in a project and in the home directory
 	HooksFile     = "hooks.json"       // in Folder
 	PluginHooks   = "hooks/hooks.json" // in a plugin whose manifest names no other
 	LocalPlugins  = "plugins/local"    // in the profile

@@ -24,3 +24,12 @@ func Some(names []string, noun string, all bool) string {
 	}
 	return strings.Join(names[:Few-1], ", ") + " and " + Plural(len(names)-Few+1, "other "+noun)
 }
+
+// OrList joins the first few of some names for a message: "a, b or c".
+func OrList(names []string) string {
+	const most = 4
+	if names = names[:min(len(names), most)]; len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}

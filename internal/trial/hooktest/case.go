@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // The places of test files, slash-separated.
@@ -24,7 +25,7 @@ var (
 	mcpKeys    = []string{"tool", "server", "input"}
 	expectKeys = []string{"effect", "contains", "reply", "content"}
 	effects    = []string{
-		string(replay.Allowed), string(replay.Blocked), string(replay.Asked), string(replay.Rewritten),
+		string(host.Allowed), string(host.Blocked), string(host.Asked), string(host.Rewritten),
 	}
 )
 
@@ -40,7 +41,7 @@ type testCase struct {
 
 // expectation is what must follow from a case. At least one part is set, or else the action's Leaves.
 type expectation struct {
-	effect          replay.Effect
+	effect          host.Effect
 	contains, reply *jsondoc.Node
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -29,8 +30,8 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 	line := func(text string) string { return excerpt(text, lineLimit, mask) }
 	outcome := t.Outcome()
 	effect, reply := outcome.Effect, outcome.ReplyNode()
-	if effect == replay.Proceeds {
-		effect = replay.Allowed
+	if effect == host.Proceeds {
+		effect = host.Allowed
 	}
 	failures, notes := t.remarks()
 	result := CaseResult{
@@ -74,7 +75,7 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 // compare words each part of the expectation and its counterpart, and reports whether all parts hold.
 // Show makes a text of the user's fit for the report.
 func (t *trial) compare(
-	effect replay.Effect, reply *jsondoc.Node, show func(string) string,
+	effect host.Effect, reply *jsondoc.Node, show func(string) string,
 ) (expected, got []string, met bool) {
 	expect := t.of.expect
 	got, met = []string{string(effect)}, true

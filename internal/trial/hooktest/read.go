@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -206,11 +207,11 @@ func (r *reader) expectation(c *testCase) {
 }
 
 // effectsOfPermissions holds the effect that each word of a reply leads to. People write one for the other.
-var effectsOfPermissions = map[string]replay.Effect{
-	"allow": replay.Allowed, "deny": replay.Blocked, "denied": replay.Blocked, "ask": replay.Asked,
+var effectsOfPermissions = map[string]host.Effect{
+	"allow": host.Allowed, "deny": host.Blocked, "denied": host.Blocked, "ask": host.Asked,
 }
 
-func (r *reader) effect(node *jsondoc.Node) replay.Effect {
+func (r *reader) effect(node *jsondoc.Node) host.Effect {
 	if node != nil && !slices.Contains(effects, node.Text) {
 		fix := suggest(node.Text, effects)
 		if meant, ok := effectsOfPermissions[node.Text]; ok {
@@ -218,7 +219,7 @@ func (r *reader) effect(node *jsondoc.Node) replay.Effect {
 		}
 		r.reject(node, "unknown effect "+jsondoc.Quote(node.Text), fix)
 	}
-	return replay.Effect(node.Str())
+	return host.Effect(node.Str())
 }
 
 // payloadFields rejects a field that Cursor would not send: with it, a hook that reads the wrong field would pass.

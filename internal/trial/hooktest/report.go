@@ -9,7 +9,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
@@ -49,7 +49,7 @@ type CaseResult struct {
 	Subject string `json:"subject"` // whose hooks it ran with: "project", "plugin guard"
 	OK      bool   `json:"ok"`
 
-	Effect   replay.Effect   `json:"effect"`
+	Effect   host.Effect     `json:"effect"`
 	Reply    json.RawMessage `json:"reply,omitempty"` // merged from all hooks
 	Expected string          `json:"expected"`
 	Got      string          `json:"got"`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -93,7 +94,7 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 	aboutWhatFollows := t.Kind == replay.Write || t.Kind == replay.Event
 	switch {
 	case t.Withheld == "":
-	case aboutWhatFollows && (waited || t.Leaves != nil) && t.of.expect.effect != replay.Blocked:
+	case aboutWhatFollows && (waited || t.Leaves != nil) && t.of.expect.effect != host.Blocked:
 		failures = append(failures, Failure{
 			Message: t.Withheld, Fix: "to test the hooks after a write, name a file in the project that does not exist",
 		})
