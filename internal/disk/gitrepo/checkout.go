@@ -27,14 +27,21 @@ func (g Git) Index(ctx context.Context, dir string) Index {
 
 // TrackedInSubfolders returns the files that git tracks as name, a slash path without wildcards, in any
 // folder below dir. They are relative to dir. Outside a repository, or without git, there are none.
-func (g Git) TrackedInSubfolders(ctx context.Context, dir, name string) []string {
+// The error says why git would not read the repository.
+func (g Git) TrackedInSubfolders(ctx context.Context, dir, name string) ([]string, error) {
 	git, ok := g.inWorkTree(dir)
 	if !ok {
-		return nil
+		return nil, nil
 	}
-	out, _ := git.output(ctx, "ls-files", "-z", "--deduplicate", "--", "*/"+name)
-	return records(out)
+	out, err := git.output(ctx, "ls-files", "-z", "--deduplicate", "--", "*/"+name)
+	if noRepository(err) {
+		return nil, nil
+	}
+	return records(out), err
 }
+
+// OtherOwner reports whether git refused a checkout because it belongs to another user.
+func OtherOwner(err error) bool { return says(err, "dubious ownership", "unsafe repository") }
 
 // Ignored returns what git ignores and does not track below a physical folder, as slash paths relative to it.
 // A folder stands for all that it holds. A repository that ignores dir itself has no say in it.

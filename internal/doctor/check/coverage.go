@@ -1,9 +1,13 @@
 package check
 
 import (
+	"strings"
+
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 var (
@@ -15,7 +19,7 @@ var (
 	codeNotRead = diag.Code{ID: "HP002", Name: "not-read", Summary: "A place that may hold hooks was not read.",
 		Explanation: "It is a warning if reading failed, and a remark if the place was left out on purpose: an " +
 			"unfinished download, a plugin in another repository, or a link that leaves the project under " +
-			"`--scope project`."}
+			"`--scope project`. A script whose code was not read, and what git would not tell, are remarks too."}
 	codeNoHooks = diag.Code{ID: "HP003", Name: "no-hooks", Summary: "No source of hooks was found.",
 		Explanation: "Cursor reads `.cursor/hooks.json` in the folder that it has open, and in the home directory. " +
 			"The doctor takes the nearest folder upward with `.cursor` or `.git` for the project; `--project` and " +
@@ -90,5 +94,43 @@ func checkCoverage(p *Pass) {
 	case p.Project == "":
 		hidden = "team hooks, and any project (none was found from here)"
 	}
-	p.Report(survey.Origin{Subject: "not seen"}, codeNotVisible.Infof("%s", hidden))
+	p.Report(survey.Origin{Subject: notSeen}, codeNotVisible.Infof("%s", hidden))
+	reportUnreadScripts(p)
+	reportUnreadByGit(p, p.NestedErr, "the hooks files of subfolders")
+	for _, install := range p.Installs {
+		reportUnreadByGit(p, install.GitErr, "whether a teammate's clone gets all of "+install.Subject)
+	}
+}
+
+// notSeen is the subject of what a report without faults does not vouch for.
+const notSeen = "not seen"
+
+// reportUnreadScripts names each script once, however many hooks load it.
+func reportUnreadScripts(p *Pass) {
+	told := map[string]bool{"": true}
+	for _, hook := range p.Hooks() {
+		if hook.Script == nil {
+			continue
+		}
+		for _, gap := range hook.Script.Gaps {
+			if !told[gap.Unread] {
+				told[gap.Unread] = true
+				p.Report(survey.Origin{Subject: notSeen, File: gap.Unread}, codeNotRead.Infof("%s", gap.Reason))
+			}
+		}
+	}
+}
+
+// reportUnreadByGit says what stays unknown because git failed, if it did.
+func reportUnreadByGit(p *Pass, err error, what string) {
+	switch {
+	case gitrepo.OtherOwner(err):
+		p.Report(survey.Origin{Subject: notSeen},
+			codeNotRead.Infof("%s: git refuses this checkout, which belongs to another user", what).
+				WithFix("if you trust it, run git config --global --add safe.directory %s",
+					quote.For(p.HostOS, survey.Repository(p.Project))))
+	case err != nil:
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		p.Report(survey.Origin{Subject: notSeen}, codeNotRead.Infof("%s: git failed: %s", what, cause))
+	}
 }

@@ -16,8 +16,9 @@ import (
 var (
 	codeNotFollowed = diag.Code{ID: "HP700", Name: "code-not-read",
 		Summary: "A part of a hook's code was not read, so the checks of scripts say nothing about it.",
-		Explanation: "The file is past a limit, minified, in another language, or chosen while the hook runs. " +
-			"Text output shows these remarks only with `--verbose`. `hookproof doctor --run` tries the hook itself."}
+		Explanation: "The file is past a limit, in another language, or chosen while the hook runs. " +
+			"Text output shows these remarks only with `--verbose`, but names each unread script under \"not seen\". " +
+			"`hookproof doctor --run` tries the hook itself."}
 
 	codeChecks = []Check{
 		{Codes: []diag.Code{codeNotFollowed}, Run: eachScript(checkUnread)},

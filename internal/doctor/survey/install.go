@@ -45,6 +45,7 @@ type Install struct {
 	RuleMissing, RuleEdited bool
 	GitIgnored              []string // slash paths below the project
 	GitLacksRunBit          []string
+	GitErr                  error // why git told neither
 
 	// Of a profile install:
 	Binding error    // why it is not in the profile that it was made in
@@ -225,8 +226,7 @@ func (s *Survey) auditInGit(ctx context.Context, install *Install) {
 	}
 	git, executables := gitrepo.Git{Env: s.Env}, below(found.Receipt.Executables)
 	s.background.Go(func() {
-		// A repository that git cannot read has no clones to worry about.
-		install.GitIgnored, install.GitLacksRunBit, _ = git.Audit(ctx, s.Project, files, executables)
+		install.GitIgnored, install.GitLacksRunBit, install.GitErr = git.Audit(ctx, s.Project, files, executables)
 	})
 }
 

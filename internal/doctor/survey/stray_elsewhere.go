@@ -44,7 +44,9 @@ func namesEvent(events *jsondoc.Node) bool {
 
 // findNestedHooks lists the hooks files of the project's subfolders. It asks git, since a walk could take minutes.
 func (s *Survey) findNestedHooks(ctx context.Context) {
-	for _, name := range (gitrepo.Git{Env: s.Env}).TrackedInSubfolders(ctx, s.Project, layout.ProjectHooks) {
+	var names []string
+	names, s.NestedErr = gitrepo.Git{Env: s.Env}.TrackedInSubfolders(ctx, s.Project, layout.ProjectHooks)
+	for _, name := range names {
 		if file := filepath.Join(s.Project, name); !strings.HasPrefix(name, cursor.Folder+"/") && tree.Seen(file) {
 			s.NestedHooks = append(s.NestedHooks, file)
 		}

@@ -88,6 +88,7 @@ type Survey struct {
 	Folders     []*Folder
 	TeamFolders []string // where a team's hooks are synced to
 	NestedHooks []string // the hooks files of the project's subfolders
+	NestedErr   error    // why git did not list them
 
 	Installs     []*Install
 	Transactions []Transaction

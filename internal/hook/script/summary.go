@@ -170,4 +170,5 @@ type Fault struct {
 type Gap struct {
 	Place
 	Reason string
+	Unread string // the path of the script, if the gap is a whole one
 }
