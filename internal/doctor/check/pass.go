@@ -76,8 +76,8 @@ func (p *Pass) ReportHook(hook *survey.Hook, node *jsondoc.Node, f diag.Finding)
 	secrets := p.secretsOf(hook)
 	f.Message, f.Fix = secrets.Mask(f.Message), secrets.Mask(f.Fix)
 	f.Install, f.Anchor = cmp.Or(hook.Install, hook.Source.Install), p.hookAnchor(hook)
-	if node == hook.CommandNode && len(f.Edits) > 0 && (hook.Command != node.Text || p.hasTwoRoles(hook.Source)) {
-		// A command that was joined with Claude's args cannot be written back, and one text may not suit two roles.
+	if node == hook.CommandNode && len(f.Edits) > 0 && hook.Command != node.Text {
+		// A command that was joined with Claude's args cannot be written back.
 		f.Edits = slices.DeleteFunc(f.Edits, func(edit diag.Edit) bool { return !edit.SetRunBit })
 	}
 	if f.Severity == diag.Error && node == hook.CommandNode {
