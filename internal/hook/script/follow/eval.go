@@ -72,7 +72,12 @@ func newEvaluator(r *Reader, env command.Env, event string) *evaluator {
 func (e *evaluator) place(n *ir.Node) script.Place { return e.unit.locate(n.At) }
 
 func (e *evaluator) gap(at script.Place, format string, args ...any) {
-	gap := script.Gap{Place: at, Reason: fmt.Sprintf(format, args...)}
+	e.unread("", at, format, args...)
+}
+
+// unread notes a gap that is the whole of the script at path.
+func (e *evaluator) unread(path string, at script.Place, format string, args ...any) {
+	gap := script.Gap{Place: at, Reason: fmt.Sprintf(format, args...), Unread: path}
 	if !slices.Contains(e.summary.Gaps, gap) {
 		e.summary.Gaps = append(e.summary.Gaps, gap)
 	}

@@ -33,7 +33,6 @@ func TestWhatIsPastALimitBecomesAGap(t *testing.T) {
 	}
 	for want, code := range map[string]string{
 		"larger than 256 KB": strings.Repeat("echo a line\n", MaxHookSize/10),
-		"minified":           strings.Repeat("echo; ", maxLine),
 		"nested too deeply":  strings.Repeat("(\n", 2000),
 		"steps":              doubling + "f9",
 	} {

@@ -41,8 +41,14 @@ func (e *evaluator) runHook(commandText string, start func(script.Place) *value)
 	e.summary.Gaps = append(e.summary.Gaps, e.pruned...)
 	if e.steps > maxSteps {
 		// What is missing from half a summary proves nothing.
-		*e.summary = script.Summary{Scripts: e.summary.Scripts, Gaps: e.summary.Gaps, PassedOn: true, Escapes: true}
-		e.gap(at, "its code was not followed, as that takes more than %d steps", maxSteps)
+		*e.summary = script.Summary{
+			Files: e.summary.Files, Scripts: e.summary.Scripts, Gaps: e.summary.Gaps, PassedOn: true, Escapes: true,
+		}
+		last := at.File
+		if started := e.summary.Scripts; len(started) > 0 {
+			last = started[len(started)-1]
+		}
+		e.unread(last.Path, at, "its code was not followed, as that takes more than %d steps", maxSteps)
 		return
 	}
 	for _, option := range result.options() {
@@ -248,13 +254,13 @@ func (e *evaluator) open(path string, at script.Place) *script.File {
 		return nil
 	}
 	if !e.files[path] && len(e.files) == MaxFiles {
-		e.gap(at, "%s was not read: the hook loads more than %d files", filepath.Base(path), MaxFiles)
+		e.unread(path, at, "%s was not read: the hook loads more than %d files", filepath.Base(path), MaxFiles)
 		return nil
 	}
 	s := e.reader.source(path)
 	if s.file != nil && !e.files[path] {
 		if e.size+len(s.file.Text) > MaxHookSize {
-			e.gap(at, "%s was not read: the hook loads more than %d KB", filepath.Base(path), MaxHookSize>>10)
+			e.unread(path, at, "%s was not read: the hook loads more than %d KB", filepath.Base(path), MaxHookSize>>10)
 			return nil
 		}
 		e.size += len(s.file.Text)
@@ -262,7 +268,7 @@ func (e *evaluator) open(path string, at script.Place) *script.File {
 	}
 	e.files[path] = true
 	if s.file == nil && !s.binary {
-		e.gap(at, "%s was not read: %s", filepath.Base(path), s.skipped)
+		e.unread(path, at, "%s was not read: %s", filepath.Base(path), s.skipped)
 	}
 	return s.file
 }
@@ -273,7 +279,7 @@ var leavesEarly = script.Pattern(`(?m)^(exit|exec)\b`)
 // load translates a file.
 func (e *evaluator) load(file *script.File, lang command.Language, at script.Place) (*program, *unit) {
 	code := strings.TrimPrefix(file.Text, "\ufeff")
-	p := e.reader.program(lang, code)
+	p := e.reader.program(lang, parsable(code))
 	u := &unit{language: lang, path: file.Path, locate: within(file, len(file.Text)-len(code))}
 	if !e.loaded[p] {
 		e.summary.Literals = append(e.summary.Literals, p.literals)
@@ -281,12 +287,12 @@ func (e *evaluator) load(file *script.File, lang command.Language, at script.Pla
 	}
 	switch name := filepath.Base(file.Path); {
 	case p.Root == nil && p.Fault == nil:
-		e.gap(at, "%s was not read: hookproof does not know its language", name)
+		e.unread(file.Path, at, "%s was not read: hookproof does not know its language", name)
 	case p.Fault == nil:
 	case p.Fault.Certain && (lang != command.Shell || !leavesEarly().MatchString(code[:min(len(code), p.Fault.At)])):
 		e.fault(script.SyntaxError, u.locate(p.Fault.At), p.Fault.Cause)
 	default:
-		e.gap(u.locate(p.Fault.At), "%s was not understood: %s", name, p.Fault.Cause)
+		e.unread(file.Path, u.locate(p.Fault.At), "%s was not understood: %s", name, p.Fault.Cause)
 	}
 	return p, u
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
@@ -23,7 +24,6 @@ import (
 const (
 	MaxHookSize = 256 << 10 // bytes of code for one hook
 	MaxFiles    = 48        // for one hook
-	maxLine     = 5000      // bytes; a longer line marks a minified bundle
 	maxSteps    = 40_000    // nodes evaluated for one hook
 	maxDepth    = 600       // nodes under evaluation at once
 )
@@ -144,6 +144,9 @@ func (r *Reader) source(path string) *source {
 		if !drafted {
 			head := command.File{Path: path}
 			if head.ReadHead() && head.Binary {
+				if command.LanguageOfName(path) != "" {
+					return &source{skipped: "it is binary, or saved as UTF-16"}
+				}
 				return &source{binary: true}
 			}
 			if info, err := os.Stat(path); err == nil && info.Size() > MaxHookSize {
@@ -154,13 +157,22 @@ func (r *Reader) source(path string) *source {
 				return &source{skipped: tree.Reason(err)}
 			}
 		}
-		text := string(data)
-		for line := range strings.Lines(text) {
-			if len(line) > maxLine {
-				return &source{skipped: "it is minified"}
-			}
-		}
 		_, notLink := tree.Readlink(path)
-		return &source{file: &script.File{Path: path, Text: text}, linked: notLink == nil}
+		return &source{file: &script.File{Path: path, Text: string(data)}, linked: notLink == nil}
 	})
+}
+
+// parsable replaces each byte that is not UTF-8, which a shell and Node pass over and some parsers refuse.
+// All offsets stay as they are.
+func parsable(code string) string {
+	if utf8.ValidString(code) {
+		return code
+	}
+	data := []byte(code)
+	for i, r := range code {
+		if r == utf8.RuneError && !strings.HasPrefix(code[i:], string(utf8.RuneError)) {
+			data[i] = '_'
+		}
+	}
+	return string(data)
 }
