@@ -32,6 +32,7 @@ type cause struct {
 type wording struct {
 	code, message, fix string
 	severity           Severity
+	repairable         bool // --fix is promised for all places of a cause, or for none
 }
 
 // wordingOf returns false for a finding that stands alone.
@@ -39,7 +40,8 @@ func wordingOf(f Finding) (wording, bool) {
 	if isRemarkOnLine(f) {
 		return wording{code: f.Code}, true // one stands for all of its kind, whatever they say
 	}
-	return wording{f.Code, f.Message, f.Fix, f.Severity}, f.Severity > Info && f.File != "" && !f.Verdict
+	key := wording{f.Code, f.Message, f.Fix, f.Severity, len(f.Edits) > 0}
+	return key, f.Severity > Info && f.File != "" && !f.Verdict
 }
 
 func isRemarkOnLine(f Finding) bool {

@@ -17,7 +17,7 @@ func (v View) Summary(report Report) string {
 		}
 	}
 	var counts [Error + 1]int
-	places, fixable, seen, repaired := 0, 0, map[wording]bool{}, map[wording]bool{}
+	places, fixable, seen := 0, 0, map[wording]bool{}
 	for _, f := range report.Findings {
 		explained := (f.Severity == Error && anyError) || (f.Severity == Warning && warned[f.Group()])
 		if f.Verdict && explained {
@@ -27,10 +27,9 @@ func (v View) Summary(report Report) string {
 		shared = shared && !v.Verbose
 		if !shared || !seen[key] {
 			counts[f.Severity]++
-		}
-		if len(f.Edits) > 0 && (!shared || !repaired[key]) {
-			fixable++
-			repaired[key] = true
+			if len(f.Edits) > 0 {
+				fixable++
+			}
 		}
 		seen[key] = true
 		if f.Severity > Info {
