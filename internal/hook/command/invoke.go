@@ -176,6 +176,10 @@ func (r *resolver) environment(s state, given []option, rest []word) (state, []w
 			rest = append(splitBlanks(o.value), rest...)
 		}
 	}
+	if len(rest) > 0 && isOption(rest[0]) { // it came out of -S
+		given, rest = starterNamed("env").parse(rest)
+		return r.environment(s, given, rest)
+	}
 	for len(rest) > 0 {
 		name, value, ok := rest[0].assignment()
 		if !ok && rest[0].text != "-" {

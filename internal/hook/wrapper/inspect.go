@@ -128,16 +128,14 @@ func runnable(program string, node, bun bool) bool {
 	if !file.ReadHead() {
 		return false
 	}
-	names := func(interpreter string, extensions ...string) bool {
-		if file.Shebang != nil {
-			return slices.ContainsFunc(file.Shebang, func(word string) bool { return path.Base(word) == interpreter })
-		}
-		return slices.Contains(extensions, filepath.Ext(program))
+	interpreter := command.Interpreter(program)
+	if file.Shebang != nil {
+		interpreter = command.ShebangProgram(program, "#!"+strings.Join(file.Shebang, " "))
 	}
-	switch {
-	case names("node", ".js", ".mjs", ".cjs"):
+	switch interpreter {
+	case "node":
 		return node || bun
-	case names("bun", ".ts"):
+	case "bun":
 		return bun
 	}
 	return executable(program)

@@ -1,10 +1,10 @@
 package javascript
 
 import (
-	"encoding/json"
 	"sort"
-	"strings"
 	"unicode/utf16"
+
+	"github.com/go-sourcemap/sourcemap"
 )
 
 func lineStarts(text string) []int {
@@ -19,32 +19,20 @@ func lineStarts(text string) []int {
 
 // sourceOffsets returns the function that finds, for an offset in esbuild's output, the one in its input.
 func sourceOffsets(source, output string, sourceMap []byte) func(int) int {
-	var decoded struct{ Mappings string }
-	if json.Unmarshal(sourceMap, &decoded) != nil {
+	mappings, err := sourcemap.Parse("", sourceMap)
+	if err != nil {
 		return func(int) int { return 0 }
 	}
-	var from, to []int
 	sourceLines, outputLines := lineStarts(source), lineStarts(output)
-	line, column := 0, 0
-	for outputLine, segments := range strings.Split(decoded.Mappings, ";") {
-		outputColumn := 0
-		for segment := range strings.SplitSeq(segments, ",") {
-			deltas := decodeVLQ(segment)
-			if len(deltas) < 4 {
-				continue
-			}
-			outputColumn, line, column = outputColumn+deltas[0], line+deltas[2], column+deltas[3]
-			if outputLine < len(outputLines) && line >= 0 && line < len(sourceLines) {
-				from = append(from, advance(output, outputLines[outputLine], outputColumn))
-				to = append(to, advance(source, sourceLines[line], column))
-			}
-		}
-	}
 	return func(offset int) int {
-		if i := sort.SearchInts(from, offset+1) - 1; i >= 0 {
-			return to[i]
+		// A source map counts lines from 1, and columns in UTF-16 units.
+		line := sort.SearchInts(outputLines, offset+1)
+		column := len(utf16.Encode([]rune(output[outputLines[line-1]:offset])))
+		_, _, line, column, found := mappings.Source(line, column)
+		if !found || line > len(sourceLines) {
+			return 0
 		}
-		return 0
+		return advance(source, sourceLines[line-1], column)
 	}
 }
 
@@ -57,26 +45,4 @@ func advance(text string, start, units int) int {
 		units -= utf16.RuneLen(r)
 	}
 	return len(text)
-}
-
-// decodeVLQ reads the numbers of one segment of a source map.
-func decodeVLQ(segment string) []int {
-	const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-	const more, negative = 32, 1
-	var numbers []int
-	number, shift := 0, 0
-	for i := range len(segment) {
-		digit := strings.IndexByte(digits, segment[i])
-		number |= (digit % more) << shift
-		shift += 5
-		if digit < more {
-			if number&negative != 0 {
-				numbers = append(numbers, -(number >> 1))
-			} else {
-				numbers = append(numbers, number>>1)
-			}
-			number, shift = 0, 0
-		}
-	}
-	return numbers
 }
