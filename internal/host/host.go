@@ -21,6 +21,7 @@ type Host struct {
 
 	CommonFields  []string // of every payload
 	SessionFields []string // of every payload within a conversation
+	Hallmarks     []string // those that are never empty, and by which scripts tell it from other hosts
 	PayloadFields []Field  // describes each field that an event names
 	ReplyFields   []Field  // likewise, of replies
 	// Sample returns a value for each field that the event's payload usually has. Others are left out of it.

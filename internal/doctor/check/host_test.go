@@ -29,8 +29,11 @@ var acme = host.New(host.Host{
 		Nested: true, Fields: []string{"type", "command", "args", "onFailure"},
 		FailClosed: "onFailure", FailClosedValue: `"block"`,
 	},
-	Matchers:  host.Matchers{Language: host.Rust, InLists: "_|", NeedSubject: true},
-	Variables: []host.Variable{{Name: "ACME_ROOT", Holds: host.HoldsProject}},
+	Matchers: host.Matchers{Language: host.Rust, InLists: "_|", NeedSubject: true},
+	Variables: []host.Variable{
+		{Name: "ACME_ROOT", Holds: host.HoldsProject},
+		{Name: "ACME_PLUGIN", Holds: host.HoldsPluginRoot, PluginOnly: true},
+	},
 })
 
 func TestChecksAskTheHost(t *testing.T) {
@@ -52,6 +55,9 @@ func TestChecksAskTheHost(t *testing.T) {
 			"./no.sh does not exist; with onFailure, this hook blocks every matching action"},
 		{"and its tools", hook("BeforeTool", "Shell", sound), "Acme has no tool Shell: it is called Run"},
 		{"and its matchers", hook("BeforeTool", "(?!Run)", sound), "the matcher is not a Rust regular expression"},
+		{"and its variables", hook("OnPrompt", "", `"command": "$ACME_ROOT/no.sh"`), "no.sh does not exist"},
+		{"but not Cursor's", hook("OnPrompt", "", `"command": "$CURSOR_PROJECT_DIR/here.sh"`),
+			"Acme does not set $CURSOR_PROJECT_DIR"},
 		{"and its payloads", hook("OnPrompt", "", `"command": "jq -r .user_prompt >log"`),
 			"the payload of OnPrompt has no user_prompt"},
 	} {
@@ -74,9 +80,13 @@ func TestAPluginIsReadAsItsHostReadsIt(t *testing.T) {
 	w.write("project/.cursor-plugin/plugin.json", "another host's manifest is not read")
 	w.write("project/hooks/hooks.json", hooks)
 	w.write("project/more.json", hooks)
-	got := severitiesAndNames(findingsWith(t, w, "HP", survey.Options{Host: acme}))
+	findings := findingsWith(t, w, "HP", survey.Options{Host: acme})
+	got := severitiesAndNames(findings)
 	if want := "warning plugin-folder-assumed, warning plugin-folder-assumed"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+		t.Fatalf("got %q, want %q", got, want)
+	}
+	if edits := findings[0].Edits; len(edits) != 1 || edits[0].Text != `"\"${ACME_PLUGIN}/here.sh\""` {
+		t.Errorf("the repair is %+v", edits)
 	}
 }
 

@@ -196,7 +196,8 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 	hook.Command = command.WithArgs(s.TargetOS(), entry.Command, entry.Args)
 	hook.CommandNode = entry.Node.Get("command")
 	env := command.Env{
-		OS: s.TargetOS(), Dir: source.Dir, Home: s.Home, ProjectRoot: s.Project, PluginRoot: source.PluginRoot(),
+		Host: s.Host, OS: s.TargetOS(), Dir: source.Dir, Home: s.Home, ProjectRoot: s.Project,
+		PluginRoot: source.PluginRoot(),
 	}
 	switch source.Kind {
 	case SourcePlugin:

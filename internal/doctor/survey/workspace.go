@@ -8,7 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 )
 
-// InWorkspace is what is special about a plugin's hook that Cursor runs from the workspace.
+// InWorkspace is what is special about a plugin's hook that the host runs from the workspace.
 type InWorkspace struct {
 	// Missed lists the plugin's own scripts that the command looks for in the workspace, below the plugin's root.
 	Missed []string
@@ -22,7 +22,7 @@ type InWorkspace struct {
 // lacks was probably meant to be the plugin's, and is judged there, so that one round of fixes is enough.
 func (s *Survey) probeInWorkspace(hook *Hook, env command.Env) {
 	root := hook.Source.Dir
-	anchored, missed := command.Anchor(hook.Command, func(name string) bool {
+	anchored, missed := command.Anchor(s.Host, hook.Command, func(name string) bool {
 		return tree.Exists(filepath.Join(root, name)) && !tree.IsFolder(filepath.Join(root, name))
 	})
 	hook.InWorkspace = &InWorkspace{Missed: missed}

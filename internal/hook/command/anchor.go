@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // Stand-ins for the two folders while a command is anchored. The space shows whether a spelling keeps the root whole.
@@ -14,11 +16,12 @@ const (
 
 // Anchor is for a plugin's command that runs from the workspace. It returns the plugin's own scripts that
 // the command looks for there, as slash paths below the plugin's root, and the command with
-// ${CURSOR_PLUGIN_ROOT} before them. That is the text itself if no such spelling can be shown to work.
+// the host's variable for that root before them.
+// That is the text itself if no such spelling can be shown to work.
 //
 // Holds says whether the plugin has a file. The text is read as sh would, so the result is the same on every OS.
-func Anchor(text string, holds func(name string) bool) (anchored string, scripts []string) {
-	env := Env{OS: Linux, Dir: someWorkspace, PluginRoot: somePlugin}
+func Anchor(h *host.Host, text string, holds func(name string) bool) (anchored string, scripts []string) {
+	env := Env{Host: h, OS: Linux, Dir: someWorkspace, PluginRoot: somePlugin}
 	before := Resolve(text, env)
 	var paths []string
 	want := before.steps()
@@ -42,7 +45,7 @@ func Anchor(text string, holds func(name string) bool) (anchored string, scripts
 	for _, quote := range []string{`"`, `\"`} { // the latter within sh -c "…"
 		candidate := text
 		for _, name := range paths {
-			candidate = anchorPath(candidate, name, quote)
+			candidate = anchorPath(candidate, "${"+h.VariableFor(host.HoldsPluginRoot)+"}/", name, quote)
 		}
 		after := Resolve(candidate, env)
 		if slices.EqualFunc(after.steps(), want, sameStep) && (!after.splitsRoot() || before.splitsRoot()) {
@@ -70,11 +73,8 @@ func sameStep(a, b Run) bool {
 
 // anchorPath puts the plugin root before each word of text that is a relative path to name.
 // A test of the script, as in [ -f x ] && ./x, thus moves with it.
-func anchorPath(text, name, quote string) string {
-	const (
-		separators = " \t\n;&|()=\"'"
-		root       = "${CURSOR_PLUGIN_ROOT}/"
-	)
+func anchorPath(text, root, name, quote string) string {
+	const separators = " \t\n;&|()=\"'"
 	var out strings.Builder
 	for at := 0; at < len(text); {
 		rest, startsPath := strings.CutPrefix(strings.TrimPrefix(text[at:], "./"), name)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 func TestAnchorMovesOnlyThePluginsOwnScripts(t *testing.T) {
@@ -30,11 +32,11 @@ func TestAnchorMovesOnlyThePluginsOwnScripts(t *testing.T) {
 		{`"$CURSOR_PROJECT_DIR/hooks/a.sh"`, `"$CURSOR_PROJECT_DIR/hooks/a.sh"`, ""},
 	} {
 		spelt := strings.NewReplacer("ROOT", "${CURSOR_PLUGIN_ROOT}").Replace
-		got, scripts := Anchor(spelt(c.text), holds)
+		got, scripts := Anchor(cursor.Host, spelt(c.text), holds)
 		if got != spelt(c.want) || strings.Join(scripts, " ") != c.scripts {
 			t.Errorf("%s\n got: %s %q\nwant: %s %q", c.text, got, scripts, spelt(c.want), c.scripts)
 		}
-		if again, _ := Anchor(got, holds); again != got {
+		if again, _ := Anchor(cursor.Host, got, holds); again != got {
 			t.Errorf("%s changes again, to %s", got, again)
 		}
 	}

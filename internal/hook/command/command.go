@@ -7,7 +7,13 @@
 // Probe then looks those up on disk and on PATH, so that checks need no I/O.
 package command
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+)
 
 // The systems that Env.OS may name, spelt as in runtime.GOOS.
 const (
@@ -19,12 +25,16 @@ const (
 // Env is where a command runs. Paths are absolute paths of this machine, also
 // when OS names another system. What depends on an empty one is dynamic.
 type Env struct {
+	Host        *host.Host // whose variables are set; nil is Cursor
 	OS          string
 	Dir         string // the working directory
 	Home        string
-	ProjectRoot string // the value of CURSOR_PROJECT_DIR
+	ProjectRoot string
 	PluginRoot  string // set for a plugin's hooks, and only for those
 }
+
+// Agent returns the host that runs the command.
+func (e Env) Agent() *host.Host { return cmp.Or(e.Host, cursor.Host) }
 
 // Span is a range of bytes in a command's text.
 type Span struct{ Start, End int }

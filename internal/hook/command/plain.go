@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // PlainWords returns the words of a plugin's command that is one program with fixed arguments, and otherwise false.
 // A word may start with the plugin's root, for which it then has the given root.
 func PlainWords(text, root string) ([]string, bool) {
-	text, _ = markRoot(text)
+	text, _ = markRoot(cursor.Host, text)
 	file, err := parse(text, syntax.LangBash)
 	if err != nil || len(file.Stmts) != 1 {
 		return nil, false

@@ -92,10 +92,11 @@ func otherBases(env Env) [][]string {
 		}
 		return names
 	}
+	own := env.Agent().Folder
 	return [][]string{
-		below(env.Dir, ".", ".cursor"),
-		below(env.Dir, ".cursor/hooks", "hooks", ".cursor-plugin", ".claude", ".claude/hooks"),
+		below(env.Dir, ".", own),
+		below(env.Dir, own+"/hooks", "hooks", own+"-plugin", ".claude", ".claude/hooks"),
 		below(env.Dir, ".."),
-		append(below(env.ProjectRoot, ".", ".cursor"), below(env.Home, ".cursor", ".")...),
+		append(below(env.ProjectRoot, ".", own), below(env.Home, own, ".")...),
 	}
 }

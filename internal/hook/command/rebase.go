@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -21,7 +22,7 @@ func apply(text string, splices []jsondoc.Edit) string {
 //
 // It also returns the shell that the result needs: sh, or else bash.
 func RebaseSh(text, root string) (rebased, shell string, err error) {
-	text, _ = markRoot(text)
+	text, _ = markRoot(cursor.Host, text)
 	file, err := parse(text, syntax.LangBash)
 	if err != nil {
 		return "", "", fmt.Errorf("it is not valid shell syntax: %w", err)
@@ -100,7 +101,7 @@ func quoteRootVariables(text string, file *syntax.File) []jsondoc.Edit {
 // with the root written out. Leading NAME=value words, which PowerShell lacks,
 // are returned as statements to run first.
 func RebasePowerShell(text, root string) (setup []string, rebased string, err error) {
-	text, _ = markRoot(text)
+	text, _ = markRoot(cursor.Host, text)
 	tokens := lexPowerShell(text, 0, len(text))
 	if len(tokens) > 2 && tokens[0].in(text) == "env" {
 		if _, _, ok := (word{text: tokens[1].in(text)}).assignment(); ok {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // Limits that keep the work small whatever the text. Past one, the rest is dynamic.
@@ -30,7 +32,7 @@ func Resolve(text string, env Env) Resolution {
 	top := frame{text: text, whole: whole}
 	if env.PluginRoot != "" {
 		var backslash int
-		top.text, backslash = markRoot(text)
+		top.text, backslash = markRoot(env.Agent(), text)
 		if backslash >= 0 && env.OS != Windows {
 			r.remark(RootBackslash, Span{backslash, backslash + 1}, `\`)
 		}
@@ -115,7 +117,7 @@ func (r *resolver) nested(f frame, code word) (frame, bool) {
 
 // remark records a remark once, and returns its index.
 func (r *resolver) remark(kind Kind, span Span, text string) int {
-	text = strings.ReplaceAll(text, rootMark, "${"+RootVariables[0]+"}")
+	text = strings.ReplaceAll(text, rootMark, "${"+r.Env.Agent().VariableFor(host.HoldsPluginRoot)+"}")
 	i := slices.IndexFunc(r.Remarks, func(old Remark) bool { return old.Kind == kind && old.Text == text })
 	if i < 0 {
 		i = len(r.Remarks)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // RootVariables are the names of the plugin root. In a plugin's commands, Cursor
@@ -21,8 +23,12 @@ const rootMark = "\ue000\ue001\ue001\ue001\ue001\ue001\ue002"
 
 // markRoot puts rootMark for the plugin root, and slashes for the backslashes
 // of a path below it. It also returns the offset of the first of those, or -1.
-func markRoot(text string) (marked string, backslash int) {
-	text = strings.NewReplacer("${"+RootVariables[0]+"}", rootMark, "${"+RootVariables[1]+"}", rootMark).Replace(text)
+func markRoot(h *host.Host, text string) (marked string, backslash int) {
+	for _, name := range RootVariables {
+		if _, given := h.Variable(name); given {
+			text = strings.ReplaceAll(text, "${"+name+"}", rootMark)
+		}
+	}
 	out, backslash := []byte(text), -1
 	for at := 0; ; {
 		i := strings.Index(text[at:], rootMark)

@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // lookup returns a variable's value, which is dynamic if neither the command nor
-// Cursor sets it.
+// the host sets it.
 func (r *resolver) lookup(s state, name string) word {
 	if v, ok := r.variable(s, name); ok {
 		return v.word
@@ -29,14 +31,14 @@ func (r *resolver) variable(s state, name string) (variable, bool) {
 		return variable{word: s.args[n]}, true
 	}
 	var value word
-	switch {
+	switch given, _ := r.Env.Agent().Variable(name); {
 	case name == "HOME", name == "USERPROFILE" && r.Env.OS == Windows:
 		value.text = r.Env.Home
 	case name == "PWD":
 		value = s.dir.withText(s.workingDir())
-	case name == "CURSOR_PROJECT_DIR", name == "CLAUDE_PROJECT_DIR":
+	case given.Holds == host.HoldsProject:
 		value = word{text: r.Env.ProjectRoot, workspace: true}
-	case IsPluginRoot(name) && r.Env.PluginRoot != "":
+	case given.Holds == host.HoldsPluginRoot && r.Env.PluginRoot != "":
 		value.text = r.Env.PluginRoot
 	default:
 		return variable{}, false
@@ -48,7 +50,7 @@ func (r *resolver) variable(s state, name string) (variable, bool) {
 }
 
 // use returns the value of a variable that is expanded with no default, and
-// remarks on one that its author wrongly expects from Cursor.
+// remarks on one that its author wrongly expects from the host.
 func (r *resolver) use(s state, name, source string, span Span) word {
 	if v, ok := r.variable(s, name); ok {
 		if v.dynamic {
@@ -57,18 +59,18 @@ func (r *resolver) use(s state, name, source string, span Span) word {
 		return v.word
 	}
 	value := unknown(source)
-	if expectedOfCursor(name) && !r.sourced && !slices.Contains(r.tested, "$"+name) {
+	given, set := r.Env.Agent().Variable(name)
+	if (given.PluginOnly || !set && expectedOfHost(name)) && !r.sourced && !slices.Contains(r.tested, "$"+name) {
 		value.neverSet = 1 + r.remark(NeverSet, span, name)
 	}
 	return value
 }
 
-// expectedOfCursor reports whether a variable that nothing in the command sets
+// expectedOfHost reports whether a variable that nothing in the command sets
 // looks like one that a host would provide. Others may be the user's own.
-func expectedOfCursor(name string) bool {
+func expectedOfHost(name string) bool {
 	switch name {
-	case "CURSOR_VERSION", "CURSOR_USER_EMAIL", "CURSOR_TRANSCRIPT_PATH", "CURSOR_CODE_REMOTE",
-		"CURSOR_API_KEY", "CLAUDE_CONFIG_DIR", "CURSOR_CONFIG_DIR",
+	case "CURSOR_API_KEY", "CLAUDE_CONFIG_DIR", "CURSOR_CONFIG_DIR",
 		"http_proxy", "https_proxy", "no_proxy", "all_proxy":
 		return false
 	case "1", "2", "3", "FILE", "FILES", "FILENAME", "FILEPATH", "FILE_PATH", "FILE_PATHS", "FILE_NAME",
@@ -134,9 +136,10 @@ func (e *expansion) withDefault(p *syntax.ParamExp, q quoting) {
 	v, known := e.variable(*e.state, name)
 	orNull := op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnsetOrNull
 	guess := !known && !IsPluginRoot(name)
+	given, _ := e.Env.Agent().Variable(name)
 	switch {
 	case v.dynamic, !known && (e.sourced || p.Exp.Word == nil || slices.Contains(e.tested, "$"+name)),
-		!known && listed("PATH SHELL USER TMPDIR CURSOR_VERSION", name):
+		!known && (listed("PATH SHELL USER TMPDIR", name) || given.Holds == host.HoldsVersion):
 		e.add(unknown(e.frame.source(p)))
 	case known && !v.unset && (v.text != "" || !orNull):
 		e.addValue(v.word, q)

@@ -20,7 +20,7 @@ func selfContained(hook hookfile.Hook, to Destination) (string, error) {
 	text := command.WithArgs(os, hook.Command, hook.Args)
 	event, _ := cursor.Host.Event(hook.Event)
 	if event.InWorkspace && to.Holds != nil {
-		text, _ = command.Anchor(text, to.Holds)
+		text, _ = command.Anchor(cursor.Host, text, to.Holds)
 	} else if !to.Project {
 		text = spelledOut(text, os)
 	}

@@ -19,6 +19,7 @@ var Host = host.New(host.Host{
 		"conversation_id", "generation_id", "session_id", "model", "model_id", "model_params", "transcript_path",
 		"parent_agent_id", "parent_tool_call_id",
 	},
+	Hallmarks:     []string{"cursor_version", "conversation_id", "generation_id", "workspace_roots"},
 	PayloadFields: payloadFields, ReplyFields: replyFields,
 	Sample: sampleValues, SampleVersion: "3.18.25",
 

@@ -66,7 +66,7 @@ func (p *Plugin) anchored(hook hookfile.Hook) string {
 	if event, _ := cursor.Host.Event(hook.Event); !event.InWorkspace {
 		return hook.Command
 	}
-	text, _ := command.Anchor(hook.Command, p.Holds)
+	text, _ := command.Anchor(cursor.Host, hook.Command, p.Holds)
 	return text
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // compare answers a test of one of the kinds Equal, In, Match and Glob.
@@ -67,7 +66,8 @@ func (e *evaluator) noteComparison(subject, other *value) {
 // isOtherHost reports whether a value is the name of another agent, which is taken not to be the one that runs the hook.
 func (e *evaluator) isOtherHost(v *value) bool {
 	name, _ := v.constant()
-	return e.prunes(guess.OtherHostsName, name, v.start(e.via), "the branch for "+name)
+	own := strings.HasPrefix(name, e.env.Agent().ID)
+	return !own && e.prunes(guess.OtherHostsName, name, v.start(e.via), "the branch for "+name)
 }
 
 // equal compares two values that are no unions.
@@ -78,7 +78,7 @@ func (e *evaluator) equal(left, right *value) answer {
 	a, knownA := left.constant()
 	b, knownB := right.constant()
 	switch {
-	case left.kind == field && left.isName() && knownB && cursor.Host.IsForeignTool(b):
+	case left.kind == field && left.isName() && knownB && e.env.Agent().IsForeignTool(b):
 		return no
 	case left.kind == unknown && e.isOtherHost(right), right.kind == unknown && e.isOtherHost(left):
 		return no

@@ -80,7 +80,7 @@ func (e *evaluator) readField(owner, key *value, at script.Place) *value {
 			return e.unfollowed(owner)
 		}
 		name = script.AnyElement
-	case e.unit.language == command.PowerShell && cursor.Host.IsPayloadField(strings.ToLower(name)):
+	case e.unit.language == command.PowerShell && e.env.Agent().IsPayloadField(strings.ToLower(name)):
 		name = strings.ToLower(name)
 	}
 	return e.noteRead(append(slices.Clone(path), name), key.start(at), false)
@@ -99,7 +99,7 @@ func (e *evaluator) noteRead(path []string, at script.Place, anyDepth bool) *val
 	if key.path == eventField {
 		return &value{kind: text, text: e.event, at: at, read: read}
 	}
-	return &value{kind: field, read: read}
+	return &value{kind: field, read: read, present: slices.Contains(e.env.Agent().Hallmarks, key.path)}
 }
 
 // noteAlternatives records that the fields which a value may be stand in for each other.
@@ -216,7 +216,7 @@ func (e *evaluator) fieldMatching(name string) string {
 		return name
 	}
 	e.spend(20)
-	event, _ := cursor.Host.Event(e.event)
+	event, _ := e.env.Agent().Event(e.event)
 	for _, field := range append(event.Fields(), "file_path", "command") { // these two also stand in tool_input
 		if matches, _ := regexp.MatchString("^"+name+"$", field); matches {
 			return field
@@ -231,7 +231,7 @@ const claudeVariable = "CLAUDE_PROJECT_DIR"
 // noteHostTest records a condition that tests only whether claudeVariable is set, if the way that is then
 // taken has no use for its value, and is plainly not the one for Cursor.
 func (e *evaluator) noteHostTest(test *ir.Node, outcome *value, then, otherwise *ir.Node) {
-	if outcome.variable != claudeVariable {
+	if outcome.variable != claudeVariable || e.env.Agent() != cursor.Host {
 		return
 	}
 	if outcome.truth() == no {

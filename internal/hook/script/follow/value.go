@@ -37,7 +37,8 @@ type value struct {
 	// open says that a list or an object may hold more than is known.
 	open bool
 	// asSent says that the payload's text has been through nothing that could remove a byte-order mark.
-	asSent bool
+	asSent  bool
+	present bool // a field that the host always sends
 	// anyCase says that the letter case of a field has been changed.
 	anyCase bool
 	// isArguments says that a list holds the arguments that the hook's command gives.
@@ -302,12 +303,9 @@ func (v *value) truth() answer {
 	case encoded, function, class, pattern:
 		return yes
 	case field:
-		if len(v.read.Path) == 0 || len(v.read.Path) == 1 && slices.Contains(alwaysSent, v.read.Path[0]) {
+		if len(v.read.Path) == 0 || v.present {
 			return yes
 		}
 	}
 	return maybe
 }
-
-// alwaysSent are the fields by which scripts tell Cursor from other hosts.
-var alwaysSent = []string{"cursor_version", "conversation_id", "generation_id", "workspace_roots"}

@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // shellArguments names the variable that holds the arguments of a shell script or function.
@@ -87,20 +88,19 @@ func (e *evaluator) environment(name string, at script.Place) *value {
 		}
 		return v
 	}
-	switch {
-	case name == "CURSOR_PROJECT_DIR", name == "CLAUDE_PROJECT_DIR":
+	switch given, set := e.env.Agent().Variable(name); {
+	case given.Holds == host.HoldsProject:
 		return known(e.env.ProjectRoot)
-	case name == "CURSOR_VERSION":
+	case given.Holds == host.HoldsVersion:
 		return known("")
 	case name == "HOME" && e.env.ProjectRoot != "":
 		return known(e.env.Home)
-	case name == "CURSOR_PLUGIN_ROOT" && e.env.PluginRoot != "":
-		return known(e.env.PluginRoot)
-	case name == "CLAUDE_PLUGIN_ROOT" && e.env.PluginRoot != "":
-		if at.Inline() {
+	case given.Holds == host.HoldsPluginRoot && e.env.PluginRoot != "":
+		if at.Inline() || given.Evidence != host.Said {
 			return known(e.env.PluginRoot)
 		}
 		return join(known(e.env.PluginRoot), nothing) // it is substituted, and not known to be set
+	case set:
 	case e.prunes(guess.OtherHostsVariable, name, at, "what happens with "+name+" set"),
 		e.prunes(guess.AuthorsSwitch, name, at, "what happens with "+name+" set"):
 		return nothing

@@ -36,7 +36,7 @@ var (
 	AuthorsSwitch = define("authors-switch", "its author sets it only to try the script",
 		`(^|_)(DEBUG|VERBOSE|DRY_?RUN|SELF_?TEST)(_MODE)?$`)
 	OtherHostsName = define("other-hosts-name", "the script's way to tell agents apart is taken to work",
-		`^(claude([-_]code)?|codex|copilot|gemini|windsurf|opencode)$`)
+		`^(claude([-_]code)?|codex|copilot|cursor|gemini|windsurf|opencode)$`)
 	TestsIfStarted = define("tests-if-started", "the module seems to ask whether it was started, and it is imported",
 		`(?i)argv|main|direct|cli|entry|invoked`)
 )
