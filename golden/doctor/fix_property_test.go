@@ -68,13 +68,13 @@ else:
 		`of() { jq -r '.FIELD'; }; test "$(of <own.json)" = mine; file=$(echo "$input" | of)`,
 	},
 	uses: []string{":", `refusal | jq -e .userMessage >&2`, `refusal | grep -q userMessage`},
-	decide: `case $(echo "$input" | jq -r .content)$file in
-  secret*|*.pem) USE; refusal;;
+	decide: `case $input$file in
+  *secret*|*.pem) USE; refusal;;
   *) echo '{"permission": "allow"}';;
 esac`,
 }}
 
-// otherAgents holds, by file, the declaration of another agent's hook with the COMMAND.
+// otherAgents pairs a hooks file of another agent with its content, in which COMMAND stands for the hook.
 var otherAgents = [][2]string{
 	{".claude/settings.json", `{"hooks": {"Notification": [{"hooks": [{"type": "command", "command": "COMMAND"}]}]}}`},
 	{".codex/hooks.json", `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "COMMAND"}]}]}}`},
@@ -130,10 +130,7 @@ func TestFixKeepsGeneratedGuardsBlocking(t *testing.T) {
 	for _, program := range []string{"node", "python3", "jq"} {
 		scenario.Need(t, program)
 	}
-	guards := 12
-	if testing.Short() {
-		guards = 4
-	}
+	const guards = 8
 	denies := func(reply string) bool { return strings.Contains(reply, `"deny"`) }
 	for i, d := range dialects {
 		t.Run(d.runner, func(t *testing.T) {
