@@ -45,16 +45,3 @@ func (r Registry) Lookup(key string) (Code, bool) {
 	return Code{}, false
 }
 
-// Markdown returns the reference of all codes: an index, then a section for each.
-func (r Registry) Markdown() string {
-	var page strings.Builder
-	page.WriteString("| Code | Name | Meaning |\n|---|---|---|\n")
-	for _, code := range r {
-		fmt.Fprintf(&page, "| [%s](#%s-%s) | %s | %s |\n", code.ID, strings.ToLower(code.ID), code.Name, code.Name,
-			strings.ReplaceAll(code.Summary, "|", `\|`))
-	}
-	for _, code := range r {
-		page.WriteString("\n## " + code.Explain())
-	}
-	return page.String()
-}

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // withEntry returns the hooks file with the entry of the new hook. If an entry of the event runs the script
@@ -36,7 +36,7 @@ func (d *draft) withEntry(old []byte, timeout int) ([]byte, error) {
 	}
 	if len(dormant) > 0 {
 		d.warn(fmt.Sprintf(`The hooks file had %s and no version. With "version": 1, Cursor runs all its hooks.`,
-			diag.Plural(len(dormant), "hook")))
+			english.Plural(len(dormant), "hook")))
 	}
 	entry := jsondoc.NewObject(
 		jsondoc.Member("command", jsondoc.NewString(d.result.Command)),

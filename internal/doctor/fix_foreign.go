@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/follow"
 	"github.com/hookproof/hookproof/internal/host/foreign"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // foreignCode is the code that the hooks of other agents may reach. The reader of scripts cannot tell that, as it
@@ -72,7 +72,7 @@ func declaration(file, text string) string {
 // reaches returns the file that makes a script another agent's too, or "".
 func (c *foreignCode) reaches(file string) string {
 	location := tree.Location(file)
-	view := diag.View{Project: c.survey.Project, Home: c.survey.Home}
+	view := page.View{Project: c.survey.Project, Home: c.survey.Home}
 	for _, through := range []string{
 		c.manifestAbove(file), c.files[location], c.names[stem(file)], c.names[stem(location)], c.anything,
 	} {

@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // objection looks for the harm of a repair that the doctor would not see in the result, and names the edited file.
@@ -134,7 +135,7 @@ func mirrorsHome(s *survey.Survey) bool {
 	}
 	return slices.ContainsFunc(projectHooks(s), func(hook *survey.Hook) bool {
 		return slices.ContainsFunc(hook.Probed.Runs, func(run command.Run) bool {
-			name, inHome := diag.Below(s.Home, run.Script)
+			name, inHome := page.Below(s.Home, run.Script)
 			return inHome && !tree.Within(s.Project, run.Script) && has(name)
 		})
 	})

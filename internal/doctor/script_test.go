@@ -17,6 +17,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // Each archive in testdata/scripts is a project. A file named EVENT_words.EXT is a hook of that event, in Claude
@@ -132,7 +133,7 @@ func scriptWarnings(t *testing.T, project, system string) map[string]string {
 	got := map[string]string{}
 	for _, f := range report.Findings {
 		if f.Hook != nil && f.Severity > diag.Info {
-			name, _ := diag.Below(project, f.File)
+			name, _ := page.Below(project, f.File)
 			got[fmt.Sprintf("%s:%d %s", name, f.Line, f.Code)] = f.Message
 		}
 	}

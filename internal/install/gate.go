@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // verdict is what the doctor says of a finished install.
@@ -69,7 +70,7 @@ func (c *command) gate(a attempt) (verdict, error) {
 		return seen, nil
 	}
 	refusal := advice.Refuse("",
-		"the doctor found "+diag.Plural(blocking, "error")+
+		"the doctor found "+english.Plural(blocking, "error")+
 			" that would keep this install from working, so it was rolled back",
 		"Correct the cause (a plugin's files in its source) and run the command again. "+
 			"If the doctor is wrong, pass --ignore CODE or --allow-event NAME.")

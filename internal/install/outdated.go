@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // Freshness says how an install stands to its source.
@@ -184,7 +185,7 @@ func (c *command) reviewUpdate(s site, from *source.Source, standing *Standing) 
 		notes.Warn("The tag %s was moved since it was installed.", from.Origin.Ref)
 	}
 	if edits := len(a.plan.Conflicts); edits > 0 {
-		notes.Warn("The update needs --force, since it would drop %s.", diag.Plural(edits, "edit"))
+		notes.Warn("The update needs --force, since it would drop %s.", english.Plural(edits, "edit"))
 	}
 	standing.Warnings = advice.Distinct(notes.Warnings)
 	return nil

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Disabled names hooks that the user has switched off: all of a plugin, those of one event, or one hook.
@@ -64,7 +64,7 @@ func Switches(plugin string, hooks []hookfile.Hook) []Disabled {
 		counts[event]++
 		text := hook.Command + hook.Node.Get("prompt").Str()
 		switches[at] = Disabled{
-			Plugin: plugin, Event: event, Number: counts[event], Hook: fingerprint(hook), Command: diag.Mask(text),
+			Plugin: plugin, Event: event, Number: counts[event], Hook: fingerprint(hook), Command: secret.Mask(text),
 		}
 	}
 	return switches

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // A receipt records an accepted finding by its anchor, so these spellings are a stored format.
@@ -49,7 +49,7 @@ func (p *Pass) hookAnchor(hook *survey.Hook) string {
 // below returns a file's slash path in the first of the roots that holds it, or else its name.
 func below(file string, roots ...string) string {
 	for _, root := range roots {
-		if name, ok := diag.Below(root, file); ok {
+		if name, ok := page.Below(root, file); ok {
 			return name
 		}
 	}

@@ -2,11 +2,14 @@ package check
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/sebdah/goldie/v2"
 
+	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
@@ -36,7 +39,7 @@ leaves a finding out; both take the name too. A code never changes its meaning.
 
 `
 	goldie.New(t, goldie.WithFixtureDir("../../../docs"), goldie.WithNameSuffix(".md")).Assert(t, "codes",
-		[]byte(head+Codes().Markdown()))
+		[]byte(head+reference(Codes())))
 }
 
 func TestNearestEvent(t *testing.T) {
@@ -60,4 +63,18 @@ func TestASkippedCanaryNamesOnlyItsFirstCause(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+// reference returns the reference of all codes: an index, then a section for each.
+func reference(r diag.Registry) string {
+	var page strings.Builder
+	page.WriteString("| Code | Name | Meaning |\n|---|---|---|\n")
+	for _, code := range r {
+		fmt.Fprintf(&page, "| [%s](#%s-%s) | %s | %s |\n", code.ID, strings.ToLower(code.ID), code.Name, code.Name,
+			strings.ReplaceAll(code.Summary, "|", `\|`))
+	}
+	for _, code := range r {
+		page.WriteString("\n## " + code.Explain())
+	}
+	return page.String()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 var commandChecks = []Check{
@@ -150,7 +151,7 @@ func (p *Pass) shortPath(hook *survey.Hook, name string) string {
 	if name == hook.Source.Dir && name != "" {
 		return "."
 	}
-	return diag.View{Project: hook.Source.Dir, Home: p.Home}.Path(name)
+	return page.View{Project: hook.Source.Dir, Home: p.Home}.Path(name)
 }
 
 // scriptName returns a step's script as its author would recognise it.

@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 var (
@@ -189,7 +190,7 @@ func corrected(s step, target string) (right, text string) {
 	env, old := s.hook.Probed.Env, s.hook.Command
 	source := old[s.ScriptSpan.Start:s.ScriptSpan.End]
 	for _, root := range []string{env.PluginRoot, env.ProjectRoot, env.Home, s.Dir} {
-		right, within := diag.Below(root, target)
+		right, within := page.Below(root, target)
 		wrong, rooted := strings.CutPrefix(s.Written, root+"/")
 		if !within || !rooted && root != s.Dir {
 			continue

@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var evidenceChecks = []Check{
@@ -81,7 +82,7 @@ func reportRuns(p *Pass, hook *survey.Hook, seen survey.Observed) {
 		exits = append(exits, text)
 	}
 	message := fmt.Sprintf("%s ran %s, last at %s (%s)",
-		hook.Event, diag.Plural(seen.Runs, "time"), p.localTime(seen.LastRun), strings.Join(exits, ", "))
+		hook.Event, english.Plural(seen.Runs, "time"), p.localTime(seen.LastRun), strings.Join(exits, ", "))
 	if seen.Edited {
 		message += "; its script has changed since"
 	}
@@ -109,7 +110,7 @@ func exitText(exit int) string {
 
 func silentHook(p *Pass, hook *survey.Hook, seen survey.Observed) diag.Finding {
 	f := codeSilent.Warnf("Cursor loaded this hook and never ran it, though it had %s on %s, the last at %s",
-		diag.Plural(seen.Missed, "occasion"), hook.Event, p.localTime(seen.LastMissed)).WithState(diag.Silent)
+		english.Plural(seen.Missed, "occasion"), hook.Event, p.localTime(seen.LastMissed)).WithState(diag.Silent)
 	if seen.Runs > 0 {
 		f.Message += "; an earlier window ran it until " + p.localTime(seen.LastRun)
 	}
@@ -132,7 +133,7 @@ func silentHook(p *Pass, hook *survey.Hook, seen survey.Observed) diag.Finding {
 }
 
 func whyUnobserved(p *Pass, hook *survey.Hook, seen survey.Observed) string {
-	requested := "it was requested " + diag.Plural(seen.Requests, "time")
+	requested := "it was requested " + english.Plural(seen.Requests, "time")
 	report := p.Evidence.Logs
 	switch file := report.Files[hook.Source.Kind.Channel()]; {
 	case hook.Command == "":

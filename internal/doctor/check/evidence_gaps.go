@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -102,7 +103,7 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 		concerns = "may concern" // only a hook that uses what is lost
 	}
 	f.Message += fmt.Sprintf("; that %s %s, first in %s", concerns,
-		diag.Plural(len(exposed), "hook"), exposed[0].Source.Subject)
+		english.Plural(len(exposed), "hook"), exposed[0].Source.Subject)
 	if reach == cursor.Affected && !gap.Partial {
 		f.Severity = diag.Warning
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -71,7 +72,7 @@ func checkLive(p *Pass) {
 			report(codeCanaryDelivered.Infof("%s arrive: %s", name, describeArrivals(probe)).WithState(diag.Delivered))
 			if moved := movedHooks(p, probe.Channel); moved > 0 {
 				report(codePluginHooksArrive.Infof("%s arrive here, so the %s moved out of plugins can go back",
-					name, diag.Plural(moved, "hook")).
+					name, english.Plural(moved, "hook")).
 					WithFix("unless other machines or cloud agents need them where they are, run %s",
 						p.moveCommand(probe.Channel, "manifest")))
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/logs"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -42,9 +43,9 @@ func checkLogs(p *Pass) {
 	}
 	switch {
 	case report.Read > 0:
-		text := "read " + diag.Plural(report.Read, "log") + " of this workspace"
+		text := "read " + english.Plural(report.Read, "log") + " of this workspace"
 		if report.Unnamed == report.Read {
-			text = "read " + diag.Plural(report.Read, "log") + " in which no workspace is named"
+			text = "read " + english.Plural(report.Read, "log") + " in which no workspace is named"
 		}
 		if report.Partial {
 			text += ", the recent part only (--logs " +

@@ -12,6 +12,8 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 var (
@@ -159,7 +161,8 @@ func unsupported(p *Pass, hook *survey.Hook, member *jsondoc.Node) (effect, fix 
 	case "env", "environment":
 		return ": these variables are not set", "set them in the script, or start the command with env NAME=value"
 	case "cwd", "workingDirectory", "working_directory":
-		return ": the command runs from " + diag.View{Project: p.Project, Home: p.Home}.Folder(cmp.Or(hook.Dir, hook.Source.Dir)),
+		view := page.View{Project: p.Project, Home: p.Home}
+		return ": the command runs from " + view.Folder(cmp.Or(hook.Dir, hook.Source.Dir)),
 			"change the folder in the script"
 	case "timeoutMs", "timeout_ms":
 		return ": the hook has the default timeout", `use "timeout", in seconds`
@@ -182,7 +185,7 @@ func looksLikeMilliseconds(timeout float64) bool {
 
 func describeSeconds(seconds float64) string {
 	if seconds < 2*3600 {
-		return diag.Plural(int(math.Round(seconds/60)), "minute")
+		return english.Plural(int(math.Round(seconds/60)), "minute")
 	}
-	return diag.Plural(int(math.Round(min(seconds, math.MaxInt32)/3600)), "hour")
+	return english.Plural(int(math.Round(min(seconds, math.MaxInt32)/3600)), "hour")
 }

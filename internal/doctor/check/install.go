@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -61,7 +62,7 @@ func checkInstalls(p *Pass) {
 			added)
 		if gone := install.MissingEntries; len(gone) > 0 {
 			f := codeEntriesGone.Errorf("the file lacks %s that the installer moved here, the first for %s",
-				diag.Plural(len(gone), "hook"), gone[0].Event).
+				english.Plural(len(gone), "hook"), gone[0].Event).
 				WithFix("run %s", repairCommand(install))
 			f.File = install.Found.Abs(install.Found.HooksFile)
 			p.Report(install.Origin, f)

@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/frontmatter"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 var (
@@ -49,7 +50,7 @@ func checkPlainRules(p *Pass, folder *survey.Folder) {
 	rules := folder.Files["rules"]
 	hasRule := slices.ContainsFunc(rules, func(name string) bool { return path.Ext(name) == cursor.RuleExtension })
 	for _, file := range folder.PlainRules {
-		name, _ := diag.Below(filepath.Join(p.Project, cursor.Folder), file.Path)
+		name, _ := page.Below(filepath.Join(p.Project, cursor.Folder), file.Path)
 		stem := strings.TrimSuffix(name, path.Ext(name))
 		hasTwin := slices.Contains(rules, stem+cursor.RuleExtension)
 		if hasTwin || isCompanion(path.Base(stem)) {

@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -67,7 +68,8 @@ func checkMarketplace(p *Pass) {
 		}
 	}
 	if m.Remote > 0 {
-		p.Report(m.Origin, codeNotRead.Infof("not checked: %s in other repositories", diag.Plural(m.Remote, "plugin")))
+		p.Report(m.Origin,
+			codeNotRead.Infof("not checked: %s in other repositories", english.Plural(m.Remote, "plugin")))
 	}
 }
 

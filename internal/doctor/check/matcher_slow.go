@@ -6,6 +6,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -47,6 +48,6 @@ func checkSlowMatchers(p *Pass) {
 	}
 	if skipped > 0 && slowest != nil {
 		report(slowest, "this matcher spent the most of the %v that a run has for slow ones, which left %s unchecked",
-			matcher.RunLimit, diag.Plural(skipped, "matcher"))
+			matcher.RunLimit, english.Plural(skipped, "matcher"))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -115,11 +116,11 @@ func describeContent(content survey.Content) string {
 	var parts []string
 	for _, noun := range []string{"rule", "skill", "agent", "command"} {
 		if count := len(content.Files[noun+"s"]); count > 0 {
-			parts = append(parts, diag.Plural(count, noun))
+			parts = append(parts, english.Plural(count, noun))
 		}
 	}
 	if len(content.Servers) > 0 {
-		parts = append(parts, diag.Plural(len(content.Servers), "MCP server"))
+		parts = append(parts, english.Plural(len(content.Servers), "MCP server"))
 	}
 	return strings.Join(append(parts, "no hooks"), ", ")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/portable"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 var (
@@ -133,7 +134,7 @@ func (j serverJudge) checkRun(run command.Run, facts command.Facts) {
 	if facts.Program.Presence == command.Missing && !run.ProgramUnsure && !isSource && !j.plugin.MayBeInactive {
 		j.report(j.Command, codeServerBroken.Warnf("%s was not found", run.Program).WithFix(installProgram, run.Program))
 	}
-	name, inPlugin := diag.Below(j.plugin.Root, run.Script)
+	name, inPlugin := page.Below(j.plugin.Root, run.Script)
 	if !inPlugin {
 		name = run.Script
 	}
@@ -163,7 +164,7 @@ func (j serverJudge) checkRelativePaths() {
 			f = codeServerRelative.Infof("%s is found only if the cwd %s means the plugin's folder",
 				run.Written, j.Cwd.Text)
 		}
-		name, _ := diag.Below(j.plugin.Root, run.Script)
+		name, _ := page.Below(j.plugin.Root, run.Script)
 		j.reportUnresolved(j.wordNaming(run.Script), f.WithFix("write ${CURSOR_PLUGIN_ROOT}/%s", name))
 	}
 }

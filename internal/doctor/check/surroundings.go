@@ -5,6 +5,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -36,7 +37,7 @@ func checkSurroundings(p *Pass) {
 	}
 	for _, file := range p.NestedHooks {
 		folder := filepath.Dir(filepath.Dir(file))
-		name, _ := diag.Below(p.Project, folder)
+		name, _ := page.Below(p.Project, folder)
 		f := codeNestedHooks.Infof("these hooks run only when %s itself is opened in Cursor", name).
 			WithFix("check them with `hookproof doctor --project %s`", quote.For(p.HostOS, folder))
 		f.Line, f.Column = 1, 1

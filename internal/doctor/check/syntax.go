@@ -6,6 +6,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -103,11 +104,11 @@ func checkStrictJSON(p *Pass, about survey.Origin, doc *jsondoc.Doc) {
 			WithFix("save it as UTF-8 without one")))
 	}
 	if n := len(doc.Comments); n > 0 {
-		lenient(doc.Comments[0].Start, "the file has "+diag.Plural(n, "comment"),
+		lenient(doc.Comments[0].Start, "the file has "+english.Plural(n, "comment"),
 			`remove comments, or move them to a key such as "_comment"`)
 	}
 	if n := len(doc.TrailingCommas); n > 0 {
-		lenient(doc.TrailingCommas[0], "the file has "+diag.Plural(n, "trailing comma"),
+		lenient(doc.TrailingCommas[0], "the file has "+english.Plural(n, "trailing comma"),
 			"remove each comma before a closing bracket")
 	}
 	for _, key := range doc.Repeated {

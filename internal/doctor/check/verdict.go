@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // Verdicts, and the installer's refusals, which no single check owns.
@@ -183,7 +184,7 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, moved map[pl
 		}
 	}
 	if faults := scriptFaults(causes); faults > 0 {
-		return registeredButFailing(about, "but the code of its hooks has "+diag.Plural(faults, "likely fault"))
+		return registeredButFailing(about, "but the code of its hooks has "+english.Plural(faults, "likely fault"))
 	}
 	return soundVerdict(first, hooks, causes)
 }
@@ -199,7 +200,7 @@ func soundVerdict(source *survey.Source, hooks []*survey.Hook, causes []diag.Fin
 		}
 	}
 	if len(loaded) > 0 {
-		count = diag.Plural(len(loaded), "hook")
+		count = english.Plural(len(loaded), "hook")
 		if source.MayBeInactive {
 			remark += ", if enabled in " + source.Host.Name
 		}

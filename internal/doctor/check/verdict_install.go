@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // unloadedInstalls returns, by root, the verdicts on the installs whose plugins Cursor cannot load.
@@ -68,10 +69,10 @@ func installVerdict(install *survey.Install, causes []diag.Finding, unloaded map
 	if len(errs) > 0 {
 		return verdict(install.Origin, diag.Stale, "a part of it does not work; see "+errs[0].Subject)
 	}
-	message := diag.Plural(len(install.Found.Plugins()), "plugin") + " in plugins/local"
+	message := english.Plural(len(install.Found.Plugins()), "plugin") + " in plugins/local"
 	switch {
 	case install.Found.Mode == record.ProjectMode:
-		message = diag.Plural(install.Loaded, "plugin") + " through workspaceOpen"
+		message = english.Plural(install.Loaded, "plugin") + " through workspaceOpen"
 	case install.Found.Receipt == nil:
 		message = "its plugins are not known"
 	}
@@ -95,7 +96,7 @@ func stageVerdict(install *survey.Install, causes []diag.Finding) diag.Finding {
 			WithState(diag.Unregistered).
 			WithFix("%s, and pick %s", registerStep, found.Base)
 	default:
-		held := diag.Plural(install.Stage.Cached, "plugin")
+		held := english.Plural(install.Stage.Cached, "plugin")
 		if total := len(found.Plugins()); install.Stage.Cached < total {
 			held = fmt.Sprintf("%d of %d plugins", install.Stage.Cached, total)
 		}

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
@@ -25,6 +24,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/plan"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // loadScript has no #! line, which cmd would try to run and echo into the reply;
@@ -175,7 +175,7 @@ func (p project) Steps(d *plan.Draft) ([]txn.Step, error) {
 	})
 	if d.Goal.Action != goal.Removing {
 		root.Validate = func(stage string) error { return p.runStagedLoader(stage, ns, d.Receipt) }
-		d.Verified = []string{"The staged loader ran and printed " + diag.Plural(len(d.Goal.Plugins),
+		d.Verified = []string{"The staged loader ran and printed " + english.Plural(len(d.Goal.Plugins),
 			"plugin path") + "."}
 	}
 	return []txn.Step{root}, nil
@@ -237,7 +237,7 @@ func withoutHookproof(o Outcome) string {
 	case guards == 0:
 		lost += ", so their hooks are skipped. "
 	default:
-		lost += ", so their hooks are skipped, even the " + diag.Plural(guards, "failClosed guard") + ". "
+		lost += ", so their hooks are skipped, even the " + english.Plural(guards, "failClosed guard") + ". "
 	}
 	return lost + o.Current.Flags.Command("repair --hooks project") + " lets hooks run without it."
 }

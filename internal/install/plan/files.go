@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // reconcile weighs each file on disk against the goal: it is replaced, carried over, or kept as a copy.
@@ -62,10 +62,10 @@ func (d *Draft) reconcile() {
 		return wanted.Untouched[current.PluginOf(name)]
 	})
 	if len(replaced) > 0 && !wanted.Gone {
-		d.Did(advice.Replace, "what an earlier install had left: %s.", diag.Plural(len(replaced), "file"))
+		d.Did(advice.Replace, "what an earlier install had left: %s.", english.Plural(len(replaced), "file"))
 	}
 	if missing := len(current.Drift.Missing); missing > 0 && wanted.Action == goal.Updating && len(d.Differing) == 0 {
-		d.Did(advice.Restore, "%s.", diag.Plural(missing, "missing file"))
+		d.Did(advice.Restore, "%s.", english.Plural(missing, "missing file"))
 	}
 }
 

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // hooksEdit is the planning of one change to the hooks file.
@@ -108,9 +108,9 @@ func (h *hooksEdit) placeMoved() error {
 	if len(fresh) > 0 {
 		h.adds = true
 		h.Did(advice.Register, "%s in %s, in place of the plugins' own, so none fires twice.",
-			diag.Plural(len(fresh), "hook"), file)
+			english.Plural(len(fresh), "hook"), file)
 	} else if len(outdated) > 0 {
-		h.Did(advice.Remove, "%s from %s.", diag.Plural(len(outdated), "hook"), file)
+		h.Did(advice.Remove, "%s from %s.", english.Plural(len(outdated), "hook"), file)
 	}
 	return h.editor.Swap(outdated, fresh)
 }

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // Plan is the transaction that reaches a goal, and what the user must know about it.
@@ -99,7 +99,7 @@ func (p Plan) Refusal() error {
 	case 1:
 		return advice.Refuse(advice.Collision, edits[0], p.Conflicts[0].Fix+orForce)
 	}
-	return advice.Refuse(advice.Collision, "going on would drop "+diag.Plural(len(edits), "edit"),
+	return advice.Refuse(advice.Collision, "going on would drop "+english.Plural(len(edits), "edit"),
 		"Move them to the source"+orForce, edits...)
 }
 

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // This file keeps what a source's git ignores out of the installs that become commits.
@@ -112,7 +112,7 @@ func (c *collector) noteIgnored() {
 func (c *collector) unignoreIncluded(plugin *Plugin) error {
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `)
 	for _, included := range c.Options.Include {
-		name, inside := diag.Below(c.root, filepath.Join(c.from.Root, included))
+		name, inside := page.Below(c.root, filepath.Join(c.from.Root, included))
 		if !c.For.Committed || !inside || plugin.Find(name) < 0 {
 			continue
 		}

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"path"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // This file is about the entries of a marketplace that have a repository of their own.
@@ -90,6 +90,6 @@ func (r *Reader) FetchEntries(s *Source, entries []inventory.Entry) (floating []
 	for _, failure := range failures {
 		details = append(details, advice.ProblemOf(failure).Cause)
 	}
-	return nil, advice.Refuse(advice.Unfit, diag.Plural(len(failures), "plugin")+" of "+s.Name+" cannot be had",
+	return nil, advice.Refuse(advice.Unfit, english.Plural(len(failures), "plugin")+" of "+s.Name+" cannot be had",
 		"Check the URLs with `git ls-remote`, or leave a plugin out with --exclude NAME.", details...)
 }

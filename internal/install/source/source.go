@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // Source is a marketplace, or a single plugin dressed as one.
@@ -149,7 +149,7 @@ func (s *Source) Choose(names, excluded []string) ([]inventory.Entry, error) {
 			details = append(details, problem.Error())
 		}
 		return nil, advice.Refuse(advice.Unfit,
-			diag.Plural(len(problems), "plugin")+" of "+s.Name+" cannot be installed",
+			english.Plural(len(problems), "plugin")+" of "+s.Name+" cannot be installed",
 			"Correct the source, or leave a plugin out with --exclude NAME.", append(details, s.warnings...)...)
 	case len(chosen) == 0:
 		return nil, advice.Refuse(advice.Unfit, "no plugin of "+s.Name+" is left to install",

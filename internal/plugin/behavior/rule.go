@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/plugin/frontmatter"
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Rule is a rule that goes into every request to the agent.
@@ -56,7 +57,7 @@ func firstHeading(text []byte) string {
 		case atTop && line == "---", strings.HasPrefix(line, "```"):
 			closing = line[:3]
 		case title != line && strings.HasPrefix(title, " "):
-			return fmt.Sprintf("%.100s", diag.Mask(strings.TrimSpace(title)))
+			return fmt.Sprintf("%.100s", secret.Mask(strings.TrimSpace(title)))
 		}
 		atTop = atTop && line == ""
 	}
@@ -67,7 +68,7 @@ func firstHeading(text []byte) string {
 func Size(bytes int64) string {
 	switch {
 	case bytes < 1000:
-		return diag.Plural(int(bytes), "byte")
+		return english.Plural(int(bytes), "byte")
 	case bytes < 1000_000:
 		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // personalSettings lies in a project, but belongs to one user and is not committed.
@@ -186,7 +187,7 @@ func suitesIn(ctx context.Context, options survey.Options, root string) []*suite
 func (s *suite) findRejections(findings []diag.Finding) {
 	add := func(file, reason string) {
 		s.rejections = append(s.rejections, Failure{
-			Message: diag.Mask(reason), Fix: "`hookproof doctor` says more", At: &Place{File: file},
+			Message: reason, Fix: "`hookproof doctor` says more", At: &Place{File: file},
 		})
 	}
 	if s.plugin != nil && s.plugin.NotLoaded != "" {
@@ -275,8 +276,8 @@ func describeHook(hook *survey.Hook, reason string) Hook {
 		text = hook.Node.Get("prompt").Str()
 	}
 	return Hook{
-		Place: placeOf(hook.Source.Doc, hook.Place()), Subject: diag.Mask(hook.Source.Subject),
-		Event: diag.Mask(hook.Key.Text), Command: excerpt(text, lineLimit, diag.Mask), Reason: diag.Mask(reason),
+		Place: placeOf(hook.Source.Doc, hook.Place()), Subject: hook.Source.Subject,
+		Event: hook.Key.Text, Command: excerpt(text, lineLimit, secret.Mask), Reason: reason,
 		unloaded: hook.Source.NotLoaded != "",
 	}
 }
