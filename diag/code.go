@@ -44,4 +44,3 @@ func (r Registry) Lookup(key string) (Code, bool) {
 	}
 	return Code{}, false
 }
-

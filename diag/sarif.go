@@ -24,7 +24,8 @@ func SARIF(w io.Writer, report Report, view View) error {
 	rules, results, notices := []object{}, []object{}, []object{}
 	index := map[string]int{}
 	for _, f := range report.Findings {
-		entry := object{"level": []string{"note", "warning", "error"}[f.Severity], "message": sarifText(page.Safe(sentence(f)))}
+		level := []string{"note", "warning", "error"}[f.Severity]
+		entry := object{"level": level, "message": sarifText(page.Safe(sentence(f)))}
 		if f.File != "" {
 			location := object{"artifactLocation": sarifArtifact(f.File, view), "region": sarifRegion(f)}
 			entry["locations"] = []object{{"physicalLocation": location}}

@@ -89,6 +89,7 @@ func Wrapper(p *page.Page, req install.WrapperRequest, result install.WrapperRes
 		p.Line("%s is up to date.", result.Script)
 	}
 	for _, change := range result.Changes {
-		p.Diffs(page.Diff{Title: "Would " + change.Action + " " + filepath.Join(req.Shown, change.Path), Text: change.Diff})
+		title := "Would " + change.Action + " " + filepath.Join(req.Shown, change.Path)
+		p.Diffs(page.Diff{Title: title, Text: change.Diff})
 	}
 }

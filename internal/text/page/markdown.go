@@ -74,7 +74,7 @@ func sentence(text string) string {
 	}
 	var out strings.Builder
 	for at, part := range parts {
-		if at > 0 && !isPunctuation(part) {
+		if at > 0 && (!isPunctuation(part) || !strings.HasSuffix(parts[at-1], "`")) {
 			out.WriteString(" ")
 		}
 		out.WriteString(part)

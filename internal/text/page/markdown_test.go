@@ -29,8 +29,9 @@ func markdown(build func(p *Page)) string {
 
 func TestNoTextChangesTheStructure(t *testing.T) {
 	pieces := []string{
-		"`", "```", "~~~", "|", `\`, "\n", "\r", " ", "    ", "*", "_", "#", "- ", "1. ", "2) ", "> ", "<b>", "<!--", "[a](b)",
-		"![a](b)", "www.a.example", "https://a.example", "a@b.example", "word", "(", ")", ":", "---", "===", "[x]",
+		"`", "```", "~~~", "|", `\`, "\n", "\r", " ", "    ", "*", "_", "#", "- ", "1. ", "2) ", "> ", "<b>", "<!--",
+		"[a](b)", "![a](b)", "www.a.example", "https://a.example", "a@b.example", "word", "(", ")", ":",
+		"---", "===", "[x]",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
@@ -39,12 +40,13 @@ func TestNoTextChangesTheStructure(t *testing.T) {
 			text += pieces[random.IntN(len(pieces))]
 		}
 		item, row := Item{Title: Fact{"a " + text, text}}, []Fact{{Quote: text}, {Label: text}}
-		for document, want := range map[string]string{
-			markdown(func(p *Page) { p.Line("%s and %s", text, text) }):            "<p",
-			markdown(func(p *Page) { p.Items(item) }):                              "<ul<li",
-			markdown(func(p *Page) { p.Table([]string{"A", "B"}, [][]Fact{row}) }): "<table<thead<tr<th<th<tbody<tr<td<td",
-			markdown(func(p *Page) { p.Diffs(Diff{"a", text}); p.Line("after") }):  "<p<pre<p",
+		for want, build := range map[string]func(p *Page){
+			"<p":                                   func(p *Page) { p.Line("%s and %s", text, text) },
+			"<ul<li":                               func(p *Page) { p.Items(item) },
+			"<table<thead<tr<th<th<tbody<tr<td<td": func(p *Page) { p.Table([]string{"A", "B"}, [][]Fact{row}) },
+			"<p<pre<p":                             func(p *Page) { p.Diffs(Diff{"a", text}); p.Line("after") },
 		} {
+			document := markdown(build)
 			if got := elements(t, document); got != want {
 				t.Fatalf("%q in\n%s\ngives %s, want %s", text, document, got, want)
 			}
@@ -56,6 +58,7 @@ func TestWhatGitHubWouldActOnBecomesCode(t *testing.T) {
 	for text, want := range map[string]string{
 		"ask @team about #12 (soon).": "ask `@team` about `#12` (soon).",
 		"run `a b`, then `c`.":        "run `a b`, then `c`.",
+		"1``. starts no list":         "1 . starts no list",
 		"run a --token=hunter2abc":    "run a `--token=***`",
 		"left\u202eright :tada:":      "`left\\u202eright :tada:`",
 	} {
