@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // Answer replies to the question that the experiments or the trace ask, and is nil if there is none.
@@ -80,7 +81,7 @@ func traceAnswer(trace diag.Trace) *diag.Answer {
 	}
 	message := "no hook would run"
 	if n := counts[diag.WouldRun]; n > 0 {
-		message = diag.Plural(n, "hook") + " would run"
+		message = english.Plural(n, "hook") + " would run"
 	} else if counts[diag.MayRun] > 0 {
 		message = "no hook is certain to run"
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -40,7 +41,7 @@ var (
 
 // passedOver words a plugin's hooks file for Cursor, in whose place Cursor reads the one for Claude Code.
 func passedOver(plugin *survey.Plugin, file string) diag.Finding {
-	name, _ := diag.Below(plugin.Root, file)
+	name, _ := page.Below(plugin.Root, file)
 	f := codeMisplaced.Warnf("no manifest names this file, so Cursor runs the hooks for Claude Code in its place").
 		WithFix(`put "hooks": "./%s" into %s`, name, layout.Manifest)
 	if plugin.Kind == survey.SourcePlugin && plugin.Described.ManifestPlace() != layout.Manifest {
@@ -53,7 +54,7 @@ func passedOver(plugin *survey.Plugin, file string) diag.Finding {
 func checkCoverage(p *Pass) {
 	for _, stray := range p.Strays {
 		f := codeMisplaced.Warnf("Cursor does not read this file, so its hooks never run")
-		proper := diag.View{Project: p.Project, Home: p.Home}.Path(stray.Proper)
+		proper := page.View{Project: p.Project, Home: p.Home}.Path(stray.Proper)
 		switch plugin := stray.Plugin; {
 		case stray.Whole:
 			f = codeMisplaced.Warnf("Cursor does not load a plugin from here").
@@ -68,7 +69,7 @@ func checkCoverage(p *Pass) {
 		case len(plugin.Sources) > 0:
 			f = passedOver(plugin, stray.File)
 		default:
-			name, _ := diag.Below(plugin.Root, stray.File)
+			name, _ := page.Below(plugin.Root, stray.File)
 			f = f.WithFix(`add "hooks": "./%s" to the manifest, or move it to hooks/hooks.json`, name)
 		}
 		if stray.Claude && stray.Plugin == nil {

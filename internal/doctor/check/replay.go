@@ -10,6 +10,8 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 var replayChecks = []Check{
@@ -92,7 +94,7 @@ func describeRun(trial *replay.Trial) string {
 	case trial.Effect != host.Proceeds:
 		text += ": " + string(trial.Effect)
 	case len(trial.PluginPaths) > 0:
-		text += ": names " + diag.Plural(len(trial.PluginPaths), "plugin") + " to load"
+		text += ": names " + english.Plural(len(trial.PluginPaths), "plugin") + " to load"
 	case len(trial.Result.Stdout) == 0:
 		text += ": prints nothing"
 	}
@@ -151,7 +153,7 @@ func snippet(result replay.Result, text string) string {
 	if len(runes) > longest {
 		runes = append(runes[:longest], '…')
 	}
-	return diag.Printable(string(runes))
+	return page.Printable(string(runes))
 }
 
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%d ms", max(1, d.Milliseconds())) }

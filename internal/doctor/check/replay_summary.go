@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -64,7 +65,7 @@ func reportOverhead(p *Pass) {
 		}
 		if count > 0 {
 			f := codeOverhead.Infof("hooks add up to %s to %s (%s)",
-				milliseconds(total), call.name, diag.Plural(count, "hook"))
+				milliseconds(total), call.name, english.Plural(count, "hook"))
 			p.Report(replayOrigin, measured(f, "", total))
 		}
 	}
@@ -83,7 +84,7 @@ func reportOutcome(p *Pass, play *replay.Play) {
 	for _, run := range play.Runs() {
 		events = append(events, run.Entry.Event)
 	}
-	cost := fmt.Sprintf("hooks add up to %s (%s)", milliseconds(decided.elapsed), diag.Plural(decided.hooks, "hook"))
+	cost := fmt.Sprintf("hooks add up to %s (%s)", milliseconds(decided.elapsed), english.Plural(decided.hooks, "hook"))
 	f := codeOutcome.Infof("%s; %s", decided.sentence, cost)
 	// The outcome is the report's answer.
 	f.Digest.Brief = "on " + strings.Join(slices.Compact(events), ", ") + ", " + cost
@@ -111,7 +112,7 @@ func decide(trials []*replay.Trial) (decided decision) {
 		}
 	}
 	if skipped > 0 {
-		decided.leftAside = ", leaving aside " + diag.Plural(skipped, "skipped hook")
+		decided.leftAside = ", leaving aside " + english.Plural(skipped, "skipped hook")
 	}
 	if decided.hooks == 0 {
 		return decided

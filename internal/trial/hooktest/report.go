@@ -14,7 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
-// Report is the result of a run, in the shape of its JSON. Secrets in its texts are masked already.
+// Report is the result of a run, in the shape of its JSON.
 type Report struct {
 	SchemaVersion int    `json:"schemaVersion"`
 	Command       string `json:"command"`
@@ -101,12 +101,12 @@ func placeOf(doc *jsondoc.Doc, node *jsondoc.Node) Place {
 }
 
 func newMistake(at Place, cause, fix string) Mistake {
-	return Mistake{at, diag.Mask(cause), diag.Mask(fix)}
+	return Mistake{at, cause, fix}
 }
 
 func failureOf(f diag.Finding) Failure {
 	return Failure{
-		Code: f.Code, Message: diag.Mask(f.Message), Fix: diag.Mask(f.Fix), At: &Place{f.File, f.Line, f.Column},
+		Code: f.Code, Message: f.Message, Fix: f.Fix, At: &Place{f.File, f.Line, f.Column},
 	}
 }
 
