@@ -1,8 +1,6 @@
 // Package diag defines the doctor's findings and renders them as text, JSON,
 // SARIF and GitHub annotations. Every renderer masks secrets, and none lets text
 // from a user's file act as a terminal escape or a workflow command.
-//
-// The fields that JSON leaves out, and their types, pass from the checks to the renderers and may change.
 package diag
 
 import (

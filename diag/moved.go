@@ -11,17 +11,8 @@ import (
 // Mask is secret.Mask.
 func Mask(text string) string { return secret.Mask(text) }
 
-// Printable is page.Printable.
-func Printable(text string) string { return page.Printable(text) }
-
 // Plural is english.Plural.
 func Plural(n int, noun string) string { return english.Plural(n, noun) }
 
 // Below is page.Below.
 func Below(root, name string) (string, bool) { return page.Below(root, name) }
-
-// Path is that of page.View.
-func (v View) Path(name string) string { return newPrinter(nil, v).Path(name) }
-
-// Folder is that of page.View.
-func (v View) Folder(dir string) string { return newPrinter(nil, v).Folder(dir) }

@@ -56,7 +56,7 @@ func GitHub(w io.Writer, report Report, view View) error {
 	}
 	p := newPrinter(w, view)
 	p.Annotations(append(causes, verdicts...))
-	p.Line("%s", view.Summary(report))
+	p.Line("%s", view.summary(report))
 	return p.Err()
 }
 

@@ -6,9 +6,9 @@ import (
 	"github.com/hookproof/hookproof/internal/text/english"
 )
 
-// Summary counts the causes in one line, each once however many places it has. A verdict counts only where no cause
+// summary counts the causes in one line, each once however many places it has. A verdict counts only where no cause
 // of its severity explains it; that of an error may stand under another subject.
-func (v View) Summary(report Report) string {
+func (v View) summary(report Report) string {
 	anyError, warned := false, map[Group]bool{}
 	for _, f := range report.Findings {
 		anyError = anyError || (!f.Verdict && f.Severity == Error)

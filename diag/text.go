@@ -21,9 +21,9 @@ func Text(w io.Writer, report Report, view View) error {
 		p.subjects(plan)
 		p.notObserved(plan)
 		p.sections(plan.footnotes)
-		p.Line("\n%s", view.Summary(report))
+		p.Line("\n%s", view.summary(report))
 	} else if report.Count(Error)+report.Count(Warning) > 0 {
-		p.Line("Without --trace, the doctor shows %s", view.Summary(report))
+		p.Line("Without --trace, the doctor shows %s", view.summary(report))
 	}
 	if report.Answer != nil {
 		p.Line("%s", page.Bold("Result: "+p.Shorten(report.Answer.Message)+"."))

@@ -119,8 +119,8 @@ func (p printer) headline(o Outcome, r install.Result) {
 	name, where := cmp.Or(r.Name, r.Namespace), p.Path(r.Path)
 	switch r.Status {
 	case install.Installed:
-		p.Line("%s %s of %s in %s%s", advice.Install.Tell(o.DryRun), english.Plural(len(r.Plugins), "plugin"), name, where,
-			p.from(r.Source))
+		p.Line("%s %s of %s in %s%s", advice.Install.Tell(o.DryRun), english.Plural(len(r.Plugins), "plugin"),
+			name, where, p.from(r.Source))
 	case install.Updated:
 		p.Line("%s %s in %s%s", advice.Update.Tell(o.DryRun), name, where, p.from(r.Source))
 	case install.Repaired:
