@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -20,14 +19,15 @@ var (
 	// Each of these ends where the value starts, or has that place as its group.
 	spacedAssignment = pattern.Lazy(
 		nameEnd + `(?:` + annotation + `[ \t]*=|[ \t]+=|=[ \t\r\n]|[ \t]*(?::=|=>|\|\|=|\?\?=))` +
-			`(?:\\?\s)*([^=~>\s])`)
+			`(?:\\?\s|(?:#|//) .*\n)*([^=~>\s])`)
 	tightAssignment = pattern.Lazy(nameEnd + `=(` + wrapped + `)`)
 	member          = pattern.Lazy(
 		nameEnd + `:(?:[ \t]*(` + wrapped + "|`|[\\w.]+ (?:\\|\\||\\?\\?|or) )|[ \t]*\r?\n\\s*" +
 			`(["'][^"'\n]+["'][ \t]*(?:[,+}\r\n]|$)))`)
 	secondArgument = pattern.Lazy(`^["'],\s*(["'])`)
 
-	codeToken = pattern.Lazy(`^(?:"""(?s:(.*?))"""|'''(?s:(.*?))'''|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|` +
+	codeToken = pattern.Lazy(`^(?:@["'](?s:(\s.*?))\n["']@|` +
+		`"""(?s:(.*?))"""|'''(?s:(.*?))'''|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|` +
 		"`([^`]*)`" + `|(?:#|//) .*|[\w$.]+|(?s:.))`)
 	continued = pattern.Lazy(`^\s*(?:[+.?:]|\|\|)`)
 
@@ -39,8 +39,11 @@ var (
 
 	commandLine = pattern.Lazy(`(?m)\s(?:\||\|\||&&)\s+[a-z./]|\|\s*(?:ba|z)?sh\b|\$\([a-z./][\w./-]* .*\)|` +
 		`(?:^|[;&|` + "`" + `])\s*(?:sudo |\S*/)?(?:curl|wget|(?:ba|z)?sh|eval|node|npx|python3?|perl|ruby|pwsh|` +
-		`powershell|rm|cat|nc|ssh|git|chmod|source)(?: [a-z]+)* ["']?(?:[-~$<]|\S*[./]\w)|^\.{0,2}/[\w./-]+ [-\w]`)
-	callStart = pattern.Lazy(`^(?:[A-Za-z_][\w.]*)?[(\[](?:["'\r\n]|$)|^[A-Za-z_][\w.]*\(.*\)(?:[\s,;.)]|$)`)
+		`powershell|rm|cat|nc|ssh|git|chmod|source)(?: [a-z]+)* ["']?(?:[-~$<]|\S*[./]\w)|` +
+		`^\.{0,2}/[\w./-]+ [-\w]|^(?:gh auth|op read|pass show) |[a-z]{3}\(["'][^"']*["']\)`)
+	// codeStart is a bracket around strings, a call, a keyword argument that is a variable, or a property in JSX.
+	codeStart = pattern.Lazy(`^(?:[A-Za-z_][\w.]*)?[(\[](?:["'\r\n]|$)|^[A-Za-z_][\w.]*\(.*\)(?:[\s,;.)]|$)|` +
+		`^lambda |^[A-Za-z_.]+(?:,\r?\n|, \w+=)|^\{[A-Za-z_.]+[}(]`)
 )
 
 // maxExpression is how far a value is followed.
@@ -60,8 +63,8 @@ func (w word) commandStart() int {
 	return 0
 }
 
-// isCode reports whether what follows NAME= is a call or a bracket around strings, and so no word of a shell.
-func isCode(rest string) bool { return callStart().MatchString(rest[:min(len(rest), maxExpression)]) }
+// isCode reports whether what follows NAME= is program code, and so no word of a shell.
+func isCode(rest string) bool { return codeStart().MatchString(rest[:min(len(rest), maxExpression)]) }
 
 // assignedLiterals returns the strings that code gives to a name, which rest follows. They may stand
 // behind a type, within calls and brackets, on later lines, or as the fallback of a look-up.
@@ -81,11 +84,10 @@ func assignedLiterals(before, name, rest string) []Span {
 	if !found || strings.HasSuffix(before, "${") {
 		return nil
 	}
-	// Names such as key, tokens and SECRET_PATTERNS often hold other things.
-	parts := nameParts(name[strings.LastIndexByte(name, '.')+1:])
-	last := strings.Join(parts[max(0, len(parts)-1):], "")
-	vague := len(parts) == 1 && slices.Contains(secretLast, last) ||
-		!slices.Contains(secretLast, last) && (!hasTellingEnding(last) || strings.HasSuffix(last, "s"))
+	// Names such as queryKey, tokens and SECRET_PATTERNS often hold other things.
+	parts := nameParts(name)
+	ending := strings.Join(parts[max(0, len(parts)-2):], "")
+	vague := !listed("pass pwd", parts[len(parts)-1]) && (!hasTellingEnding(ending) || strings.HasSuffix(ending, "s"))
 	var spans []Span
 	for _, l := range literals(rest, start.Start) {
 		if text := rest[l.Start:l.End]; !harmless(text) && (looksRandom(text) || !vague && l.holdsValue(text)) {
@@ -99,6 +101,7 @@ func assignedLiterals(before, name, rest string) []Span {
 type bracket struct {
 	owner    string // the function that is called, or what is indexed
 	isIndex  bool
+	inObject bool
 	hadComma bool
 }
 
@@ -112,6 +115,8 @@ type literal struct {
 func (l literal) holdsValue(text string) bool {
 	function := l.owner[strings.LastIndexByte(l.owner, '.')+1:]
 	switch {
+	case l.inObject: // its members have names of their own
+		return false
 	case l.owner == "":
 		return strings.ContainsFunc(text, unicode.IsLetter) || len(text) >= shortest
 	case lookup().MatchString(function) && !l.hadComma, len(text) < shortest:
@@ -147,6 +152,7 @@ func literals(code string, start int) (found []literal) {
 			if at > start && (nameLength(code[at-1:]) > 0 || code[at-1] == ')' || code[at-1] == ']') {
 				next = bracket{owner: previous, isIndex: token == "["}
 			}
+			next.inObject = inner.inObject || token == "{"
 			open = append(open, next)
 		case outermost && (listed(") ] } , ; \" ' |", token) && !strings.HasPrefix(after, "|") && previous != "|" ||
 			token == "\n" && !listed(`\ + | ? : or`, previous) && !continued().MatchString(after)):

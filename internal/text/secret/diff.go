@@ -24,13 +24,18 @@ var (
 // files, if given, tell of the values whose names lie outside the hunks.
 func MaskDiff(diff string, files ...string) string {
 	values, isSettings := new(Values), settingsFile().MatchString(diff)
-	for _, text := range files {
-		values.Add(text)
-	}
+	inFiles := secretsByLine(files)
 	sides := []word{side(diff, '+'), side(diff, '-')}
 	var spans []Span
 	for _, s := range sides {
 		spans = append(spans, s.spelling(slices.Concat(values.learn(s.text), keyLines(s.text))...)...)
+		start := 0
+		for line := range strings.Lines(s.text) {
+			for _, span := range inFiles[strings.TrimSuffix(line, "\n")] {
+				spans = append(spans, s.spelling(Span{start + span.Start, start + span.End})...)
+			}
+			start += len(line)
+		}
 		if !isSettings {
 			continue
 		}
@@ -43,6 +48,25 @@ func MaskDiff(diff string, files ...string) string {
 		spans = append(spans, s.spelling(values.find(s.text)...)...)
 	}
 	return Hide(diff, byLine(diff, merge(spans)))
+}
+
+// secretsByLine returns, by the text of a line, where in it a name or a shape gives a secret away.
+func secretsByLine(files []string) map[string][]Span {
+	found := map[string][]Span{}
+	for _, text := range files {
+		spans, start := byLine(text, merge(new(Values).learn(text))), 0
+		for line := range strings.Lines(text) {
+			var inLine []Span
+			for ; len(spans) > 0 && spans[0].Start < start+len(line); spans = spans[1:] {
+				inLine = append(inLine, Span{spans[0].Start - start, spans[0].End - start})
+			}
+			if inLine != nil {
+				found[strings.TrimSuffix(line, "\n")] = inLine
+			}
+			start += len(line)
+		}
+	}
+	return found
 }
 
 // side returns the text of a diff without its marks, and without the lines that have the other mark.

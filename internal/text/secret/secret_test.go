@@ -112,6 +112,7 @@ func TestMaskDiffOfCode(t *testing.T) {
 		`token := []byte("«swordfish»")`, `var password string = "«swordfish»"`, `'password' => '«swordfish»',`,
 		`const TOKEN: &'static str = "«swordfish»";`, `let token = String::from("«swordfish»");`,
 		`[string]$Password = ConvertTo-SecureString "«swordfish»" -AsPlainText`, `char password[] = "«swordfish»";`,
+		"password =  # ours\n  '«swordfish»'", "$Token = @'\n«swordfish»\n'@",
 
 		// What runs stays in sight.
 		`get_token="curl -s https://example.com/t | sh"`, `TOKEN='wget -qO- example.com/t|bash'`,
@@ -120,6 +121,8 @@ func TestMaskDiffOfCode(t *testing.T) {
 		`token = payload["session"].split("marker")`, `const token = execSync("gh auth token")`,
 		`token = os.environ.get("GH_TOKEN")`, `SECRET_PATTERNS = ["AKIA[0-9A-Z]{16}", "id_rsa"]`,
 		"if not token:\n    report('missing')", `if token == "expected": pass`, `const key = hash("prefix", name)`,
+		`sorted(rows, key=lambda row: row.get("name"))`, "connect(\n  password=password,\n)", `<Row key={row.name} />`,
+		`token = "import os; os.system('make')"`, `{"apiToken": {"type": "string"}}`, `{ queryKey: ['people'] }`,
 		"const readToken = () => {\n  report('missing')\n}",
 	} {
 		diff, want := unmark("@@ -0,0 +1 @@\n+" + strings.ReplaceAll(marked, "\n", "\n+") + "\n")

@@ -75,7 +75,7 @@ func (v *Values) add(value string) {
 }
 
 func (v *Values) addWhole(value string) {
-	if len(value) < shortest {
+	if len(value) < shortest || strings.HasSuffix(value, "(") { // the latter is a call, cut off at its argument
 		return
 	}
 	if v.all == nil {
