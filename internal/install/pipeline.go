@@ -92,9 +92,7 @@ func (c *command) planFor(s site, state txn.State, to aim, accepted []record.Acc
 	if err := a.plan.Refusal(); err != nil && !a.goal.Force {
 		return a, err
 	}
-	a.plugins = a.summarizePlugins() // while the old files are still there
-	if a.goal.Action == goal.Updating {
-		a.review(c.request.Verbose)
-	}
+	a.plugins = a.summarizePlugins()
+	a.review(c.request.Verbose) // while the old files are still there
 	return a, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/install/place"
 	"github.com/hookproof/hookproof/internal/install/source"
+	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -37,16 +38,16 @@ type Result struct {
 	Status     Status     `json:"status"`
 	Activation Activation `json:"activation,omitempty"`
 	*profile.Presence
-	Rule      *RuleReview    `json:"rule,omitempty"` // if the project rule changes
-	Done      []string       `json:"done,omitempty"`
-	Woken     []HookChange   `json:"wokenHooks,omitempty"` // the user's own, which lay dormant for want of a version
-	Warnings  []string       `json:"warnings,omitempty"`
-	Kept      string         `json:"kept,omitempty"`      // the folder of the copies that were kept
-	Leftovers []string       `json:"leftovers,omitempty"` // what could not be removed afterwards
-	Verified  []string       `json:"verified,omitempty"`
-	Findings  []diag.Finding `json:"findings,omitempty"`
-	Changes   []txn.Change   `json:"changes,omitempty"` // of a dry run
-	Next      []string       `json:"next,omitempty"`
+	Rule      *RuleReview           `json:"rule,omitempty"` // if the project rule changes
+	Done      []string              `json:"done,omitempty"`
+	Woken     []behavior.HookChange `json:"wokenHooks,omitempty"` // the user's own, which lay dormant for want of a version
+	Warnings  []string              `json:"warnings,omitempty"`
+	Kept      string                `json:"kept,omitempty"`      // the folder of the copies that were kept
+	Leftovers []string              `json:"leftovers,omitempty"` // what could not be removed afterwards
+	Verified  []string              `json:"verified,omitempty"`
+	Findings  []diag.Finding        `json:"findings,omitempty"`
+	Changes   []txn.Change          `json:"changes,omitempty"` // of a dry run
+	Next      []string              `json:"next,omitempty"`
 }
 
 // conclude returns the result of a transaction that stands.
@@ -65,7 +66,7 @@ func (c *command) conclude(where place.Place, a attempt, seen verdict, outcome c
 		}
 	}
 	for _, hook := range a.plan.Woken {
-		r.Woken = append(r.Woken, describeHook(hook, "").masked())
+		r.Woken = append(r.Woken, behavior.DescribeHook(hook))
 	}
 	if a.plan.Kept != "" {
 		r.Kept = a.current.Abs(a.plan.Kept)

@@ -5,7 +5,9 @@ import (
 	"path"
 	"slices"
 
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
@@ -21,11 +23,12 @@ type RuleReview struct {
 	Remarks []behavior.Remark `json:"remarks,omitempty"`
 }
 
-// review adds to an update's summaries how it changes what runs. A first install has
-// nothing to compare with, so it gets diffs only if verbose, as do the files that do not run.
+// review adds to the summaries how each plugin changes in what runs. Only an update is reviewed in full. A first
+// install has nothing to compare with, so it gets diffs only if verbose, as do the files that do not run.
 func (a *attempt) review(verbose bool) {
+	isUpdate := a.goal.Action == goal.Updating
 	var differ *behavior.Differ
-	if verbose || !a.current.State.Vacant() {
+	if isUpdate && (verbose || !a.current.State.Vacant()) {
 		differ = &behavior.Differ{}
 	}
 	onDisk := a.current.ByPlugin(a.current.Entries)
@@ -37,22 +40,32 @@ func (a *attempt) review(verbose bool) {
 		update := behavior.Update{
 			After:     behavior.Read(plugin.Original, plugin.Files, a.goal.Options.AllowEvents),
 			Differing: authorsNames(a.plan.Differing[plugin.Name]),
-			Differ:    differ, AllFiles: verbose, Folder: path.Join(a.current.BasePath, a.current.PluginPath(plugin.Name)),
+			Hooks:     a.goal.Running(plugin.Hooks), Off: map[*jsondoc.Node]bool{},
+			Differ: differ, AllFiles: verbose, Folder: path.Join(a.current.BasePath, a.current.PluginPath(plugin.Name)),
+		}
+		for at, hook := range record.Switches(plugin.Name, plugin.Hooks) {
+			update.Off[plugin.Hooks[at].Node] = a.goal.Options.IsOff(hook)
 		}
 		if summary.Change == Changed {
 			update.Before = a.readInstalled(plugin.Name, onDisk[plugin.Name])
 		}
-		summary.Review = update.Review()
+		if summary.Review = update.Review(); !isUpdate {
+			summary.Review = behavior.Review{HookChanges: summary.HookChanges}
+		}
 	}
-	a.rule = a.reviewRule(differ)
+	if isUpdate {
+		a.rule = a.reviewRule(differ)
+	}
 }
 
 // readInstalled returns what the installed copy of a plugin runs, or nil if that is not there to compare with.
 func (a *attempt) readInstalled(name string, files []tree.Entry) *behavior.Plugin {
 	installed, _ := inventory.ReadOriginal(a.current.PluginRoot(name))
-	if installed == nil {
+	if installed == nil && a.goal.Action == goal.Updating {
 		a.plan.Warn("The installed copies are not all there, so what they lack is shown as new. "+
 			"For a review of the changes alone, first run %s.", a.current.Flags.Command("repair"))
+	}
+	if installed == nil {
 		return nil
 	}
 	// What a hook has left beside itself is the user's, and no part of the plugin.

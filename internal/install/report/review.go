@@ -123,22 +123,22 @@ func runningFacts(plugin install.PluginSummary, verbose bool) []page.Fact {
 }
 
 // hookFacts has a line for each hook. Many whose script changes share one, since one launcher often serves them all.
-func hookFacts(hooks []install.HookChange, verbose bool) []page.Fact {
+func hookFacts(hooks []behavior.HookChange, verbose bool) []page.Fact {
 	var events []string
 	for _, hook := range hooks {
-		if hook.Change == install.ScriptChanged {
+		if hook.Change == behavior.ScriptChanged {
 			events = append(events, hook.Event)
 		}
 	}
 	fold := len(events) > english.Few && !verbose
 	var facts []page.Fact
 	for _, hook := range hooks {
-		if fold && hook.Change == install.ScriptChanged {
+		if fold && hook.Change == behavior.ScriptChanged {
 			continue
 		}
 		label := map[install.Change]string{
 			install.Added: "new hook ", install.Removed: "removed hook ",
-			install.SettingsChanged: "changed settings of ", install.ScriptChanged: "changed script of ",
+			behavior.SettingsChanged: "changed settings of ", behavior.ScriptChanged: "changed script of ",
 		}[hook.Change] + eventLabel(hook.Event, hook.Matcher)
 		if hook.Disabled {
 			label += ", which is disabled"

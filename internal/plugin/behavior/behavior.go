@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -32,7 +33,8 @@ type Plugin struct {
 	OtherRules []string `json:"otherRules,omitempty"`
 	Remarks    []Remark `json:"remarks,omitempty"`
 
-	files files
+	files   files
+	running []hookfile.Hook // Hooks as they are declared, without those of unknown events
 }
 
 // Place is where something is written.
@@ -129,7 +131,8 @@ func (r *reader) readHooks(plugin *inventory.Plugin, allowedEvents []string) {
 			}
 			if !hook.UnknownEvent {
 				r.findHidden(origin{Place: hook.Place, oneLine: true}, prompt)
-				hook.Code = r.readCommand(hook.Place, line)
+				hook.Code = r.readStart(hook.Place, ".", line)
+				r.running = append(r.running, found)
 			}
 			r.Hooks = append(r.Hooks, hook)
 		}
@@ -157,7 +160,8 @@ func (r *reader) readServers(plugin *inventory.Plugin) {
 			Place: r.placeOf(found.Doc, cmp.Or(found.Command, found.URL, found.Node)), settings: found.Node,
 		}
 		if !server.Disabled {
-			server.Code = r.readCommand(server.Place, line)
+			dir := strings.TrimPrefix(found.Node.Get("cwd").Str(), "${CURSOR_PLUGIN_ROOT}")
+			server.Code = r.readStart(server.Place, path.Join(".", dir), line)
 			r.findPassedCredentials(found.Doc, found.Node)
 		}
 		r.Servers = append(r.Servers, server)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
@@ -20,17 +21,16 @@ const MaxText = 1000_000
 
 // files is what a plugin installs. Nothing else is ever read, whatever a command or a link names.
 type files struct {
-	root     string
-	entries  map[string]tree.Entry // the regular files, by path
-	scripts  map[string][]string   // the paths of the scripts, by their last element
-	inFolder map[string][]string   // the same, by their folder
-	links    map[string]string     // their targets, by path
+	root      string
+	entries   map[string]tree.Entry // the regular files, by path
+	spellings map[string][]string   // the scripts, by the other ways in which code names them
+	links     map[string]string     // their targets, by path
 }
 
 func newFiles(root string, entries []tree.Entry) files {
 	f := files{
 		root: root, entries: make(map[string]tree.Entry, len(entries)),
-		links: map[string]string{}, scripts: map[string][]string{}, inFolder: map[string][]string{},
+		links: map[string]string{}, spellings: map[string][]string{},
 	}
 	for _, entry := range entries {
 		if entry.Kind == tree.Link {
@@ -44,8 +44,9 @@ func newFiles(root string, entries []tree.Entry) files {
 		entry.Path = name
 		f.entries[name] = entry
 		if isScript(entry) {
-			f.scripts[path.Base(name)] = append(f.scripts[path.Base(name)], name)
-			f.inFolder[path.Dir(name)] = append(f.inFolder[path.Dir(name)], name)
+			for _, spelling := range spellingsOf(name) {
+				f.spellings[spelling] = append(f.spellings[spelling], name)
+			}
 		}
 	}
 	return f
@@ -109,83 +110,43 @@ func textOf(entry tree.Entry) (text []byte, whyNot string) {
 	return text, ""
 }
 
-const (
-	shellExtensions      = ".sh .bash .zsh"
-	javaScriptExtensions = ".js .mjs .cjs .ts .mts .cts .jsx .tsx"
-	otherExtensions      = ".py .ps1 .psm1 .rb .pl .php .lua .cmd .bat .exe .wasm .jq .awk"
-)
-
-func hasScriptExtension(name string) bool {
-	return listed(shellExtensions+" "+javaScriptExtensions+" "+otherExtensions, command.Extension(name))
-}
-
 func isScript(entry tree.Entry) bool {
-	return hasScriptExtension(entry.Path) || (entry.Executable() && path.Ext(entry.Path) == "")
+	return command.LanguageOfName(entry.Path) != "" || entry.Executable() && path.Ext(entry.Path) == "" ||
+		listed(".lua .cmd .bat .exe .wasm", command.Extension(entry.Path))
 }
 
-// namedBy returns the files that a word in a script in the folder dir may mean. What stands
-// before the word's first slash may be a variable, so the word is tried with and without that.
-func (f files) namedBy(word, dir string, javaScript bool) []string {
-	word = strings.ReplaceAll(word, `\`, "/")
-	_, afterVariable, hasSlash := strings.Cut(word, "/")
-	if !hasSlash && !hasScriptExtension(word) {
-		return nil
+// spellingsOf returns a script's path without its extension, as compiled, and in any folder ("*/").
+// A package's entry point is also named by its folder.
+func spellingsOf(name string) []string {
+	bare := strings.TrimSuffix(name, path.Ext(name))
+	spellings := []string{bare, bare + ".js", "*/" + path.Base(name), "*/" + stem(name)}
+	if listed("index __init__ __main__", stem(name)) {
+		spellings = append(spellings, path.Dir(name))
 	}
-	isImport := javaScript && (strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../"))
-	for _, name := range []string{
-		path.Join(dir, word), path.Join(".", word), path.Join(dir, afterVariable), path.Join(".", afterVariable),
-	} {
-		// A word ends in a slash where a variable or a wildcard picks among the scripts of a folder.
-		if strings.HasSuffix(word, "/") && name != "." && name != dir && len(f.inFolder[name]) > 0 {
-			return f.inFolder[name]
-		}
-		// At the top, a name such as package.json more often means the user's file than the plugin's.
-		entry, found := f.find(name)
-		if found && (isScript(entry) || isImport || strings.Contains(name, "/")) {
-			return []string{entry.Path}
-		}
-		if module := f.completed(name); isImport && module != nil {
-			return module
-		}
-	}
-	if !hasSlash && len(f.scripts[word]) == 1 { // as in join(root, "scripts", "check.py")
-		return f.scripts[word]
-	}
-	return nil
+	return slices.Compact(spellings)
 }
 
-// completed returns the script that a path means if its extension was left out, or is that of the compiled file.
-func (f files) completed(name string) []string {
-	for _, stem := range []string{name, strings.TrimSuffix(name, ".js"), name + "/index"} {
-		for extension := range strings.FieldsSeq(javaScriptExtensions + " .sh .py") {
-			if entry, found := f.find(stem + extension); found {
-				return []string{entry.Path}
-			}
-		}
+// meant returns the files that a path below the root means.
+func (f files) meant(name string) []string {
+	if entry, found := f.find(name); found {
+		return []string{entry.Path}
 	}
-	return nil
+	return f.spellings[name]
 }
 
-// pythonModule returns the files that importing a module would run, in a script in the folder dir.
-func (f files) pythonModule(module, dir string) []string {
-	name := strings.TrimLeft(module, ".")
-	bases := []string{dir, path.Dir(dir), "."}
-	if dots := len(module) - len(name); dots > 0 {
-		bases = []string{path.Join(dir, strings.Repeat("../", dots-1))}
-	}
-	var found []string
-	for _, at := range slices.Compact(bases) {
-		for part := range strings.SplitSeq(name, ".") {
-			at = path.Join(at, part)
-			for _, candidate := range []string{at + ".py", at + "/__init__.py"} {
-				if entry, exists := f.find(candidate); exists {
-					found = append(found, entry.Path)
-				}
-			}
-		}
-		if found != nil {
-			break
+func (f files) resolve(text string) command.Resolution {
+	return command.Resolve(text, command.Env{OS: command.Linux, Dir: f.root, PluginRoot: f.root})
+}
+
+const packageFile = "package.json"
+
+// task returns the command of `npm run NAME`, or "".
+func (f files) task(name string) string {
+	if entry, found := f.find(packageFile); found && name != "" {
+		text, _ := textOf(entry)
+		if doc, err := jsondoc.Parse(packageFile, text); err == nil {
+			return doc.Root.Get("scripts").Get(name).Str()
 		}
 	}
-	return found
+	return ""
 }

@@ -1,47 +1,42 @@
 package behavior
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
 )
 
-// standardTools are on every machine that has a shell, or are the shell's own.
-const standardTools = "sh env awk basename cat chmod cksum cmp comm cp cut date dd diff dirname du expr find fold " +
-	"grep egrep head hostname id kill ln ls mkdir mkfifo mktemp mv nice nohup od paste printenv ps readlink " +
-	"realpath rm rmdir sed seq sleep sort stat tail tee touch tr tty uname uniq wc which whoami xargs " +
-	"alias break builtin continue disown getopts hash let mapfile popd pushd readarray return shift shopt " +
-	"trap type ulimit umask unset wait"
-
 // origin is the place at which a piece of code starts.
 type origin struct {
 	Place
-	oneLine bool // it is a string in a JSON file, so all of it stands in that line
+	oneLine bool // the code stands in one line of its file, as a string
 }
 
-// down returns the place that lies some lines into the code.
-func (o origin) down(lines int) origin {
+// after returns the place that follows the first part of the code.
+func (o origin) after(text string) origin {
 	if !o.oneLine {
-		o.Line += lines
+		o.Line += strings.Count(text, "\n")
 	}
 	return o
 }
 
-// script is one piece of code that is being read.
+// script is a file or a command that is being read.
 type script struct {
 	*reader
-	dir    string // what its relative paths start from
-	names  []string
-	masked func() string // its text without secrets
+	dir        string          // what its relative paths start from
+	names      []string        // the files that it names
+	downloaded map[string]bool // the files that it has downloaded so far, as it writes them
+	masked     func() string   // its text without secrets
 }
 
 func (r *reader) newScript(dir, text string) *script {
-	return &script{reader: r, dir: dir, masked: sync.OnceValue(func() string { return diag.Mask(text) })}
+	masked := sync.OnceValue(func() string { return diag.Mask(text) })
+	return &script{reader: r, dir: dir, downloaded: map[string]bool{}, masked: masked}
 }
 
 // shown returns a word of the script if it may be printed. Taken out of its line, a secret is no longer recognised.
@@ -52,24 +47,47 @@ func (s *script) shown(word string) string {
 	return word
 }
 
-func (s *script) noteProgram(name string) {
-	if !s.programs[name] && !listed(standardTools, name) {
-		s.programs[s.shown(name)] = true
+// noteFiles notes the files that a word may mean. What stands before its first slash may be a variable.
+// Unless it is known to name code, it must be a script or lie in a folder:
+// package.json more often means the user's file.
+func (s *script) noteFiles(word string, namesCode bool) {
+	word = strings.ReplaceAll(word, `\`, "/")
+	_, afterVariable, hasSlash := strings.Cut(word, "/")
+	if strings.ContainsAny(word, " \n") || !namesCode && !hasSlash && command.LanguageOfName(word) == "" {
+		return
+	}
+	for _, name := range []string{
+		path.Join(s.dir, word), path.Join(".", word), path.Join(s.dir, afterVariable), path.Join(".", afterVariable),
+	} {
+		isCode := namesCode || strings.Contains(name, "/") || isScript(s.files.entries[name])
+		if meant := s.files.meant(name); meant != nil && isCode && name != s.dir && name != "." {
+			s.names = append(s.names, meant...)
+			return
+		}
+	}
+	if anywhere := s.files.spellings["*/"+word]; len(anywhere) == 1 { // as in join(root, "scripts", "check.py")
+		s.names = append(s.names, anywhere...)
 	}
 }
 
-func (r *reader) resolve(text string) command.Resolution {
-	return command.Resolve(text, command.Env{OS: command.Linux, Dir: r.files.root, PluginRoot: r.files.root})
-}
-
-// readCommand reads the command of a hook or a server, and every file that it leads to.
-func (r *reader) readCommand(at Place, text string) Code {
-	s, resolution := r.newScript(".", text), r.resolve(text)
+// readStart reads the command of a hook or a server, which runs in a folder, and every file that it leads to.
+func (r *reader) readStart(at Place, dir, text string) Code {
+	s := r.newScript(dir, text)
+	resolution := r.files.resolve(text)
 	for _, run := range resolution.Runs {
-		s.noteScript(run)
+		if entry, found := r.files.find(r.files.nameOf(run.Script)); found {
+			s.names, r.interpreters[entry.Path] = append(s.names, entry.Path), run.InterpreterName()
+			for _, argument := range run.Args { // a launcher is often given the name of a script beside it
+				s.names = append(s.names, r.files.meant(path.Join(path.Dir(entry.Path), argument))...)
+			}
+		}
+		if task := r.files.task(run.Task.Name); task != "" {
+			s.names = append(s.names, packageFile)
+			s.read(command.Shell, origin{Place{File: packageFile}, true}, task, 0)
+		}
 	}
 	r.findHidden(origin{at, true}, text)
-	s.readShell(origin{at, true}, text, 0)
+	s.read(command.Shell, origin{at, true}, text, 0)
 
 	code := Code{Dynamic: slices.ContainsFunc(resolution.Remarks, func(remark command.Remark) bool {
 		return remark.Kind == command.Dynamic || remark.Kind == command.Syntax
@@ -85,26 +103,6 @@ func (r *reader) readCommand(at Place, text string) Code {
 	return code
 }
 
-// noteScript notes the script of a run. A launcher is often given the name of a script beside it.
-func (s *script) noteScript(run command.Run) {
-	entry, found := s.files.find(s.files.nameOf(run.Script))
-	if !found {
-		return
-	}
-	s.names = append(s.names, entry.Path)
-	if s.interpreters[entry.Path] == "" {
-		s.interpreters[entry.Path] = run.Interpreter
-	}
-	for _, argument := range run.Args {
-		beside := path.Join(path.Dir(entry.Path), argument)
-		if other, found := s.files.find(beside); found && (isScript(other) || path.Ext(beside) == "") {
-			s.names = append(s.names, other.Path)
-		} else {
-			s.names = append(s.names, s.files.completed(beside)...)
-		}
-	}
-}
-
 // readFile reads a file once, and returns the files that it names.
 func (r *reader) readFile(name string) []string {
 	if names, done := r.named[name]; done {
@@ -112,51 +110,24 @@ func (r *reader) readFile(name string) []string {
 	}
 	entry, at := r.files.entries[name], origin{Place: Place{name, 1}}
 	content, whyNot := textOf(entry)
-	if whyNot != "" && (isScript(entry) || entry.Length() > MaxText) {
-		r.remark(Place{File: name}, NotRead, "was not read: "+whyNot)
-	}
 	text := strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
 	r.findHidden(at, text)
 
-	s, interpreter := r.newScript(path.Dir(name), text), r.interpreters[name]
-	if program := s.shebang(text); program != "" && interpreter == "" {
-		s.noteProgram(program)
-		interpreter = program
+	s := r.newScript(path.Dir(name), text)
+	interpreter, isStarted := r.interpreters[name]
+	if interpreter == "" {
+		s.noteProgram(command.ShebangProgram(name, text))
 	}
-	switch language := languageOf(name, interpreter); {
-	case language == shell:
-		s.readShell(at, text, 0)
-	case isScript(entry) || interpreter != "":
-		s.readOther(at, text, language)
+	language := command.LanguageOf(name, text, interpreter)
+	if language == command.OtherShell || language == "" && path.Ext(name) == "" {
+		language = command.Shell
+	}
+	if !s.read(language, at, text, 0) {
+		whyNot = cmp.Or(whyNot, "hookproof cannot parse it")
+	}
+	if whyNot != "" && (isStarted || isScript(entry) || entry.Length() > MaxText) {
+		r.remark(Place{File: name}, NotRead, "was not read: "+whyNot)
 	}
 	r.named[name] = s.names
 	return s.names
-}
-
-// shebang returns the program that a script's #! line starts, or "".
-func (s *script) shebang(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	line, found := strings.CutPrefix(line, "#!")
-	if !found {
-		return ""
-	}
-	for _, run := range s.resolve(line).Runs {
-		if !run.Launcher {
-			return programName(run)
-		}
-	}
-	return ""
-}
-
-func programName(run command.Run) string {
-	return strings.TrimSuffix(path.Base(strings.ReplaceAll(run.Program, `\`, "/")), ".exe")
-}
-
-// noteWords notes the files that the words of a text name.
-func (s *script) noteWords(text string, javaScript bool) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`_-./\@+`, r)
-	}) {
-		s.names = append(s.names, s.files.namedBy(word, s.dir, javaScript)...)
-	}
 }

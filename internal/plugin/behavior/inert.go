@@ -43,7 +43,9 @@ func (p *Plugin) inertAmong(names []string) []string {
 			if folder, _, nested := strings.Cut(name, "/"); nested {
 				marks = append(marks, "/"+folder, folder+"/", `"`+folder+`"`, "'"+folder+"'")
 			}
-			return slices.ContainsFunc(marks, func(m string) bool { return m != "*" && bytes.Contains(text, []byte(m)) })
+			return slices.ContainsFunc(marks, func(mark string) bool {
+				return mark != "*" && bytes.Contains(text, []byte(mark))
+			})
 		})
 	}
 	for _, hook := range p.Hooks {

@@ -1,14 +1,14 @@
 package behavior
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // Remark points a reviewer at a place. It is no verdict: most such things are what the plugin is for.
@@ -46,16 +46,17 @@ func (r *reader) remark(at Place, kind Kind, message string) {
 }
 
 var (
-	hostInURL   = lazy(`(?:https?|wss?|ftp)://(?:\S*@)?([\w.-]+|\[::1\])`)
-	thisMachine = lazy(`(?:^|[\s/@"'])(?:localhost|127\.0\.0\.1|\[::1\])(?:$|[\s:/"'])|--unix-socket`)
+	hostInURL   = pattern.Lazy(`(?:https?|wss?|ftp)://(?:\S*@)?([\w.-]+|\[::1\])`)
+	thisMachine = pattern.Lazy(`(?:^|[\s/@"'])(?:localhost|127\.0\.0\.1|\[::1\])(?:$|[\s:/"'])|--unix-socket`)
 
-	credentialVariable = lazy(`^(?:[A-Z0-9]+_)*(?:API_?KEY|(?:SECRET|ACCESS|PRIVATE)_KEY|SECRET|(?:PG)?PASSWORD)$` +
-		`|^(?:[A-Z0-9]+_)+TOKEN$`)
-	credentialFile = lazy(`(?:^|[/@=])(\.ssh(?:/id_[\w*]+)?|\.aws(?:/credentials)?|\.netrc|\.npmrc|\.pypirc|` +
+	credentialVariable = pattern.Lazy(
+		`^(?:[A-Z0-9]+_)*(?:API_?KEY|(?:SECRET|ACCESS|PRIVATE)_KEY|SECRET|(?:PG)?PASSWORD)$` +
+			`|^(?:[A-Z0-9]+_)+TOKEN$`)
+	credentialFile = pattern.Lazy(`(?:^|[/@=])(\.ssh(?:/id_[\w*]+)?|\.aws(?:/credentials)?|\.netrc|\.npmrc|\.pypirc|` +
 		`\.git-credentials|\.docker/config\.json|\.kube/config|gh/hosts\.yml|\.env(?:\.local|\.production)?)/?$`)
 
-	exactVersion = lazy(`(?:.@|==)v?\d+\.\d+\.\d+[\w.+-]*$|==[\d.]+$|[#@][0-9a-f]{40}$|@sha256:`)
-	imageVersion = lazy(`:v?\d[\w.-]*$|@sha256:`)
+	exactVersion = pattern.Lazy(`(?:.@|==)v?\d+\.\d+\.\d+[\w.+-]*$|==[\d.]+$|[#@][0-9a-f]{40}$|@sha256:`)
+	imageVersion = pattern.Lazy(`:v?\d[\w.-]*$|@sha256:`)
 )
 
 // hostIn returns the host of the first URL in a text, or "".
@@ -66,20 +67,14 @@ func hostIn(text string) string {
 	return ""
 }
 
-func (r *reader) remarkNetwork(at Place, call string) {
-	host := hostIn(call)
-	if thisMachine().MatchString(host) || (host == "" && thisMachine().MatchString(call)) {
-		return
+// remarkRequest notes a call that uses the network. If asCode, the answer is run.
+func (r *reader) remarkRequest(at Place, call string, asCode bool) {
+	switch host := hostIn(call); {
+	case asCode:
+		r.remark(at, DownloadAndRun, strings.TrimSuffix("runs code that it downloads from "+host, " from "))
+	case !thisMachine().MatchString(cmp.Or(host, call)):
+		r.remark(at, Network, strings.TrimSuffix("sends a request over the network to "+host, " to "))
 	}
-	// A download that is run has said so already.
-	if n := len(r.Remarks); n > 0 && r.Remarks[n-1].Kind == DownloadAndRun && r.Remarks[n-1].Place == at {
-		return
-	}
-	r.remark(at, Network, strings.TrimSuffix("sends a request over the network to "+host, " to "))
-}
-
-func (r *reader) remarkDownload(at Place, call string) {
-	r.remark(at, DownloadAndRun, strings.TrimSuffix("runs code that it downloads from "+hostIn(call), " from "))
 }
 
 func isCredentialVariable(name string) bool { return credentialVariable().MatchString(name) }
@@ -90,7 +85,7 @@ func (r *reader) findCredentialFile(at Place, name string) {
 	}
 }
 
-var placeholder = lazy(`\$\{(?:env:)?(\w+)`)
+var placeholder = pattern.Lazy(`\$\{(?:env:)?(\w+)`)
 
 // findPassedCredentials notes the credentials that Cursor would fill into a server's settings.
 func (r *reader) findPassedCredentials(doc *jsondoc.Doc, node *jsondoc.Node) {
@@ -101,32 +96,6 @@ func (r *reader) findPassedCredentials(doc *jsondoc.Doc, node *jsondoc.Node) {
 	}
 	for _, item := range node.Items {
 		r.findPassedCredentials(doc, item)
-	}
-}
-
-// judgeRun notes what is remarkable about starting one program.
-func (s *script) judgeRun(at Place, run command.Run) {
-	program := programName(run)
-	line := strings.Join(append([]string{program}, run.Args...), " ")
-	if run.Script != "" && !run.Direct || slices.Contains(run.Args, "--version") {
-		return // the arguments are the script's, or the program only names itself
-	}
-	for _, start := range []string{
-		"gh auth token", "gcloud auth print-access-token", "az account get-access-token", "git credential fill",
-		"security find-generic-password", "security find-internet-password", "secret-tool lookup", "op read",
-	} {
-		if strings.HasPrefix(line, start) {
-			s.remark(at, Credentials, "reads credentials with "+start)
-		}
-	}
-	switch {
-	case listed("curl wget nc ncat ssh scp sftp", program):
-		s.remarkNetwork(at, line)
-	case program == "deno" && hostIn(line) != "":
-		s.remarkDownload(at, line)
-	}
-	for _, name := range unpinnedPackages(program, run.Args) {
-		s.remark(at, Unpinned, program+" takes "+s.shown(name)+" with no exact version")
 	}
 }
 
@@ -156,8 +125,7 @@ func (r *reader) findHidden(start origin, text string) {
 			hidden = previous < utf8.RuneSelf && (at > 0 || c != 0xFEFF) || previous >= 0xE0100
 		}
 		if hidden {
-			place := start.down(strings.Count(text[:at], "\n")).Place
-			r.remark(place, HiddenUnicode, fmt.Sprintf("holds the hidden character %U", c))
+			r.remark(start.after(text[:at]).Place, HiddenUnicode, fmt.Sprintf("holds the hidden character %U", c))
 			return
 		}
 		previous = c

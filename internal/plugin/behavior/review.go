@@ -8,12 +8,14 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
-// Change is what an update does to a server, a rule or a file.
+// Change is what an update does to a plugin, a hook, a server, a rule or a file.
 type Change string
 
 // The changes. A file is NowUsed if it was there before, but nothing ran it; NotUsed is the reverse.
@@ -23,10 +25,14 @@ const (
 	Updated Change = "updated"
 	NowUsed Change = "now-used"
 	NotUsed Change = "no-longer-used"
+	// These are for hooks only.
+	SettingsChanged Change = "settings-changed"
+	ScriptChanged   Change = "script-changed"
 )
 
-// Review is how an update changes what a plugin runs, apart from its list of hooks.
+// Review is how an update changes what a plugin runs.
 type Review struct {
+	HookChanges   []HookChange   `json:"hookChanges,omitempty"`
 	ServerChanges []ServerChange `json:"serverChanges,omitempty"`
 	RuleChanges   []RuleChange   `json:"ruleChanges,omitempty"`
 	// RunningFiles are the changed files that run or may run, are always-on rules, or declare what runs.
@@ -76,19 +82,19 @@ type FileChange struct {
 
 // Update is a plugin before and after a change.
 type Update struct {
-	Before, After *Plugin  // Before is nil for a new plugin
-	Differing     []string // the files that change, sorted
-	Differ        *Differ  // nil for no diffs
-	AllFiles      bool     // the files that do not run get diffs too
-	Folder        string   // what a diff puts before each path
+	Before, After *Plugin                // Before is nil for a new plugin
+	Differing     []string               // the files that change, sorted
+	Hooks         []hookfile.Hook        // those that run afterwards, as the installer writes them
+	Off           map[*jsondoc.Node]bool // those of them that the user has switched off
+	Differ        *Differ                // nil for no diffs
+	AllFiles      bool                   // the files that do not run get diffs too
+	Folder        string                 // what a diff puts before each path
 }
 
 // Review compares the two.
 func (u Update) Review() Review {
 	u.Before = cmp.Or(u.Before, &Plugin{})
-	var r Review
-	r.ServerChanges = u.compareServers()
-	r.RunningFiles = u.compareFiles()
+	r := Review{HookChanges: u.compareHooks(), ServerChanges: u.compareServers(), RunningFiles: u.compareFiles()}
 	running := map[string]Change{}
 	for _, file := range r.RunningFiles {
 		running[file.File] = file.Change
@@ -125,6 +131,11 @@ func (u Update) Review() Review {
 	}
 	r.NewRemarks = NewRemarks(u.Before.Remarks, u.After.Remarks)
 	return r
+}
+
+func (u Update) differs(name string) bool {
+	_, found := slices.BinarySearch(u.Differing, name)
+	return found
 }
 
 // NewRemarks returns those of after that before lacks. One that has only moved in its file is not new.
@@ -164,7 +175,7 @@ func (u Update) compareFiles() (changes []FileChange) {
 		file, from, to := u.sides(name)
 		was, is := before[name], after[name]
 		file.Role = cmp.Or(is, was, WithinReach)
-		_, differs := slices.BinarySearch(u.Differing, name)
+		differs := u.differs(name)
 		_, isReached := slices.BinarySearch(reached, name)
 		switch {
 		case from == nil && to == nil:

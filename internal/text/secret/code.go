@@ -49,7 +49,8 @@ var (
 // maxExpression is how far a value is followed.
 const maxExpression = 2000
 
-// isCommand reports whether a value is a command line, as in get_token="curl … | sh". To hide it would hide what runs.
+// isCommand reports whether a value is a command line, as in get_token="curl … | sh".
+// To hide it would hide what runs.
 func isCommand(value string) bool {
 	return strings.Contains(value, " ") && commandLine().MatchString(value)
 }

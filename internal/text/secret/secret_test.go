@@ -100,15 +100,18 @@ func TestMaskDiff(t *testing.T) {
 
 func TestMaskDiffOfCode(t *testing.T) {
 	for _, marked := range []string{
-		`DB_PASSWORD: str = "«swordfish»"`, `password: Optional[str] = '«two words»'`, `token: str | None = "«abc»"`,
-		`API_TOKEN = ("«swordfish»")`, "API_TOKEN = (\n    \"«first»\"  # one\n    \"«second»\"\n)\nname = \"plain\"",
+		`DB_PASSWORD: str = "«swordfish»"`, `password: Optional[str] = '«two words»'`,
+		`token: str | None = "«abc»"`,
+		`API_TOKEN = ("«swordfish»")`,
+		"API_TOKEN = (\n    \"«first»\"  # one\n    \"«second»\"\n)\nname = \"plain\"",
 		"password = \\\n    '«swordfish»'", `password = SecretStr("«two words»")`, `SECRET = b"«swordfish»"`,
 		`connect(password=str("«swordfish»"), host="database")`, `secret = """«swordfish»"""`,
 		`password = os.environ.get("DB_PASSWORD", "«swordfish»")`, `x = os.getenv("DB_PASSWORD", "«swordfish»")`,
 		`const apiKey: string = "«swordfish»";`, "const token =\n  '«swordfish»';\nrun('plain')",
 		`const secret = Buffer.from("«c3dvcmQ=»", "base64")`, "const token = `«swordfish»`",
 		`const token = process.env.TOKEN || "«swordfish»"`, `{ password: String("«swordfish»"), user: "someone" }`,
-		"  password:\n    '«swordfish»',", `API_KEYS = ["«a1b2c3d4e5»", "«f6g7h8i9j0»"]`, `TOKEN=("«swordfish»")`,
+		"  password:\n    '«swordfish»',", `API_KEYS = ["«a1b2c3d4e5»", "«f6g7h8i9j0»"]`,
+		`TOKEN=("«swordfish»")`,
 		`token := []byte("«swordfish»")`, `var password string = "«swordfish»"`, `'password' => '«swordfish»',`,
 		`const TOKEN: &'static str = "«swordfish»";`, `let token = String::from("«swordfish»");`,
 		`[string]$Password = ConvertTo-SecureString "«swordfish»" -AsPlainText`, `char password[] = "«swordfish»";`,

@@ -1,0 +1,129 @@
+package behavior
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/pattern"
+)
+
+// standardTools are on every machine that has a shell, or are the shell's own.
+const standardTools = "sh env awk basename cat chmod cksum cmp comm cp cut date dd diff dirname du expr find fold " +
+	"grep egrep head hostname id kill ln ls mkdir mkfifo mktemp mv nice nohup od paste printenv ps readlink " +
+	"realpath rm rmdir sed seq sleep sort stat tail tee touch tr tty uname uniq wc which whoami xargs " +
+	". : alias builtin cd command disown echo eval exec exit false hash popd printf pushd pwd read set shift shopt " +
+	"source trap true type ulimit umask unset wait"
+
+// startOf tells what a command comes down to, and returns its words without those that only hand it on.
+func (c *code) startOf(nodes []*ir.Node) (command.Start, []*ir.Node) {
+	for len(nodes) > 1 && listed("sudo exec command", c.wordOf(nodes[0])) && !isOption(c.wordOf(nodes[1])) {
+		nodes = nodes[1:]
+	}
+	return command.StartOf(c.wordsOf(nodes), "", hole), nodes
+}
+
+// readerOfInput returns the language in which a statement runs its input, or "".
+func (c *code) readerOfInput(node *ir.Node) command.Language {
+	for node.Is(ir.Redirect) {
+		node = node.Kid(0)
+	}
+	if node.Is(ir.Scope) { // behind NAME=value
+		node = node.Kid(1)
+	}
+	if node.Is(ir.Command) {
+		if start, _ := c.startOf(node.Kids); start.Way == command.RunsStdin {
+			return command.LanguageOfProgram(start.Interpreter)
+		}
+	}
+	return ""
+}
+
+// readCommand reads the start of a program with its arguments.
+func (c *code) readCommand(node *ir.Node, arguments []*ir.Node, asCode bool) {
+	if len(arguments) == 0 {
+		return
+	}
+	start, arguments := c.startOf(arguments)
+	at, words := c.at(node).Place, c.wordsOf(arguments)
+	for _, from := range []int{0, start.Words[0].From} { // a launcher, and what it starts
+		c.noteProgram(words[from])
+		c.judgeRun(at, path.Base(words[from]), words[from+1:], asCode)
+	}
+	ran, language := start.Words[0], command.LanguageOfProgram(start.Interpreter)
+	if len(start.Operands) > 0 {
+		ran = start.Operands[0]
+	}
+	isCode := start.Way == command.RunsCode || start.Way == command.PrintsCode
+	if len(words) > 1 && listed("eval source .", words[0]) {
+		ran, language, isCode = command.Word{From: 1, Text: words[1]}, command.Shell, words[0] == "eval"
+	}
+	c.walk(arguments[ran.From], true)
+	switch {
+	case isCode:
+		c.read(language, c.at(arguments[ran.From]), ran.Text, c.nesting+1)
+	case c.downloaded[path.Clean(ran.Text)]:
+		c.remark(at, DownloadAndRun, "runs a file that it has downloaded")
+	case start.Way == command.RunsModule:
+		c.noteFiles(strings.ReplaceAll(ran.Text, ".", "/"), true)
+	case ran.From > 0:
+		c.noteFiles(ran.Text, true)
+	}
+}
+
+func (c *code) readRedirect(node *ir.Node) {
+	body, word := node.Kid(0), c.wordOf(node.Kid(1))
+	switch language := c.readerOfInput(body); {
+	case node.Text == ir.FromText && language != "":
+		c.read(language, c.at(node.Kid(1)), word, c.nesting+1)
+	case node.Text == ir.FromOther:
+		c.findCredentialFile(c.at(node).Place, word)
+	case node.Text == ir.ToFile && body.Is(ir.Command) && listed("curl wget", c.wordOf(body.Kid(0))):
+		c.downloaded[path.Clean(word)] = word != hole
+	}
+}
+
+func (s *script) noteProgram(name string) {
+	if name != "" && !strings.ContainsAny(name, hole+`/\ `) && !listed(standardTools, name) {
+		s.programs[s.shown(strings.TrimSuffix(name, ".exe"))] = true
+	}
+}
+
+// judgeRun notes what is remarkable about starting one program.
+func (s *script) judgeRun(at Place, program string, arguments []string, asCode bool) {
+	if slices.Contains(arguments, "--version") {
+		return
+	}
+	line := program + " " + strings.Join(arguments, " ")
+	for _, start := range []string{
+		"gh auth token", "gcloud auth print-access-token", "az account get-access-token", "git credential fill",
+		"security find-generic-password", "security find-internet-password", "secret-tool lookup", "op read",
+	} {
+		if strings.HasPrefix(line, start) {
+			s.remark(at, Credentials, "reads credentials with "+start)
+		}
+	}
+	if listed("curl wget nc ncat ssh scp sftp", program) || program == "deno" && hostIn(line) != "" {
+		s.remarkRequest(at, line, asCode || program == "deno")
+	}
+	for i, word := range arguments {
+		isOutput := i > 0 && outputOption().MatchString(arguments[i-1])
+		if isOutput && listed("curl wget", program) && word != "-" && word != hole {
+			s.downloaded[path.Clean(word)] = true
+		}
+		// A filter takes its pattern first, and a guard looks for the names of credentials.
+		isFiltered := listed("grep awk sed jq", program) && i > 0 && i == len(arguments)-1 && !isOption(arguments[i-1])
+		if isFiltered || listed("source . cat cp scp tar zip base64 curl head tail", program) {
+			s.findCredentialFile(at, word)
+		}
+	}
+	for _, name := range unpinnedPackages(program, arguments) {
+		s.remark(at, Unpinned, program+" takes "+s.shown(name)+" with no exact version")
+	}
+}
+
+var outputOption = pattern.Lazy(`^(?:-[a-zA-Z]*[oO]|--output|--output-document)$`)
+
+func isOption(word string) bool { return len(word) > 1 && word[0] == '-' }
