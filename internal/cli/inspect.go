@@ -29,9 +29,6 @@ Examples:
 
 // Run prints what a source's plugins would run.
 func (c *inspectCmd) Run(host *Host) error {
-	if err := chooseFormat(&c.Format, c.JSON); err != nil {
-		return err
-	}
 	req := install.Request{Source: install.SourceOf(c.Source, host.Abs), Verbose: c.Verbose}
 	req.Plugins = c.Plugin
 	found, err := host.installer().Inspect(host.Ctx, req)
@@ -45,7 +42,7 @@ func (c *inspectCmd) Run(host *Host) error {
 	if err != nil && !errors.Is(err, errReported) {
 		read = nil
 	}
-	if c.Format == "json" {
+	if c.JSON || c.Format == "json" {
 		return host.printJSON(struct {
 			envelope
 			*install.Inspection

@@ -30,7 +30,7 @@ Examples:
 // Run compares installs with their sources.
 func (c *outdatedCmd) Run(host *Host) error {
 	requests, err := c.requests(host)
-	if err = cmp.Or(err, chooseFormat(&c.Format, c.JSON)); err != nil {
+	if err != nil {
 		return err
 	}
 	standings, err := host.installer().Outdated(host.Ctx, requests)
@@ -40,7 +40,7 @@ func (c *outdatedCmd) Run(host *Host) error {
 	if slices.ContainsFunc(standings, func(s install.Standing) bool { return s.Status != install.UpToDate }) {
 		err = errReported
 	}
-	if c.Format == "json" {
+	if c.JSON || c.Format == "json" {
 		return host.printJSON(struct {
 			envelope
 			Installs []install.Standing `json:"installs"`
