@@ -18,6 +18,7 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // Status says what a command did to an install.
@@ -114,7 +115,7 @@ func (c *command) warn(notes *advice.Notes, a attempt) *profile.Presence {
 	codes = record.Union(codes)
 	if len(codes) > 0 {
 		notes.Warn("This install has %s that --ignore accepted (%s). %s takes that back.",
-			diag.Plural(len(options.Accepted), "finding"), strings.Join(codes, ", "),
+			english.Plural(len(options.Accepted), "finding"), strings.Join(codes, ", "),
 			flags.Command("repair --unignore", strings.Join(codes, ",")))
 	}
 	if bare := strings.Join(options.Ignore, ","); bare != "" {

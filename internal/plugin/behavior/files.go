@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // MaxText is the size of the largest file that is read, or shown as a diff.
@@ -54,7 +54,7 @@ func newFiles(root string, entries []tree.Entry) files {
 
 // nameOf returns an absolute path as a path below the root, or "" if it lies elsewhere.
 func (f files) nameOf(location string) string {
-	name, inside := diag.Below(f.root, location)
+	name, inside := page.Below(f.root, location)
 	if !inside {
 		return ""
 	}
@@ -89,7 +89,7 @@ func (f files) find(name string) (tree.Entry, bool) {
 	}
 	root, _ := tree.Physical(f.root)
 	target, _ := tree.Physical(filepath.Join(f.root, filepath.FromSlash(name)))
-	if name, inside := diag.Below(root, target); inside {
+	if name, inside := page.Below(root, target); inside {
 		entry, found = f.entries[name]
 	}
 	return entry, found

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // origin is the place at which a piece of code starts.
@@ -35,7 +35,7 @@ type script struct {
 }
 
 func (r *reader) newScript(dir, text string) *script {
-	masked := sync.OnceValue(func() string { return diag.Mask(text) })
+	masked := sync.OnceValue(func() string { return secret.Mask(text) })
 	return &script{reader: r, dir: dir, downloaded: map[string]bool{}, masked: masked}
 }
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // HookChange is a hook that runs from now on, runs other code, or runs no more.
@@ -21,7 +21,7 @@ type HookChange struct {
 // DescribeHook names a hook without its secrets.
 func DescribeHook(hook hookfile.Hook) HookChange {
 	h := identityOf(hook)
-	h.Command, h.Matcher = diag.Mask(h.Command), diag.Mask(h.Matcher)
+	h.Command, h.Matcher = secret.Mask(h.Command), secret.Mask(h.Matcher)
 	return h
 }
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/text/pattern"
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Remark points a reviewer at a place. It is no verdict: most such things are what the plugin is for.
@@ -38,7 +38,7 @@ func (r Remark) withoutLine() Remark {
 
 // remark notes each thing once for a file, at the first place that is met.
 func (r *reader) remark(at Place, kind Kind, message string) {
-	remark := Remark{kind, at, diag.Mask(message)}
+	remark := Remark{kind, at, secret.Mask(message)}
 	if !r.remarked[remark.withoutLine()] {
 		r.remarked[remark.withoutLine()] = true
 		r.Remarks = append(r.Remarks, remark)
@@ -61,7 +61,7 @@ var (
 
 // hostIn returns the host of the first URL in a text, or "".
 func hostIn(text string) string {
-	if match := hostInURL().FindStringSubmatch(diag.Mask(text)); match != nil {
+	if match := hostInURL().FindStringSubmatch(secret.Mask(text)); match != nil {
 		return match[1]
 	}
 	return ""
