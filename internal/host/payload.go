@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-
-	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 )
 
 // What payloads describe when nothing else is asked for.
@@ -41,7 +39,7 @@ func (h *Host) Payload(event string, o Occasion) []byte {
 	var fields [][]byte
 	for _, name := range known.Fields() {
 		if value, ok := values[name]; ok {
-			fields = append(fields, slices.Concat(payloadJSON(name), []byte(":"), payloadJSON(value)))
+			fields = append(fields, []byte(JSON(name)+":"+JSON(value)))
 		}
 	}
 	return slices.Concat([]byte("{"), bytes.Join(fields, []byte(",")), []byte("}"))
@@ -83,10 +81,4 @@ func (e Event) SampleMatches() []string {
 		return []string{SampleCommand, "git status", "npm test"}
 	}
 	return e.Matched.Values
-}
-
-// payloadJSON encodes as JavaScript does, leaving <, > and & alone: guards search the raw text for them.
-func payloadJSON(value any) []byte {
-	data, _ := jsondoc.Marshal(value, "") // the values are a host's samples, and all can be encoded
-	return data
 }

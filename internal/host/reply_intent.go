@@ -1,11 +1,11 @@
 package host
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/text/english"
 )
 
@@ -75,13 +75,10 @@ func (f Field) Holds(value any) bool {
 	return f.Type == Any || f.Type == Number
 }
 
-// JSON spells a value of a reply.
+// JSON spells a value as JavaScript does, leaving <, > and & alone: guards search the raw text for them.
 func JSON(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it was decoded from JSON
-	return strings.TrimSpace(out.String())
+	data, _ := jsondoc.Marshal(value, "") // values of payloads and replies always encode
+	return string(data)
 }
 
 // NotRead explains a field that the event does not read. The fields are those of the whole reply, from Flatten.

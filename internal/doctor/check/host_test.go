@@ -8,10 +8,12 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // acme is a made-up host that differs from Cursor wherever a description can.
 var acme = host.New(host.Host{
+	Judge: cursor.Host.Judge, Refusal: cursor.Host.Refusal,
 	ID: "acme", Name: "Acme", Folder: ".acme", InWorkspace: true,
 	Events: []host.Event{
 		{Name: "BeforeTool", Subject: host.SubjectTool, Payload: []string{"tool_name", "tool_input"}, Blocks: true},

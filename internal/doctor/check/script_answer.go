@@ -170,11 +170,3 @@ func (p *Pass) tellOnce(hook *survey.Hook, run *runFinding) bool {
 	})
 	return true
 }
-
-// isIdle reports whether a field says nothing that would be missed: it allows, or it is empty.
-func isIdle(f script.Field) bool {
-	if host.Decides(f.Name) {
-		return !refuses(&script.Output{Fields: []script.Field{f}})
-	}
-	return chosenValue(f, 0) == ""
-}

@@ -32,21 +32,40 @@ var (
 )
 
 func checkText(h scriptedHook) {
+	answer := h.answer(0)
+	answer.Text, answer.FailClosed = "text", false
+	ruling := h.event.Judge(answer)
+	lost := host.Slip{Kind: host.NotJSON} // as it is where the host takes text
+	if len(ruling.Slips) > 0 {
+		lost = ruling.Slips[0]
+	}
 	for _, output := range h.Outputs {
 		isText := output.Form == script.Prose || output.Form == script.Document
-		if !isText || output.Stderr || output.OnError || !h.reachesCursor(output) {
+		if !isText || output.Stderr || output.OnError || !h.reachesHost(output) {
 			continue
 		}
-		if f, wrong := h.judgeText(output); wrong {
-			h.report(output.Place, f)
-			return
+		var f diag.Finding
+		switch {
+		case ruling.Effect == host.Blocked:
+			f = codeTextBlocks.Warnf("this text is not JSON, so %s blocks the action whenever it is printed", h.event.Name).
+				WithFix("print it to stderr, or put it into a JSON reply")
+		case h.spoilsReply(output):
+			f = codeTextLost.Warnf("with this text beside it the reply is not JSON, so %s drops the reply", h.event.Host).
+				WithFix("print the text to stderr")
+		case lost.Fix != "" && h.isForTheAgent(output, lost):
+			f = codeTextLost.Warnf("%s drops output that is not JSON, so this text never reaches the agent", h.event.Host).
+				WithFix("%s", lost.Fix)
+		default:
+			continue
 		}
+		h.reportSlip(lost, output.Place, f)
+		return
 	}
 }
 
-// reachesCursor reports whether the hook may exit with 0 after an output. Where it may also fail after it,
+// reachesHost reports whether the hook may exit with 0 after an output. Where it may also fail after it,
 // a variable that is not followed may decide that, so the output must be certain.
-func (h scriptedHook) reachesCursor(output *script.Output) bool {
+func (h scriptedHook) reachesHost(output *script.Output) bool {
 	// An option that is not followed, such as --self-test, may be what leads to the output.
 	if h.HasModes && slices.ContainsFunc(h.Exits, func(exit script.Exit) bool {
 		return exit.Code <= 0 && !exit.OnError && !slices.Contains(exit.Must, output)
@@ -65,38 +84,19 @@ func (h scriptedHook) reachesCursor(output *script.Output) bool {
 	return must || may && (!fails || !h.event.Blocks)
 }
 
-func (h scriptedHook) judgeText(output *script.Output) (diag.Finding, bool) {
-	if len(h.event.Permissions) > 0 {
-		return codeTextBlocks.Warnf("this text is not JSON, so %s blocks the action whenever it is printed", h.event.Name).
-			WithFix("print it to stderr, or put it into a JSON reply"), true
+// isForTheAgent reports whether a text that the host drops was meant to reach the agent, and has no other way there.
+func (h scriptedHook) isForTheAgent(output *script.Output, lost host.Slip) bool {
+	reminds := guess.Reminds.Holds(output.Text)
+	instructs := output.Form == script.Document || guess.AddressesReader.Holds(output.Text)
+	switch {
+	case lost.Meant == "": // the event cannot tell the agent anything
+		return reminds && !h.servesClaude()
+	case h.replies(lost.Meant, "hookSpecificOutput.additionalContext"):
+		return false
+	case lost.Foreign: // another host makes context of whatever is printed here
+		return instructs || !tellsProgress(output.Text)
 	}
-	if h.spoilsReply(output) {
-		return codeTextLost.Warnf("with this text beside it the reply is not JSON, so Cursor drops both").
-			WithFix("print the text to stderr"), true
-	}
-	field := "additional_context"
-	if h.event.Loops {
-		field = "followup_message"
-	}
-	if len(h.event.Reply) == 0 && !h.servesClaude() && guess.Reminds.Holds(output.Text) && h.followsATool() {
-		return codeTextLost.Warnf("%s reads no output, so this reminder never reaches the agent", h.event.Name).
-			WithFix(`register the script for postToolUse, and reply {"additional_context": "…"}`), true
-	}
-	// On these two, Claude Code makes context of whatever is printed.
-	opensTurn := h.event.Name == "sessionStart" || h.event.Name == "beforeSubmitPrompt"
-	meant := opensTurn && !tellsProgress(output.Text) ||
-		(opensTurn || !h.hook.Claude) && (output.Form == script.Document || guess.AddressesReader.Holds(output.Text)) ||
-		!h.event.Loops && guess.Reminds.Holds(output.Text)
-	if !meant || !slices.Contains(h.event.Reply, field) || h.replies(field, "hookSpecificOutput.additionalContext") {
-		return diag.Finding{}, false
-	}
-	return codeTextLost.Warnf("Cursor drops output that is not JSON, so this text never reaches the agent").
-		WithFix(`reply {"%s": "…"}`, field), true
-}
-
-// followsATool reports whether postToolUse comes at the same moment as the hook's event.
-func (h scriptedHook) followsATool() bool {
-	return slices.Contains([]string{"afterFileEdit", "afterShellExecution", "afterMCPExecution"}, h.event.Name)
+	return instructs && !h.hook.Claude || reminds && !h.event.Loops
 }
 
 // tellsProgress reports whether text is a note on what the script itself is doing, which nobody will miss.
@@ -107,13 +107,24 @@ func tellsProgress(text string) bool {
 
 // spoilsReply reports whether text always comes with a reply that the event would act on.
 func (h scriptedHook) spoilsReply(text *script.Output) bool {
-	return slices.ContainsFunc(h.Exits, func(exit script.Exit) bool {
-		return exit.Code == 0 && slices.Contains(exit.Must, text) && slices.ContainsFunc(exit.May, func(o *script.Output) bool {
-			return !o.Stderr && slices.ContainsFunc(o.Fields, func(f script.Field) bool {
-				return slices.Contains(h.event.Reply, f.Name) && !isIdle(f)
-			})
-		})
-	})
+	for _, reply := range h.possibleReplies() {
+		saysSomething := reply.Effect.Stops()
+		for name, value := range host.Flatten(reply.Reply) {
+			saysSomething = saysSomething || !host.Decides(name) && value != ""
+		}
+		if saysSomething && slices.ContainsFunc(h.Exits, func(exit script.Exit) bool {
+			return exit.Code == 0 && slices.Contains(exit.Must, text) && slices.Contains(exit.May, reply.output)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// replyStops reports whether the host stops the action for an output that is followed by an exit code.
+func (h scriptedHook) replyStops(output *script.Output, exitCode int) bool {
+	return refuses(output) &&
+		slices.ContainsFunc(h.repliesOf(output, exitCode), func(reply possibleReply) bool { return reply.Effect.Stops() })
 }
 
 var anyWord = script.Pattern(`\pL\pL`)
@@ -124,11 +135,8 @@ func says(outputs []*script.Output, pattern *regexp.Regexp) bool {
 }
 
 func checkExits(h scriptedHook) {
-	if !h.event.Blocks || h.hook.FailClosed {
-		return
-	}
 	for _, exit := range h.Exits {
-		if exit.Code <= 0 || exit.Code == host.ExitBlocks || exit.OnError {
+		if exit.Code <= 0 || exit.OnError || h.event.Judge(h.answer(exit.Code)).Effect != host.Allowed {
 			continue
 		}
 		// What is printed on the way to every exit, such as a banner, says nothing about this one.
@@ -138,10 +146,11 @@ func checkExits(h scriptedHook) {
 			})
 		})
 		switch {
+		case slices.ContainsFunc(own, func(output *script.Output) bool { return h.replyStops(output, exit.Code) }):
 		case slices.ContainsFunc(own, refuses):
 			h.report(exit.Place, codeExitOne.Warnf(
-				"after exit code %d Cursor drops the reply and lets the action go on, so this guard never blocks here",
-				exit.Code).WithFix("exit with 0 after the reply, or with 2"))
+				"after exit code %d %s drops the reply and lets the action go on, so this guard never blocks here",
+				exit.Code, h.event.Host).WithFix("exit with 0 after the reply, or with 2"))
 		case says(own, guess.SaysBlocked.Pattern()),
 			len(h.event.Permissions) > 0 && !h.isGuard() && says(own, anyWord()) &&
 				!says(own, guess.GivesUp.Pattern()):
