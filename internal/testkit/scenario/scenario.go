@@ -33,7 +33,7 @@ func Shared(t testing.TB, elements ...string) string {
 	t.Helper()
 	name := Repo(append([]string{"..", "shared"}, elements...)...)
 	if _, err := os.Stat(name); err != nil {
-		lacking(t, "the shared material in ../shared")
+		Lacking(t, "the shared material in ../shared")
 	}
 	return name
 }
@@ -43,13 +43,13 @@ func Need(t testing.TB, program string) string {
 	t.Helper()
 	found, err := exec.LookPath(program)
 	if err != nil {
-		lacking(t, program+" on PATH")
+		Lacking(t, program+" on PATH")
 	}
 	return found
 }
 
-// lacking fails instead under CI, where .ci/run provides everything.
-func lacking(t testing.TB, what string) {
+// Lacking skips a test for want of something. It fails instead under CI, where .ci/run provides everything.
+func Lacking(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatalf("CI should provide %s", what)
