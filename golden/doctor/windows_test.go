@@ -11,8 +11,8 @@ import (
 // This is the figure in docs/windows.md.
 func TestTheLauncherCuresTheBareScriptsOfTheCorpus(t *testing.T) {
 	t.Parallel()
-	// Its command starts with Claude Code's plugin root in quotes, as the launcher's would have to.
-	incurable := map[string]int{"SpillwaveSolutions/okf-plugin": 1}
+	// Its stop hook starts with the root of its plugin in quotes, as the launcher's command would have to.
+	incurable := map[string]int{"cursor/plugins": 1}
 	cured, repositories := 0, 0
 	for line := range strings.Lines(scenario.New(t).Read(scenario.Shared(t, corpus))) {
 		var record struct{ ID string }
