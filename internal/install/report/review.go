@@ -53,8 +53,8 @@ func countTogether(plugins []install.PluginSummary) page.Item {
 			scripts = append(scripts, plugin.Name+"/"+script)
 		}
 	}
-	facts := []page.Fact{{Label: english.Plural(files, "changed file") + ", of which no hook or server was seen to use any"}}
-	facts = append(facts, scriptFacts(scripts, false)...)
+	label := english.Plural(files, "changed file") + ", of which no hook or server was seen to use any"
+	facts := append([]page.Fact{{Label: label}}, scriptFacts(scripts, false)...)
 	return worded("~ "+english.Some(names, "plugin", false), facts...)
 }
 
