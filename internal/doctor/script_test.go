@@ -23,6 +23,7 @@ import (
 // Each archive in testdata/scripts is a project. A file named EVENT_words.EXT is a hook of that event, in Claude
 // Code's settings if the event has Claude Code's name; EVENT+EVENT registers it twice. A line that must get a warning
 // ends in a comment "want CODE", and no other line may get one. An archive named windows is judged for that system.
+// The word PADDING stands for 60 KB of comment.
 func TestScriptsGetTheWarningsThatTheirCommentsWant(t *testing.T) {
 	variants := map[string]*strings.Replacer{"LF": strings.NewReplacer(), "CRLF": strings.NewReplacer("\n", "\r\n")}
 	for name, archive := range scriptArchives(t) {
@@ -93,7 +94,7 @@ func unpackScripts(t *testing.T, project string, archive *txtar.Archive, lineEnd
 	ours, claudes := map[string][]any{}, map[string][]any{}
 	var want []string
 	for _, file := range archive.Files {
-		text := string(file.Data)
+		text := strings.Replace(string(file.Data), "PADDING", strings.Repeat("a line of padding\n// ", 3000), 1)
 		for i, line := range strings.Split(text, "\n") {
 			for _, match := range wanted.FindAllStringSubmatch(line, -1) {
 				want = append(want, fmt.Sprintf("%s:%d %s", file.Name, i+1, match[1]))

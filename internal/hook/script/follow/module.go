@@ -163,6 +163,10 @@ func (e *evaluator) noteMissing(path string, at script.Place) {
 	e.summary.Escapes = true
 }
 
+// Once a hook has loaded more than smallHook bytes, a module above smallModule that shows no sign of dealing
+// with a payload or a reply is only searched for words.
+const smallHook, smallModule = 48 << 10, 4 << 10
+
 // loadModule follows a module, once in each process, and returns what it exports.
 func (e *evaluator) loadModule(path string, lang command.Language, at script.Place) *value {
 	if module := e.process.modules[path]; module != nil {
@@ -170,6 +174,13 @@ func (e *evaluator) loadModule(path string, lang command.Language, at script.Pla
 	}
 	file := e.open(path, at)
 	if file == nil {
+		return anything
+	}
+	if e.size > smallHook && len(file.Text) > smallModule &&
+		!e.reader.hookSigns.get(file, func() bool { return guess.PartOfAHook.Holds(file.Text) }) {
+		e.leaveOut(at, filepath.Base(path)+" was not read: the hook is large, and it names nothing of a payload or a reply")
+		e.summary.Literals = append(e.summary.Literals, file.Text)
+		e.process.modules[path] = anything
 		return anything
 	}
 	p, u := e.load(file, lang, at)

@@ -38,6 +38,7 @@ type Reader struct {
 	sources   memo[string, *source]
 	programs  memo[programKey, *program]
 	kinds     memo[string, command.Presence]
+	hookSigns memo[*script.File, bool]
 	esModules memo[string, bool] // by the path of a package.json
 }
 

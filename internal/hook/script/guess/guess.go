@@ -45,6 +45,9 @@ var (
 var (
 	MadeLater = define("made-later", "a build or an install fills this folder, so a fresh clone lacks its files",
 		`(^|/)(node_modules|dist|build|out|target|generated|\.?venv)(/|$)`)
+	PartOfAHook = define("part-of-a-hook", "a module that names a payload or a reply matters even in a large hook",
+		`stdin|tool_(name|input)|hook_event_name|hookSpecificOutput|(user|agent|followup)_message|`+
+			`additional_context|"permission"|permission:`)
 	SuppliesRequire = define("supplies-require", "the code gives an ES module a require of its own",
 		`createRequire|\brequire\s*=|function require\b`)
 	DropsMark = define("drops-mark", "code that names the byte-order mark removes it",
