@@ -16,6 +16,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/hookproof/hookproof/internal/disk/layout"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/loader"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -118,7 +119,7 @@ func run(host *Host, args []string) int {
 	parser, err := kong.New(&root{}, append(grammar(args[0]),
 		kong.Name("hookproof"),
 		kong.Description("Check, test and install Cursor's hooks and plugins."),
-		kong.Vars{"version": "hookproof " + Version()},
+		kong.Vars{"version": "hookproof " + Version(), "hosts": strings.Join(hosts.IDs(), ",")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Writers(host.Stdout, host.Stderr),
 		kong.TypeMapper(reflect.TypeFor[[]string](), kong.MapperFunc(decodeList)),

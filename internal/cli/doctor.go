@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/author/manual"
@@ -12,8 +13,8 @@ import (
 )
 
 type doctorCmd struct {
-	Dir        string   `arg:"" optional:"" help:"The same as --project DIR."`
-	Host       string   `enum:"cursor" default:"cursor" placeholder:"cursor" help:"The program whose hooks are checked."`
+	Dir string `arg:"" optional:"" help:"The same as --project DIR."`
+	hostFlag
 	Project    string   `placeholder:"DIR" help:"The project, or a plugin's or marketplace's source. By default the nearest folder with .cursor or .git."`
 	Profile    string   `placeholder:"DIR" help:"The user's .cursor folder."`
 	Scope      string   `enum:"all,project" default:"all" placeholder:"all|project" help:"With project, read nothing outside the project; for CI."`
@@ -51,7 +52,7 @@ Examples:
 // Run checks, after any repairs, and prints the report.
 func (c *doctorCmd) Run(host *Host) error {
 	if c.Explain != "" {
-		text, err := manual.Explain(c.Explain)
+		text, err := manual.Explain(c.described(), c.Explain)
 		if err == nil {
 			_, err = io.WriteString(host.Stdout, text)
 		}
@@ -111,6 +112,10 @@ func (h *Host) doctorOptions(project, profile string) doctor.Options {
 // options turns the flags into options. Whatever is wrong with them is found here, before anything is written.
 func (c *doctorCmd) options(host *Host) (doctor.Options, error) {
 	options := host.doctorOptions(c.Project, c.Profile)
+	options.Host = c.described()
+	if c.Profile == "" && host.Home != "" {
+		options.Profile = filepath.Join(host.Home, options.Host.Folder)
+	}
 	options.ProjectOnly, options.Logs = c.Scope == "project", host.Abs(c.Logs)
 	options.Ignore, options.AllowEvents, options.Strict = c.Ignore, c.AllowEvent, c.Strict
 	options.Trace, options.Match, options.Live = c.Trace, c.Match, c.live(host)

@@ -4,12 +4,12 @@ import (
 	"io"
 
 	"github.com/hookproof/hookproof/internal/author/manual"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 type eventsCmd struct {
 	Event string `arg:"" optional:"" help:"The event to show; without one, all are listed."`
-	JSON  bool   `name:"json" help:"Print the same as JSON."`
+	hostFlag
+	JSON bool `name:"json" help:"Print the same as JSON."`
 }
 
 // Help is the text below the usage line.
@@ -23,10 +23,10 @@ func (eventsCmd) Help() string {
 
 // Run prints the list of events, or the page of one.
 func (c *eventsCmd) Run(host *Host) error {
-	events := manual.Events(cursor.Host)
+	events := manual.Events(c.described())
 	text := manual.List(events)
 	if c.Event != "" {
-		event, err := manual.Lookup(c.Event)
+		event, err := manual.Lookup(c.described(), c.Event)
 		if err != nil {
 			return err
 		}
@@ -38,7 +38,7 @@ func (c *eventsCmd) Run(host *Host) error {
 			envelope
 			AsOf   string         `json:"asOf"`
 			Events []manual.Event `json:"events"`
-		}{envelopeOf("events", nil), cursor.AsOf, events}, nil)
+		}{envelopeOf("events", nil), c.described().AsOf, events}, nil)
 	}
 	_, err := io.WriteString(host.Stdout, text)
 	return err

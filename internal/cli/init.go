@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/author/manual"
 	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -34,7 +35,7 @@ Examples:
 
 // Run adds the hook, or shows what would change.
 func (c *initCmd) Run(host *Host) error {
-	event, err := manual.Lookup(c.Event)
+	event, err := manual.Lookup(cursor.Host, c.Event)
 	if err != nil {
 		return err
 	}

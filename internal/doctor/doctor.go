@@ -67,17 +67,19 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 	if event, known := options.Event(options.Trace); known && err == nil {
 		report.Trace = new(check.Trace(s, report.Findings, event, options.Match))
 	}
-	report.Answer = check.Answer(s, tried, report.Trace)
+	report.Host, report.Answer = s.Host.ID, check.Answer(s, tried, report.Trace)
 	report.Hooks, report.Versions = check.Hooks(s), check.Versions(s, tried, options.Version)
 	return report, err
 }
 
-// CheckTrace refuses an event to trace that Cursor does not have.
+// CheckTrace refuses an event to trace that the host does not have.
 func (o Options) CheckTrace() error {
-	if _, known := o.Event(o.Trace); known || o.Trace == "" {
+	event, known := o.Event(o.Trace)
+	if known || o.Trace == "" {
 		return nil
 	}
-	return advice.Usagef("--trace: Cursor has no event %q; the nearest is %s", o.Trace, check.NearestEvent(o.Trace))
+	return advice.Usagef("--trace: %s has no event %q; the nearest is %s",
+		event.Host, o.Trace, event.Host.NearestEvent(o.Trace))
 }
 
 func runOnSystems(ctx context.Context, options Options) (diag.Report, error) {
@@ -91,7 +93,7 @@ func runOnSystems(ctx context.Context, options Options) (diag.Report, error) {
 		surveys = append(surveys, survey.Take(ctx, options.Options))
 	}
 	report := diag.NewReport(check.RunOnSystems(surveys, ignored), options.Strict)
-	report.Hooks = check.Hooks(surveys[0])
+	report.Host, report.Hooks = surveys[0].Host.ID, check.Hooks(surveys[0])
 	report.Versions = check.Versions(surveys[0], check.Experiments{}, options.Version)
 	return report, cmp.Or(ctx.Err(), keepProvenEdits(ctx, options, report.Findings))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
@@ -22,14 +23,15 @@ func ReadPayload(file string, options Options) (replay.Action, error) {
 	}
 	named := doc.Root.Get("hook_event_name").Str()
 	event := cmp.Or(options.Trace, named)
-	switch _, known := options.Event(event); {
+	switch described, known := options.Event(event); {
 	case event == "":
 		return replay.Action{},
 			advice.Usagef("%s has no hook_event_name: add one, or name the event with --trace", file)
 	case named != "" && named != event:
 		return replay.Action{}, advice.Usagef("%s is a payload for %s, but --trace names %s", file, named, event)
 	case !known:
-		return replay.Action{}, advice.Usagef("%s is a payload for %s, which is no event of Cursor's", file, named)
+		return replay.Action{},
+			advice.Usagef("%s is a payload for %s, which is no event of %s's", file, named, described.Host)
 	}
-	return replay.Action{Kind: replay.Event, Target: event, Payload: doc.Root, Whole: true}, nil
+	return replay.Action{Kind: host.ActionEvent, Target: event, Payload: doc.Root, Whole: true}, nil
 }

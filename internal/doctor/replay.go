@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
@@ -78,7 +79,7 @@ func replayHooks(ctx context.Context, s *survey.Survey, options Options) (*check
 func scenesFor(stage *replay.Stage, options Options) (scenes []scene) {
 	switch given := options.Replay.Payload; {
 	case given.Whole:
-		return []scene{{given, given.Events(), stage.Hooks, check.Chosen}}
+		return []scene{{given, given.Events(stage.Survey.Host), stage.Hooks, check.Chosen}}
 	case options.Match != "" && options.Trace != "":
 		return []scene{tracedScene(stage, options.Trace, options.Match)}
 	case options.Trace != "":
@@ -90,7 +91,7 @@ func scenesFor(stage *replay.Stage, options Options) (scenes []scene) {
 				scenes = append(scenes, sampleScene(stage, hook, check.Opening))
 			}
 		}
-		return append(scenes, scene{action, action.Events(), stage.Hooks, check.Chosen})
+		return append(scenes, scene{action, action.Events(stage.Survey.Host), stage.Hooks, check.Chosen})
 	}
 	for _, hook := range stage.Hooks {
 		scenes = append(scenes, sampleScene(stage, hook, check.Sampled))
@@ -133,7 +134,7 @@ func tracedSamples(stage *replay.Stage, name string) (scenes []scene) {
 // tracedScene is the action of an event, with all that could stop it. Of what follows, it has only that event.
 func tracedScene(stage *replay.Stage, event, match string) scene {
 	action := stage.ActionFor(event, match)
-	events := action.Before()
+	events := action.Before(stage.Survey.Host)
 	if !slices.Contains(events, event) {
 		events = append(events, event)
 	}
@@ -144,8 +145,8 @@ func tracedScene(stage *replay.Stage, event, match string) scene {
 func sampleScene(stage *replay.Stage, hook *survey.Hook, role check.Role) scene {
 	event, _ := stage.Survey.Event(hook.Event)
 	sample, _ := replay.SampleFor(event, hook.Matcher)
-	action := replay.Action{Kind: replay.Event, Target: hook.Event, Match: sample, Insist: true}
-	return scene{action, action.Events(), []*survey.Hook{hook}, role}
+	action := replay.Action{Kind: host.ActionEvent, Target: hook.Event, Match: sample, Insist: true}
+	return scene{action, action.Events(stage.Survey.Host), []*survey.Hook{hook}, role}
 }
 
 // withOpening puts first the scenes on which the others depend: the loaders of their plugins, then sessionStart.

@@ -36,6 +36,18 @@ func (e Event) Fields() []string {
 	return slices.Concat(e.Host.CommonFields, e.Host.SessionFields, e.Payload)
 }
 
+// FieldsOf returns the payload fields of the named events, each once.
+func (h *Host) FieldsOf(events []string) []string {
+	var fields []string
+	for _, name := range events {
+		if event, known := h.Event(name); known {
+			fields = append(fields, event.Fields()...)
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
 // PayloadFields describes the fields that Fields names, in that order. Host.Payload gives sample values.
 func (e Event) PayloadFields() []Field {
 	return describe(e.Fields(), slices.Concat(e.Overrides, e.Host.PayloadFields))

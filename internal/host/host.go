@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 )
 
 // Host is the description of one agent. Make it with New.
@@ -32,7 +34,13 @@ type Host struct {
 	ToolInputs   map[string][]Field // the members of tool_input, for each tool whose input is established
 	ForeignTools [][2]string        // names of other agents, each with the tool that does the same work here
 	MCPPrefix    string             // starts the name of a tool that an MCP server provides
-	MCPName      string             // what follows that, for a reader: "<name>"
+	MCPName      string             // what follows that, such as "<server>__<name>"
+
+	Actions map[string]Chain // by kind; the host lacks one that is absent
+	// InputOf returns the tool_input with which a shell command, a read, a write or a delete starts.
+	InputOf func(Call) *jsondoc.Node
+	// Tell returns the members that tell an event's hooks about a call. They replace those of the sample.
+	Tell func(Event, Call) []*jsondoc.Node
 
 	// Judge applies the host's rules to what a hook has left behind; callers ask Event.Judge.
 	Judge   func(Event, Answer) Ruling

@@ -19,6 +19,7 @@ const (
 	HoldsProject
 	HoldsPluginRoot
 	HoldsVersion
+	HoldsSetting // something true of the machine or the window, which a replay passes on
 )
 
 // VariableFor returns the name of the first variable that holds something, or "" if the host has none.

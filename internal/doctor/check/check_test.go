@@ -42,17 +42,6 @@ leaves a finding out; both take the name too. A code never changes its meaning.
 		[]byte(head+reference(Codes())))
 }
 
-func TestNearestEvent(t *testing.T) {
-	for name, want := range map[string]string{
-		"afterFileEdti": "afterFileEdit", "beforeShell_Execution": "beforeShellExecution",
-		"beforeFileEdit": "preToolUse", "sotp": "stop",
-	} {
-		if got := NearestEvent(name); got != want {
-			t.Errorf("NearestEvent(%q) = %q, want %q", name, got, want)
-		}
-	}
-}
-
 func TestASkippedCanaryNamesOnlyItsFirstCause(t *testing.T) {
 	refusal, plain := advice.Refuse("AB7005", "it was edited", "Undo that.", "a.json"), errors.New("it is in the way")
 	for want, err := range map[string]error{

@@ -10,7 +10,6 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 	"github.com/hookproof/hookproof/internal/text/english"
 )
@@ -30,17 +29,6 @@ var (
 // replayOrigin is the subject of findings about a replay as a whole.
 var replayOrigin = survey.Origin{Subject: "replay"}
 
-// toolCalls are the actions whose cost is told.
-var toolCalls = []struct {
-	name, tool string
-	kind       string
-}{
-	{"a Shell call", "Shell", replay.Shell},
-	{"a Read call", "Read", replay.Read},
-	{"a Write call", "Write", replay.Write},
-	{"an MCP call", cursor.Host.MCPPrefix + "tool", replay.MCP},
-}
-
 func summariseReplays(p *Pass) {
 	switch {
 	case p.Replay == nil:
@@ -52,20 +40,25 @@ func summariseReplays(p *Pass) {
 }
 
 func reportOverhead(p *Pass) {
-	for _, call := range toolCalls {
+	for _, kind := range []string{host.ActionShell, host.ActionRead, host.ActionWrite, host.ActionMCP} {
+		tool := p.Host.ToolFor(kind, "tool", "")
+		call := "a " + tool + " call"
+		if kind == host.ActionMCP {
+			call = "an MCP call"
+		}
 		var total time.Duration
 		count := 0
 		for hook, trial := range p.Replay.Trials {
 			event, _ := p.Event(hook.Event)
-			answer, _ := hook.Fires(event, call.tool)
-			raised := slices.Contains(replay.Action{Kind: call.kind}.Events(), hook.Event)
+			answer, _ := hook.Fires(event, tool)
+			raised := slices.Contains(replay.Action{Kind: kind}.Events(p.Host), hook.Event)
 			if raised && trial.Absence == replay.Ran && (event.Subject != host.SubjectTool || answer == matcher.Yes) {
 				total, count = total+trial.Result.Elapsed, count+1
 			}
 		}
 		if count > 0 {
 			f := codeOverhead.Infof("hooks add up to %s to %s (%s)",
-				milliseconds(total), call.name, english.Plural(count, "hook"))
+				milliseconds(total), call, english.Plural(count, "hook"))
 			p.Report(replayOrigin, measured(f, "", total))
 		}
 	}

@@ -41,13 +41,13 @@ func checkClaudeNames(h scriptedHook) {
 		if len(h.event.Permissions) > 0 {
 			consequence = "this guard's checks for " + comparison.Text + " never run"
 		}
-		f := codeClaudeName.Warnf("Cursor sends the %s %q, never %q, so %s", comparison.Field, sent, comparison.Text,
-			consequence)
+		f := codeClaudeName.Warnf("%s sends the %s %q, never %q, so %s",
+			h.event.Host, comparison.Field, sent, comparison.Text, consequence)
 		h.report(comparison.Place, f.WithFix("accept %q too", sent))
 	}
 }
 
-// sentInstead returns the name that Cursor sends to this hook where a comparison expects another host's, or "".
+// sentInstead returns the name that the host sends to this hook where a comparison expects another host's, or "".
 func (h scriptedHook) sentInstead(comparison script.Comparison) string {
 	if comparison.Field == "hook_event_name" {
 		differs := !comparison.AnyCase || !strings.EqualFold(comparison.Text, h.event.Name)
@@ -56,7 +56,7 @@ func (h scriptedHook) sentInstead(comparison script.Comparison) string {
 		}
 		return ""
 	}
-	for _, pair := range cursor.Host.ForeignTools {
+	for _, pair := range h.event.Host.ForeignTools {
 		same := pair[0] == comparison.Text || comparison.AnyCase && strings.EqualFold(pair[0], comparison.Text)
 		if same && h.event.Subject == host.SubjectTool && h.firesFor(pair[1]) {
 			return pair[1]

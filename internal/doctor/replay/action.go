@@ -7,12 +7,11 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Action is one thing that the agent does. It is only data, and is never carried out. Any node may be nil.
 type Action struct {
-	Kind   string
+	Kind   string // such as host.ActionShell
 	Target string // the command line, path, prompt, tool or event
 	// Match is the host.Occasion.Match that the action was made from, if any. Reports call it by that.
 	Match string
@@ -27,37 +26,40 @@ type Action struct {
 }
 
 // Before returns the events that can stop the action, in order.
-func (a Action) Before() []string {
-	if a.Kind == Event {
+func (a Action) Before(h *host.Host) []string {
+	if a.Kind == host.ActionEvent {
 		return []string{a.Target}
 	}
-	return slices.Clone(chains[a.Kind].before)
+	return slices.Clone(h.Actions[a.Kind].Before)
 }
 
-// Events returns all the events of the action, in order.
-func (a Action) Events() []string { return append(a.Before(), chains[a.Kind].after...) }
+// Events returns all the events of the action, in order. There are none if the host lacks the action.
+func (a Action) Events(h *host.Host) []string { return append(a.Before(h), h.Actions[a.Kind].After...) }
 
 // ActionFor returns the action in which an event is about a text, as for host.Occasion.Match.
 // Without an event, the text is a tool or a command line.
 func (s Stage) ActionFor(name, match string) Action {
-	event, _ := s.Survey.Event(cmp.Or(name, preToolUse))
+	h := s.Survey.Host
+	event, _ := s.Survey.Event(cmp.Or(name, h.Actions[host.ActionTool].Before[0]))
 	sample, ofAnyTool := s.sample(event.Name, match), event.Subject == host.SubjectTool
-	action := Action{Kind: Event, Target: name, Match: match}
+	action := Action{Kind: host.ActionEvent, Target: name, Match: match}
 	if ofAnyTool {
-		action.Kind, action.Target = Tool, sample.Get("tool_name").Str()
+		action.Kind, action.Target = host.ActionTool, sample.Get("tool_name").Str()
 		sample = sample.Get("tool_input")
 		action.Input = sample
-		if strings.HasPrefix(action.Target, cursor.Host.MCPPrefix) {
-			action.Kind = MCP
+		if strings.HasPrefix(action.Target, h.MCPPrefix) {
+			action.Kind = host.ActionMCP
 		}
 	}
 	tool := action.Target
-	for kind, chain := range chains {
-		if ofAnyTool && chain.tool == tool || !ofAnyTool && slices.Contains(Action{Kind: kind}.Events(), name) {
-			action.Kind, action.Target = kind, sample.Get(chain.target).Str()
+	for _, kind := range host.NamedActions {
+		chain := h.Actions[kind]
+		if ofAnyTool && chain.Tool == tool || !ofAnyTool && slices.Contains(Action{Kind: kind}.Events(h), name) {
+			action.Kind, action.Target = kind, sample.Get(chain.Target).Str()
+			break
 		}
 	}
-	if action.Kind == Write || action.Target == s.File {
+	if action.Kind == host.ActionWrite || action.Target == s.File {
 		action.Content = jsondoc.NewString(host.SampleFileContent)
 	}
 	return action
@@ -66,7 +68,7 @@ func (s Stage) ActionFor(name, match string) Action {
 // sample returns the payload of an event that is about a text, or nil if the event has none.
 func (s Stage) sample(event, match string) *jsondoc.Node {
 	s.Match = match
-	doc, err := jsondoc.Parse(event, cursor.Host.Payload(event, s.Occasion))
+	doc, err := jsondoc.Parse(event, s.Survey.Host.Payload(event, s.Occasion))
 	if err != nil {
 		return nil
 	}
@@ -74,14 +76,42 @@ func (s Stage) sample(event, match string) *jsondoc.Node {
 }
 
 func (p *Play) sample(event string) *jsondoc.Node {
-	if p.Kind == Event {
+	if p.Kind == host.ActionEvent {
 		return p.stage.sample(event, cmp.Or(p.Match, p.tool()))
 	}
 	return p.stage.sample(event, p.tool())
 }
 
 // file returns the absolute path that a read, a write or a delete is about.
-func (p *Play) file() string { return p.stage.Absolute(p.input.Get("file_path").Str()) }
+func (p *Play) file() string {
+	return p.stage.Absolute(cmp.Or(p.input.Get("file_path").Str(), p.Target))
+}
+
+// tool returns the action's tool_name.
+func (p *Play) tool() string {
+	if p.Kind == host.ActionEvent {
+		return p.Payload.Get("tool_name").Str()
+	}
+	return p.stage.Survey.Host.ToolFor(p.Kind, p.Target, p.Server.Str())
+}
+
+func (p *Play) call() host.Call {
+	return host.Call{
+		Kind: p.Kind, Target: p.Target, File: p.file(), Content: p.Content.Str(),
+		Tool: p.tool(), Input: p.input, Server: p.Server,
+	}
+}
+
+// toolInput returns the tool_input with which the action starts, or nil if it calls no tool.
+func (p *Play) toolInput() *jsondoc.Node {
+	switch p.Kind {
+	case host.ActionPrompt, host.ActionEvent:
+		return nil
+	case host.ActionMCP, host.ActionTool:
+		return withMembers(p.Input)
+	}
+	return p.stage.Survey.Host.InputOf(p.call())
+}
 
 // payloadFor returns what the hooks of an event receive: the sample, with the action and its Payload in it.
 // It is nil for an event that has no sample.
@@ -93,43 +123,29 @@ func (p *Play) payloadFor(event host.Event) *jsondoc.Node {
 		sample = nil
 	case sample == nil:
 		return nil
-	case p.Kind != Event:
-		members = p.actionFields(event.Name)
+	case p.Kind != host.ActionEvent:
+		members = event.Host.Tell(event, p.call())
 	}
 	for _, member := range p.Payload.Members() {
 		// A field is for those of the events that have it. One that none is known to have goes to all.
 		key := member.Key.Text
-		if slices.Contains(event.Fields(), key) || !slices.Contains(FieldsOf(p.Events()), key) {
+		if slices.Contains(event.Fields(), key) || !slices.Contains(event.Host.FieldsOf(p.Events(event.Host)), key) {
 			members = append(members, p.stage.withAbsolutePaths(member))
 		}
 	}
 	return withMembers(sample, members...)
 }
 
-// FieldsOf returns the payload fields of the named events, each once.
-func FieldsOf(events []string) []string {
-	var fields []string
-	for _, name := range events {
-		if event, known := cursor.Host.Event(name); known {
-			fields = append(fields, event.Fields()...)
-		}
-	}
-	slices.Sort(fields)
-	return slices.Compact(fields)
-}
-
 // withAbsolutePaths completes each file_path in a member of a user's payload, which cannot know the project's place.
 func (s Stage) withAbsolutePaths(member *jsondoc.Node) *jsondoc.Node {
 	if member.Key.Text == "file_path" && member.Str() != "" {
-		return textMember("file_path", s.Absolute(member.Text))
+		return host.TextMember("file_path", s.Absolute(member.Text))
 	}
 	if path := member.Get("file_path"); path != nil {
 		return jsondoc.Member(member.Key.Text, withMembers(member, s.withAbsolutePaths(path)))
 	}
 	return member
 }
-
-func textMember(key, text string) *jsondoc.Node { return jsondoc.Member(key, jsondoc.NewString(text)) }
 
 // withMembers returns a copy of an object, which may be nil, in which each member replaces or follows those it has.
 func withMembers(object *jsondoc.Node, members ...*jsondoc.Node) *jsondoc.Node {

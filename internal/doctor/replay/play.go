@@ -33,8 +33,8 @@ const (
 	Ran        Absence = iota // it did run
 	TurnedAway                // its matcher does not accept the action
 	Stopped                   // the action was blocked, or put to the user, before its event
-	Barred                    // Cursor would not call it for any action
-	Unrunnable                // Cursor would call it, and we cannot
+	Barred                    // the host would not call it for any action
+	Unrunnable                // the host would call it, and we cannot
 	NoFile                    // it would have been handed a file that the play did not make
 )
 
@@ -43,10 +43,10 @@ type Trial struct {
 	Entry   *survey.Hook
 	Absence Absence
 	Skipped string // the absence in words
-	Doubt   string // why Cursor may not call the hook, if that is not established
+	Doubt   string // why the host may not call the hook, if that is not established
 	// Input says what the payload is about, such as its command line. It may be empty.
 	Input string
-	// Unmatched says that the action insisted on a hook which Cursor would not have called for it.
+	// Unmatched says that the action insisted on a hook which the host would not have called for it.
 	Unmatched bool
 	// Repeats says that the hook sent a follow-up, and did so again when it was run with its last loop_count.
 	Repeats bool
@@ -55,7 +55,7 @@ type Trial struct {
 	payload []byte
 }
 
-// Play raises events of an action for as long as Cursor would go on with it, runs the hooks that they call, one at
+// Play raises events of an action for as long as the host would go on with it, runs the hooks that they call, one at
 // a time, and removes the files that it made for them. No payload holds the content of a file of the user's, and
 // none that follows the action names one.
 //
@@ -88,7 +88,7 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 			absence, why = Stopped, "the action was blocked at "+name
 		case outcome.Effect == host.Asked:
 			absence, why = Stopped, "the action waits for the user's answer"
-		case name == preToolUse && p.input != nil:
+		case event.Subject == host.SubjectTool && event.Blocks && p.input != nil:
 			p.input = withMembers(p.input, outcome.ReplyNode().Get("updated_input").Members()...)
 		}
 	}
@@ -97,13 +97,13 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 
 // MayRun returns a trial, not yet run, for each hook that a Play with the same arguments could run.
 func (s Stage) MayRun(action Action, events []string) (trials []*Trial) {
-	p := s.begin(action)
+	p, mayRewrite := s.begin(action), false
 	for _, name := range events {
 		event, _ := s.Survey.Event(name)
 		// An earlier hook may rewrite the command to one that any matcher accepts.
-		p.Insist = action.Insist || event.Subject == host.SubjectCommand &&
-			slices.ContainsFunc(trials, func(t *Trial) bool { return t.Entry.Event == preToolUse })
+		p.Insist = action.Insist || event.Subject == host.SubjectCommand && mayRewrite
 		trials = append(trials, running(p.trialsOf(event, p.payloadFor(event)))...)
+		mayRewrite = mayRewrite || event.Subject == host.SubjectTool && len(trials) > 0
 	}
 	return trials
 }
@@ -114,7 +114,7 @@ func (s Stage) begin(action Action) *Play {
 	return p
 }
 
-// trialsOf says which hooks of an event are to run. All get the same payload, as they run at once in Cursor.
+// trialsOf says which hooks of an event are to run. All get the same payload, as they run at once in a host.
 func (p *Play) trialsOf(event host.Event, payload *jsondoc.Node) (trials []*Trial) {
 	var line []byte
 	if payload != nil {
@@ -144,7 +144,7 @@ func (p *Play) trialsOf(event host.Event, payload *jsondoc.Node) (trials []*Tria
 		case p.stage.unloaded[hook.Source.Plugin]:
 			t.Absence, t.Skipped = Barred, "the loader did not name its plugin, so Cursor would not load it"
 		case hook.Prompt:
-			t.Absence, t.Skipped = Unrunnable, "a prompt hook needs Cursor's model"
+			t.Absence, t.Skipped = Unrunnable, "a prompt hook needs "+event.Host.Name+"'s model"
 		case surveyed.TargetOS() != surveyed.HostOS:
 			t.Absence, t.Skipped = Unrunnable, "a hook for "+surveyed.TargetOS()+" can only be run there"
 		case payload == nil:

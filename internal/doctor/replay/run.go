@@ -1,4 +1,4 @@
-// Package replay plays an action of the agent as Cursor would: it raises the events, runs the hooks that they call,
+// Package replay plays an action of the agent as its host would: it raises the events, runs the hooks that they call,
 // judges each run and merges the replies. `doctor --run` and `test` both call Stage.Play, so they cannot disagree.
 //
 // A run always ends: time and output are bounded, a hook that is cut short
@@ -19,7 +19,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -47,7 +47,7 @@ type Hook struct {
 	Claude     bool // declared in Claude Code's shape
 }
 
-// Limit returns how long the hook may run, and whether Cursor would end it then too.
+// Limit returns how long the hook may run, and whether the host would end it then too.
 func (h Hook) Limit() (limit time.Duration, own bool) {
 	if h.Timeout <= 0 {
 		return h.Event.Timeout, true
@@ -55,12 +55,12 @@ func (h Hook) Limit() (limit time.Duration, own bool) {
 	return min(h.Timeout, LongestLimit), h.Timeout <= LongestLimit
 }
 
-// Setting is the Cursor window that hooks run in.
+// Setting is the session that hooks run in.
 type Setting struct {
 	OS        string // "windows" selects PowerShell; anything else, a POSIX shell
 	Environ   []string
 	Workspace string
-	Version   string // Cursor's
+	Version   string // the host's
 }
 
 // Ending is how a run came to its end.
@@ -94,7 +94,7 @@ func Run(ctx context.Context, hook Hook, setting Setting, payload []byte) Result
 		return Result{Ending: Interrupted}
 	}
 	prepare := posixCommand
-	if setting.OS == command.Windows {
+	if setting.OS == command.Windows && hook.Event.Host.Shell.PowerShell {
 		prepare = powerShellCommand
 	}
 	call, err := prepare(substitute(hook), setting.Environ, payload)
@@ -123,31 +123,35 @@ func Run(ctx context.Context, hook Hook, setting Setting, payload []byte) Result
 	return result
 }
 
-// substitute puts the plugin's root in the command as plain text, as Cursor does.
+// substitute puts the plugin's root in the command as plain text, as the host does.
 func substitute(hook Hook) string {
 	text := hook.Command
-	for _, variable := range cursor.Host.Variables {
-		if variable.PluginOnly && hook.PluginRoot != "" {
+	for _, variable := range hook.Event.Host.Variables {
+		if variable.Holds == host.HoldsPluginRoot && hook.PluginRoot != "" {
 			text = strings.ReplaceAll(text, "${"+variable.Name+"}", hook.PluginRoot)
 		}
 	}
 	return text
 }
 
-// environment replaces whatever an enclosing Cursor or Claude Code session has set.
+// environment replaces whatever an enclosing session of any host has set.
 func environment(hook Hook, setting Setting) []string {
 	environ := slices.DeleteFunc(slices.Clone(setting.Environ), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		_, ours := cursor.Host.Variable(name)
-		return ours && name != "CURSOR_CODE_REMOTE"
+		return slices.ContainsFunc(hosts.All, func(h *host.Host) bool {
+			variable, given := h.Variable(name)
+			return given && variable.Holds != host.HoldsSetting
+		})
 	})
-	environ = append(environ, "PWD="+hook.Dir,
-		"CURSOR_PROJECT_DIR="+setting.Workspace, "CLAUDE_PROJECT_DIR="+setting.Workspace,
-		"CURSOR_VERSION="+cmp.Or(setting.Version, cursor.Host.SampleVersion))
-	for _, variable := range cursor.Host.Variables {
-		if variable.PluginOnly && hook.PluginRoot != "" {
-			environ = append(environ, variable.Name+"="+hook.PluginRoot)
+	h := hook.Event.Host
+	values := map[host.Holding]string{
+		host.HoldsProject: setting.Workspace, host.HoldsPluginRoot: hook.PluginRoot,
+		host.HoldsVersion: cmp.Or(setting.Version, h.SampleVersion),
+	}
+	for _, variable := range h.Variables {
+		if value := values[variable.Holds]; value != "" {
+			environ = append(environ, variable.Name+"="+value)
 		}
 	}
-	return environ
+	return append(environ, "PWD="+hook.Dir)
 }

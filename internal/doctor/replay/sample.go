@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
@@ -18,10 +17,10 @@ func SampleFor(event host.Event, pattern string) (string, bool) {
 		return "", answer != matcher.No
 	}
 	if parsed, err := syntax.Parse(pattern, syntax.Perl); err == nil {
-		samples = append(samples, shortestMatch(parsed), cursor.Host.MCPPrefix+shortestMatch(parsed))
+		samples = append(samples, shortestMatch(parsed), event.Host.MCPPrefix+shortestMatch(parsed))
 	}
 	for _, sample := range samples {
-		text, _ := event.MatcherText(cursor.Host.Payload(event.Name, host.Occasion{Match: sample}))
+		text, _ := event.MatcherText(event.Host.Payload(event.Name, host.Occasion{Match: sample}))
 		if answer, _ := matcher.Fires(event, pattern, text); answer == matcher.Yes && sample != "" {
 			return sample, true
 		}

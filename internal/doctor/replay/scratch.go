@@ -27,19 +27,39 @@ var (
 // Formatters act on the files of an event that follows an action, so each must be one that the play made.
 func (p *Play) provideFiles(event host.Event, payload *jsondoc.Node, trials []*Trial, events []string) bool {
 	if event.Blocks {
-		if p.Kind == Read && p.Content != nil && event.Name != preToolUse && slices.Contains(events, postToolUse) {
+		happens := len(events) > len(p.Before(event.Host))
+		if p.Kind == host.ActionRead && p.Content != nil && event.Subject != host.SubjectTool && happens {
 			_ = p.claim(p.file(), true) // for a guard that opens it; the payload has the content in any case
 		}
 		return true
 	}
-	for _, name := range filesIn(payload) {
+	names := filesIn(payload)
+	if len(names) == 0 && (p.Kind == host.ActionWrite || p.Kind == host.ActionDelete) {
+		names = []string{p.file()} // the payload names it inside a patch
+	}
+	for _, name := range names {
 		path := p.stage.Absolute(name)
-		if err := p.claim(path, p.Kind == Write || len(running(trials)) > 0); err != nil {
+		if err := p.claim(path, p.Kind == host.ActionWrite || len(running(trials)) > 0); err != nil {
 			p.Withheld = p.stage.show(path) + " was not written: it " + err.Error()
 			return false
 		}
 	}
 	return true
+}
+
+// filesIn returns the files that a payload names, and that a hook may therefore change.
+func filesIn(payload *jsondoc.Node) (files []string) {
+	input := payload.Get("tool_input")
+	if doc, err := jsondoc.Parse("", []byte(input.Str())); err == nil { // the MCP events give it as text
+		input = doc.Root
+	}
+	named := []*jsondoc.Node{payload.Get("file_path"), input.Get("file_path")}
+	for _, node := range append(named, payload.Get("modified_files").Elements()...) {
+		if node.Str() != "" {
+			files = append(files, node.Text)
+		}
+	}
+	return files
 }
 
 // claim makes sure that a path names no file of the user's. If the file is needed, it makes it.
@@ -57,12 +77,12 @@ func (p *Play) claim(path string, needed bool) error {
 		return nil
 	}
 	file := &scratchFile{text: host.SampleFileContent}
-	if p.Kind != Event {
+	if p.Kind != host.ActionEvent {
 		file.text = cmp.Or(p.input.Get("content"), p.Content).Str()
 	}
 	p.files = append(p.files, file)
 	err := file.create(s.Workspace, path)
-	if err == nil && p.Kind == Delete {
+	if err == nil && p.Kind == host.ActionDelete {
 		err = os.Remove(path)
 	}
 	return err
@@ -72,7 +92,7 @@ func (p *Play) claim(path string, needed bool) error {
 func (p *Play) removeFiles(ctx context.Context) {
 	for _, file := range slices.Backward(p.files) {
 		text, err := p.stage.ReadInside(file.path)
-		if err == nil && p.Kind == Write && file.path == p.file() {
+		if err == nil && p.Kind == host.ActionWrite && file.path == p.file() {
 			p.Written = &text
 		}
 		foreseen := text == file.text || p.Leaves != nil && text == p.Leaves.Text

@@ -25,6 +25,7 @@ var Host = host.New(host.Host{
 
 	Tools:      []string{"Shell", "Read", "Write", "Grep", "Delete", "Task", "WebFetch", "WebSearch"},
 	ToolInputs: toolInputs, ForeignTools: foreignTools, MCPPrefix: mcpPrefix, MCPName: "<name>",
+	Actions: actions, InputOf: inputOf, Tell: tell,
 
 	Judge: judge, Refusal: refusal, MergeField: mergeField,
 

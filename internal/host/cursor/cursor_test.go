@@ -38,3 +38,14 @@ func TestEventAliasIsCertainOrAbsent(t *testing.T) {
 		}
 	}
 }
+
+func TestNearestEvent(t *testing.T) {
+	for name, want := range map[string]string{
+		"afterFileEdti": "afterFileEdit", "beforeShell_Execution": "beforeShellExecution",
+		"beforeFileEdit": "preToolUse", "sotp": "stop",
+	} {
+		if got := Host.NearestEvent(name); got != want {
+			t.Errorf("NearestEvent(%q) = %q, want %q", name, got, want)
+		}
+	}
+}

@@ -17,9 +17,7 @@ const (
 
 // What a test file may hold. A test keeps these lists equal to those of schema/tests.schema.json.
 var (
-	actions = []string{
-		replay.Shell, replay.Read, replay.Write, replay.Delete, replay.Prompt, replay.MCP, replay.Event,
-	}
+	actions    = append(slices.Clone(host.NamedActions), host.ActionEvent)
 	fileKeys   = []string{"version", "cases", "$schema"}
 	caseKeys   = slices.Concat(actions, []string{"name", "content", "payload", "expect"})
 	mcpKeys    = []string{"tool", "server", "input"}
@@ -47,7 +45,7 @@ type expectation struct {
 
 // describeAction returns the action in words, such as "shell rm -rf src".
 func (c *testCase) describeAction() string {
-	if c.Kind == replay.Event && c.Payload != nil {
+	if c.Kind == host.ActionEvent && c.Payload != nil {
 		return c.Kind + " " + c.Target + " " + c.Payload.String()
 	}
 	return c.Kind + " " + c.Target

@@ -5,12 +5,15 @@
 package hooktest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Options say which cases to run. Paths are absolute.
@@ -31,7 +34,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	report := Report{SchemaVersion: 1, Command: "test", Cases: []CaseResult{}, Unreached: []Hook{}}
 	suites, mistakes := findSuites(ctx, options)
 	if len(mistakes) == 0 {
-		mistakes = selectCases(suites, options.Filter)
+		mistakes = selectCases(cmp.Or(options.Host, cursor.Host), suites, options.Filter)
 	}
 	if len(mistakes) > 0 {
 		report.Mistakes = mistakes
@@ -59,11 +62,11 @@ func Run(ctx context.Context, options Options) (Report, error) {
 }
 
 // selectCases reads the suites' files, and gives each suite the cases that pass the filter.
-func selectCases(suites []*suite, filter string) (mistakes []Mistake) {
+func selectCases(h *host.Host, suites []*suite, filter string) (mistakes []Mistake) {
 	var unselected []Mistake
 	for _, s := range suites {
 		for _, file := range s.files {
-			cases, found := readCases(file)
+			cases, found := readCases(h, file)
 			mistakes = append(mistakes, found...)
 			unselected = append(unselected, newMistake(Place{File: file},
 				fmt.Sprintf("--filter %q selects no case", filter), "give a part of a case's name or action"))

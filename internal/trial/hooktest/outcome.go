@@ -47,7 +47,7 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 	if !met {
 		message := "expected " + result.Expected + "; got " + result.Got
 		result.Failures = []Failure{{Code: codeMismatch, Message: message}}
-		if t.Kind == replay.Read && t.Content == nil && tree.Exists(t.stage.Absolute(t.Target)) {
+		if t.Kind == host.ActionRead && t.Content == nil && tree.Exists(t.stage.Absolute(t.Target)) {
 			notes = append(notes, `the payload holds nothing of the real file: give the text to find in "content"`)
 		}
 	}
@@ -116,7 +116,7 @@ func holdsText(value *jsondoc.Node, text string) bool {
 // file of a read, which no payload holds but a hook may open.
 func (t *trial) masker() func(string) string {
 	sources := []string{t.of.node.String(), t.Content.Str()}
-	if t.Kind == replay.Read {
+	if t.Kind == host.ActionRead {
 		text, _ := t.stage.ReadInside(t.stage.Absolute(t.Target)) // what we cannot read, a hook cannot either
 		sources = append(sources, text)
 	}
@@ -171,7 +171,7 @@ func (t *trial) notRun(show func(string) string) (hooks []Hook) {
 		}
 		if reason != "" && hook.Loads == nil {
 			described := describeHook(hook, show(cmp.Or(hook.Source.NotLoaded, reason)))
-			described.unrelated = hook.Event != "" && !slices.Contains(t.Events(), hook.Event)
+			described.unrelated = hook.Event != "" && !slices.Contains(t.Events(hook.Source.Host), hook.Event)
 			hooks = append(hooks, described)
 		}
 	}

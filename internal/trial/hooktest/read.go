@@ -7,10 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/doctor/check"
-	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
@@ -18,12 +15,13 @@ const exampleCase = `{"shell": "rm -rf src", "expect": "blocked"}`
 
 // reader turns a test file into cases, and collects every mistake in it.
 type reader struct {
+	host     *host.Host
 	doc      *jsondoc.Doc
 	mistakes []Mistake
 }
 
 // readCases reads a test file. If it returns a mistake, the cases must not be run.
-func readCases(path string) ([]*testCase, []Mistake) {
+func readCases(h *host.Host, path string) ([]*testCase, []Mistake) {
 	doc, err := jsondoc.Read(path)
 	if err == nil {
 		err = doc.Unambiguous()
@@ -31,7 +29,7 @@ func readCases(path string) ([]*testCase, []Mistake) {
 	if fault := new(jsondoc.Error); errors.As(err, &fault) {
 		return nil, []Mistake{newMistake(Place{path, fault.Line, fault.Column}, fault.Cause, fault.Fix)}
 	}
-	r := &reader{doc: doc}
+	r := &reader{host: h, doc: doc}
 	cases := r.file(doc.Root)
 	slices.SortStableFunc(r.mistakes, func(a, b Mistake) int { return a.Line - b.Line })
 	return cases, r.mistakes
@@ -141,10 +139,10 @@ func (r *reader) testCase(node *jsondoc.Node) *testCase {
 	if c.Target == "" {
 		return nil
 	}
-	if c.Content != nil && c.Kind != replay.Read && c.Kind != replay.Write {
+	if c.Content != nil && c.Kind != host.ActionRead && c.Kind != host.ActionWrite {
 		r.reject(c.Content.Key, `"content" belongs to "read" and "write" only`, "remove it")
 	}
-	if c.Leaves != nil && c.Kind != replay.Write {
+	if c.Leaves != nil && c.Kind != host.ActionWrite {
 		r.reject(c.Leaves.Key, `only a "write" leaves a file whose "content" can be expected`,
 			`use "contains" for text in the reply`)
 	}
@@ -169,7 +167,7 @@ func (r *reader) action(c *testCase) {
 	switch {
 	case c.Kind == "":
 		r.reject(c.node, "the case names no action", "add one of "+strings.Join(actions, ", "))
-	case c.Kind == replay.MCP && value.Is(jsondoc.Object):
+	case c.Kind == host.ActionMCP && value.Is(jsondoc.Object):
 		if r.onlyKeys(value, mcpKeys, `"mcp"`) && value.Get("tool") == nil {
 			r.reject(value, `"mcp" names no tool`, `add "tool"`)
 		}
@@ -178,8 +176,9 @@ func (r *reader) action(c *testCase) {
 	default:
 		c.Target = r.text(c.node, c.Kind).Str()
 	}
-	if _, known := cursor.Host.Event(c.Target); c.Kind == replay.Event && c.Target != "" && !known {
-		r.reject(value, "Cursor has no event "+jsondoc.Quote(c.Target), "the nearest is "+check.NearestEvent(c.Target))
+	if _, known := r.host.Event(c.Target); c.Kind == host.ActionEvent && c.Target != "" && !known {
+		r.reject(value, r.host.Name+" has no event "+jsondoc.Quote(c.Target),
+			"the nearest is "+r.host.NearestEvent(c.Target))
 		c.Target = ""
 	}
 }
@@ -222,11 +221,11 @@ func (r *reader) effect(node *jsondoc.Node) host.Effect {
 	return host.Effect(node.Str())
 }
 
-// payloadFields rejects a field that Cursor would not send: with it, a hook that reads the wrong field would pass.
+// payloadFields rejects a field that the host would not send: with it, a hook that reads the wrong field would pass.
 // Builds add fields, so a name that is neither another event's nor close to a known one is let through.
 func (r *reader) payloadFields(c *testCase) {
-	events := c.Events()
-	own, all := replay.FieldsOf(events), replay.FieldsOf(cursor.Host.EventNames())
+	events := c.Events(r.host)
+	own, all := r.host.FieldsOf(events), r.host.FieldsOf(r.host.EventNames())
 	for _, member := range c.Payload.Members() {
 		key := member.Key.Text
 		if _, near := nearest(key, own); !slices.Contains(own, key) && (near || slices.Contains(all, key)) {

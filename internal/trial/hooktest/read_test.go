@@ -74,7 +74,7 @@ func TestTheReaderAndTheSchemaAgree(t *testing.T) {
 		if err := os.WriteFile(file, content, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if cases, mistakes := readCases(file); (len(mistakes) == 0) != valid || valid && len(cases) != 1 {
+		if cases, mistakes := readCases(cursor.Host, file); (len(mistakes) == 0) != valid || valid && len(cases) != 1 {
 			t.Errorf("%s gives %d cases and the mistakes %v", text, len(cases), mistakes)
 		}
 		if err := schema.Tests.ValidateJSON(content); (err == nil) != valid {

@@ -39,7 +39,7 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 			return err
 		}
 		began := time.Now()
-		t := &trial{stage.Play(ctx, c.Action, c.Events()), s, stage, c}
+		t := &trial{stage.Play(ctx, c.Action, c.Events(s.survey.Host)), s, stage, c}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -53,8 +53,8 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 
 // load runs the loaders of the installed plugins, as Cursor does first. A plugin that none names fails every case.
 func (s *suite) load(ctx context.Context, stage *replay.Stage) {
-	open := replay.Action{Kind: replay.Event, Target: cursor.WorkspaceOpen}
-	for _, run := range stage.With(stage.Loaders()...).Play(ctx, open, open.Events()).Runs() {
+	open := replay.Action{Kind: host.ActionEvent, Target: cursor.WorkspaceOpen}
+	for _, run := range stage.With(stage.Loaders()...).Play(ctx, open, open.Events(cursor.Host)).Runs() {
 		lost := stage.Remember(run)
 		if len(lost) == 0 {
 			continue
@@ -78,9 +78,10 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 		case run.Absence == replay.NoFile:
 			waited = true
 		case run.Absence == replay.Unrunnable:
-			notes = append(notes, "a prompt hook of "+run.Entry.Event+" was not run, since it needs Cursor's model")
+			notes = append(notes, "a prompt hook of "+run.Entry.Event+" was not run, since it needs "+
+				run.Entry.Source.Host.Name+"'s model")
 		case run.Absence == replay.Ran && run.Doubt != "":
-			notes = append(notes, "a hook was run that Cursor may not call: "+run.Doubt)
+			notes = append(notes, "a hook was run that "+run.Entry.Source.Host.Name+" may not call: "+run.Doubt)
 		}
 	}
 	for _, run := range t.Runs() {
@@ -91,7 +92,7 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 		}
 	}
 	// A write or a bare event may be there to test what follows it. Any other case tests the guards.
-	aboutWhatFollows := t.Kind == replay.Write || t.Kind == replay.Event
+	aboutWhatFollows := t.Kind == host.ActionWrite || t.Kind == host.ActionEvent
 	switch {
 	case t.Withheld == "":
 	case aboutWhatFollows && (waited || t.Leaves != nil) && t.of.expect.effect != host.Blocked:

@@ -199,7 +199,7 @@ func (s *suite) findRejections(findings []diag.Finding) {
 		if at >= 0 {
 			failure := failureOf(findings[at])
 			if !strings.Contains(failure.Message, "rejects") && !strings.Contains(failure.Message, "refuses") {
-				failure.Message = "Cursor rejects this file: " + failure.Message
+				failure.Message = s.survey.Host.Name + " rejects this file: " + failure.Message
 			}
 			s.rejections = append(s.rejections, failure)
 		} else if source.NotLoaded != "" {
@@ -259,9 +259,9 @@ func neverRuns(hook *survey.Hook) string {
 	case hook.Source.NotLoaded != "":
 		return hook.Source.NotLoaded
 	case hook.Event == "":
-		return "Cursor has no such event"
+		return hook.Source.Host.Name + " has no such event"
 	case hook.Prompt:
-		return "a prompt hook needs Cursor's model"
+		return "a prompt hook needs " + hook.Source.Host.Name + "'s model"
 	case hook.Command == "" && nestedCommands(hook) != "":
 		return `the command is nested in "hooks", as for Claude Code, and the entry itself has none`
 	case hook.Command == "":

@@ -1,0 +1,62 @@
+package cursor
+
+import (
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host"
+)
+
+// The events that every tool raises.
+const pre, post = "preToolUse", "postToolUse"
+
+var actions = map[string]host.Chain{
+	host.ActionShell: {Tool: "Shell", Target: "command",
+		Before: []string{pre, "beforeShellExecution"}, After: []string{"afterShellExecution", post}},
+	host.ActionMCP: {Target: "tool_name",
+		Before: []string{pre, "beforeMCPExecution"}, After: []string{"afterMCPExecution", post}},
+	host.ActionRead: {Tool: "Read", Target: "file_path",
+		Before: []string{pre, "beforeReadFile"}, After: []string{post}},
+	host.ActionWrite: {Tool: "Write", Target: "file_path",
+		Before: []string{pre}, After: []string{"afterFileEdit", post}},
+	host.ActionDelete: {Tool: "Delete", Target: "file_path", Before: []string{pre}, After: []string{post}},
+	host.ActionTool:   {Before: []string{pre}, After: []string{post}},
+	host.ActionPrompt: {Target: "prompt", Before: []string{"beforeSubmitPrompt"}},
+}
+
+func inputOf(call host.Call) *jsondoc.Node {
+	switch call.Kind {
+	case host.ActionShell:
+		return jsondoc.NewObject(host.TextMember("command", call.Target), host.TextMember("cwd", ""),
+			jsondoc.Member("timeout", jsondoc.NewNumber(30000)))
+	case host.ActionWrite:
+		return jsondoc.NewObject(host.TextMember("file_path", call.File), host.TextMember("content", call.Content))
+	}
+	return jsondoc.NewObject(host.TextMember("file_path", call.File))
+}
+
+func tell(event host.Event, call host.Call) []*jsondoc.Node {
+	file := host.TextMember("file_path", call.File)
+	switch event.Name {
+	case "beforeSubmitPrompt":
+		return []*jsondoc.Node{host.TextMember("prompt", call.Target)}
+	case "beforeShellExecution", "afterShellExecution":
+		return []*jsondoc.Node{host.TextMember("command", call.Input.Get("command").Str())}
+	case "beforeMCPExecution", "afterMCPExecution":
+		members := []*jsondoc.Node{
+			host.TextMember("tool_name", strings.TrimPrefix(call.Target, mcpPrefix)),
+			host.TextMember("tool_input", call.Input.String()),
+		}
+		if call.Server != nil {
+			members = append(members, jsondoc.Member("mcp_server_name", call.Server))
+		}
+		return members
+	case "beforeReadFile":
+		return []*jsondoc.Node{file, host.TextMember("content", call.Content)}
+	case "afterFileEdit":
+		edit := jsondoc.NewObject(host.TextMember("old_string", ""),
+			host.TextMember("new_string", call.Input.Get("content").Str()))
+		return []*jsondoc.Node{file, jsondoc.Member("edits", jsondoc.NewArray(edit))}
+	}
+	return []*jsondoc.Node{host.TextMember("tool_name", call.Tool), jsondoc.Member("tool_input", call.Input)}
+}
