@@ -177,7 +177,7 @@ func (e *evaluator) loadModule(path string, lang command.Language, at script.Pla
 		return anything
 	}
 	if e.size > smallHook && len(file.Text) > smallModule &&
-		!e.reader.hookSigns.get(file, func() bool { return guess.PartOfAHook.Holds(file.Text) }) {
+		!e.reader.hookSigns.get(file, func() bool { return guess.PartOfAHook.HoldsByWords(file.Text) }) {
 		e.leaveOut(at, filepath.Base(path)+" was not read: the hook is large, and it names nothing of a payload or a reply")
 		e.summary.Literals = append(e.summary.Literals, file.Text)
 		e.process.modules[path] = anything

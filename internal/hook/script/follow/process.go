@@ -211,7 +211,9 @@ func (e *evaluator) runScript(path, interpreter string, args []*value, at script
 }
 
 // runInline follows code that is given as a text, in which an unknown part stands as a name.
-func (e *evaluator) runInline(lang command.Language, code *value, printsResult bool, args []*value, at script.Place) *value {
+func (e *evaluator) runInline(
+	lang command.Language, code *value, printsResult bool, args []*value, at script.Place,
+) *value {
 	p, u := e.inline(lang, code, at)
 	u.printsResult = printsResult
 	return e.runProgram(p, u, listOf(args...))

@@ -5,6 +5,8 @@ package guess
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/script"
 )
@@ -18,6 +20,12 @@ type Guess struct {
 
 // Holds reports whether the guess applies to a text.
 func (g *Guess) Holds(text string) bool { return g.Pattern().MatchString(text) }
+
+// HoldsByWords is Holds for a pattern that only lists words. On a whole file it is many times faster.
+func (g *Guess) HoldsByWords(text string) bool {
+	words := strings.Split(g.Pattern().String(), "|")
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
 
 // All lists the guesses.
 var All []*Guess
@@ -46,7 +54,7 @@ var (
 	MadeLater = define("made-later", "a build or an install fills this folder, so a fresh clone lacks its files",
 		`(^|/)(node_modules|dist|build|out|target|generated|\.?venv)(/|$)`)
 	PartOfAHook = define("part-of-a-hook", "a module that names a payload or a reply matters even in a large hook",
-		`stdin|tool_(name|input)|hook_event_name|hookSpecificOutput|(user|agent|followup)_message|`+
+		`stdin|tool_name|tool_input|hook_event_name|hookSpecificOutput|user_message|agent_message|followup_message|`+
 			`additional_context|"permission"|permission:`)
 	SuppliesRequire = define("supplies-require", "the code gives an ES module a require of its own",
 		`createRequire|\brequire\s*=|function require\b`)
