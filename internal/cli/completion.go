@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -10,6 +11,7 @@ import (
 
 type completionCmd struct {
 	Shell string `arg:"" enum:"bash,zsh,fish,powershell" help:"One of ${enum}."`
+	Line  string `hidden:"" help:"Print what may complete this command line, as the script asks."`
 }
 
 // Help is the text below the usage line.
@@ -26,6 +28,10 @@ Examples:
 
 // Run prints the script.
 func (c *completionCmd) Run(host *Host, parsed *kong.Context) error {
-	_, err := io.WriteString(host.Stdout, completion.Script(c.Shell, parsed.Model.Node))
+	text := completion.Scripts[c.Shell]
+	if c.Line != "" {
+		text = strings.Join(completion.Answer(parsed.Model.Node, c.Line), "\n")
+	}
+	_, err := io.WriteString(host.Stdout, text)
 	return err
 }

@@ -1,4 +1,5 @@
-// Package completion writes a shell's completion script from the parser's own model, so the script knows every flag.
+// Package completion answers the Tab key from the parser's own model, so it knows every flag.
+// A shell's script only hands over the line and shows the answer.
 package completion
 
 import (
@@ -11,94 +12,71 @@ import (
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
-// Script returns the script for bash, zsh, fish or powershell.
-func Script(shell string, program *kong.Node) string {
-	return map[string]func([]completable) string{
-		"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion, "powershell": powershellCompletion,
-	}[shell](completables(program))
-}
+// Paths are left to the shell. An answer of only one of these lines asks for them.
+const (
+	files   = ":files"
+	folders = ":folders"
+)
 
-// completable is a command, or with no name the program itself.
-type completable struct {
-	name, help string
-	flags      []completableFlag
-	argument   offer
-}
-
-type completableFlag struct {
-	name, help string
-	repeats    bool
-	value      *offer // nil for a switch
-}
-
-// offer is what a shell proposes for a value: words, paths, or nothing.
-type offer struct {
-	words   []string
-	folders bool
-	files   bool
-}
-
-// completables lists the program first, then its commands.
-func completables(program *kong.Node) []completable {
-	all := []completable{{flags: completableFlags(program)}}
-	for _, node := range program.Children {
-		if node.Hidden {
-			continue
-		}
-		c := completable{name: node.Name, help: firstSentence(node.Help), flags: completableFlags(node)}
-		if len(node.Positional) > 0 {
-			c.argument = offerFor(node.Positional[0], node.Positional[0].Name)
-		}
-		all = append(all, c)
-		all[0].argument.words = append(all[0].argument.words, c.name)
-	}
-	return all
-}
-
-func completableFlags(node *kong.Node) (flags []completableFlag) {
-	for _, flag := range slices.Concat(node.AllFlags(true)...) {
-		f := completableFlag{name: flag.Name, help: firstSentence(flag.Help), repeats: flag.IsCumulative()}
-		if !flag.IsBool() && !flag.IsCounter() {
-			f.value = new(offerFor(flag.Value, flag.PlaceHolder))
-		}
-		flags = append(flags, f)
-		if flag.Tag.Negatable != "" {
-			flags = append(flags, completableFlag{name: "no-" + flag.Name, help: "The opposite of --" + flag.Name})
+// Answer returns what the last word of a command line may become, a line each. A tab parts a word from its help.
+// The shell picks those that fit what was typed.
+func Answer(program *kong.Node, line string) (offers []string) {
+	// Bash makes three words of --flag=value, and the others one.
+	line = strings.ReplaceAll(line, "=", " ")
+	cut := strings.LastIndexByte(line, ' ') + 1
+	before, word := strings.Fields(line[:cut]), line[cut:]
+	command := program
+	for _, child := range program.Children {
+		if len(before) > 1 && child.Name == before[1] {
+			command = child
 		}
 	}
-	return flags
-}
-
-// offerFor goes by a value's enum, or else by what the help calls it.
-func offerFor(value *kong.Value, label string) (o offer) {
-	label = strings.ToUpper(label)
+	flags := slices.Concat(command.AllFlags(true)...)
+	for _, flag := range flags {
+		if len(before) > 0 && before[len(before)-1] == "--"+flag.Name && !flag.IsBool() {
+			return values(flag.Value, flag.PlaceHolder)
+		}
+	}
 	switch {
+	case strings.HasPrefix(word, "-"):
+		for _, flag := range flags {
+			offers = append(offers, withHelp("--"+flag.Name, flag.Help))
+			if flag.Tag.Negatable != "" {
+				offers = append(offers, withHelp("--no-"+flag.Name, "The opposite of --"+flag.Name))
+			}
+		}
+	case len(command.Positional) > 0:
+		return values(command.Positional[0], command.Positional[0].Name)
+	case len(before) == 1:
+		for _, child := range program.Children {
+			offers = append(offers, withHelp(child.Name, child.Help))
+		}
+	}
+	return offers
+}
+
+// values goes by a value's enum, or else by what the help calls it.
+func values(value *kong.Value, label string) (words []string) {
+	switch label = strings.ToUpper(label); {
 	case value.Enum != "":
-		o.words = slices.DeleteFunc(value.EnumSlice(), func(word string) bool { return word == "" })
+		return slices.DeleteFunc(value.EnumSlice(), func(word string) bool { return word == "" })
 	case label == "CODE":
 		for _, code := range doctor.Codes() {
-			o.words = append(o.words, code.ID)
+			words = append(words, code.ID)
 		}
 	case label == "EVENT":
-		o.words = cursor.Host.EventNames()
+		return cursor.Host.EventNames()
 	case label == "CODE|EVENT":
-		o.words = append(offerFor(value, "CODE").words, cursor.Host.EventNames()...)
+		return append(values(value, "CODE"), values(value, "EVENT")...)
 	case label == "FILE":
-		o.files = true
+		return []string{files}
 	case label == "SOURCE" || strings.HasPrefix(label, "PROJECT") || strings.HasSuffix(label, "DIR"):
-		o.folders = true
+		return []string{folders}
 	}
-	return o
+	return words
 }
 
-func (c completable) flagNames() (names []string) {
-	for _, flag := range c.flags {
-		names = append(names, "--"+flag.name)
-	}
-	return names
-}
-
-func firstSentence(help string) string {
+func withHelp(word, help string) string {
 	sentence, _, _ := strings.Cut(help, ". ")
-	return strings.TrimSuffix(sentence, ".")
+	return word + "\t" + strings.TrimSuffix(sentence, ".")
 }
