@@ -81,6 +81,13 @@ var replySynonyms = []struct{ field, names string }{
 	{"additional_context", "context message systemmessage"},
 	{"user_message", "message reason systemmessage"},
 	{"updated_input", "modifiedinput"},
+	{"permissionDecision", "permission decision action allow allowed block blocked deny"},
+	{"decision", "permission permissiondecision action allow allowed block blocked deny"},
+	{"permissionDecisionReason", "usermessage agentmessage reason message"},
+	{"reason", "followupmessage followup permissiondecisionreason"},
+	{"additionalContext", "agentmessage context message"},
+	{"systemMessage", "usermessage message"},
+	{"updatedInput", "modifiedinput"},
 }
 
 // ReplyMeantBy returns the field of the event's reply that does what a script wants of a name, if there is one.
@@ -90,19 +97,33 @@ func (e Event) ReplyMeantBy(name string) (string, bool) {
 			return field, true
 		}
 	}
+	// Where the host nests fields, one may stand at the wrong level. Elsewhere a nested field is another host's.
+	if e.Host.nestsReplies() {
+		name = Leaf(name)
+	}
+	for _, field := range e.Reply {
+		if SameName(Leaf(field), name) {
+			return field, true
+		}
+	}
 	for _, synonym := range replySynonyms {
-		if slices.Contains(e.Reply, synonym.field) && slices.Contains(strings.Fields(synonym.names), fold(name)) {
-			return synonym.field, true
+		at := slices.IndexFunc(e.Reply, func(field string) bool { return Leaf(field) == synonym.field })
+		if at >= 0 && slices.Contains(strings.Fields(synonym.names), fold(name)) {
+			return e.Reply[at], true
 		}
 	}
 	return "", false
 }
 
-// EventsReading returns the events that act on a field of a reply, however its name is spelt.
+func (h *Host) nestsReplies() bool {
+	return slices.ContainsFunc(h.ReplyFields, func(f Field) bool { return strings.Contains(f.Name, ".") })
+}
+
+// EventsReading returns the events that act on a field of a reply, however its name is spelt and wherever it stands.
 func (h *Host) EventsReading(name string) []string {
 	var names []string
 	for _, event := range h.Events {
-		if slices.ContainsFunc(event.Reply, func(field string) bool { return SameName(field, name) }) {
+		if slices.ContainsFunc(event.Reply, func(field string) bool { return leaf(field) == leaf(name) }) {
 			names = append(names, event.Name)
 		}
 	}

@@ -57,13 +57,20 @@ const (
 	BadValue                   // a field cannot hold its value
 	AsksInVain                 // the reply asks, and the user is not asked
 	Unsure                     // the reply is another host's, and whether this one reads it is not established
+	Voided                     // the host throws the whole reply away, for what it has or lacks
+	MuteBlock                  // the exit code would block if there were text on stderr
+	IdleText                   // stdout is text that the host passes over, and no reply is lost with it
 )
+
+// BlockEverywhere is the advice on how to block that is right for a script that several hosts run.
+const BlockEverywhere = "print the reason to stderr and exit with 2, which blocks in Cursor, Claude Code and Codex"
 
 // Slip is a part of an answer that does not do what it says. Its texts may quote the hook, and are not masked yet.
 type Slip struct {
 	Kind    SlipKind
 	Field   string // of the reply, with a dot after the name of the object that holds it; empty if it is about none
 	Meant   string // the field of the event that would do the job, if there is one
+	Beside  string // another field of the reply, if only the two together are a slip
 	Foreign bool   // it is right for another host
 	Cause   string // reads on from the event's name: "reads no reply, so this blocks nothing"
 	Fix     string

@@ -25,8 +25,10 @@ var (
 	messagesToAgent = []string{"agentmessage", "additionalcontext", "context", "followupmessage", "followup"}
 )
 
-// leaf returns the folded name of a field, without the object that holds it.
-func leaf(path string) string { return fold(path[strings.LastIndexByte(path, '.')+1:]) }
+// Leaf returns the name of a field without the object that holds it.
+func Leaf(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+func leaf(path string) string { return fold(Leaf(path)) }
 
 // Decides reports whether a field of a reply is meant to say if the action may go on.
 func Decides(path string) bool { return refusals[leaf(path)] != nil }
@@ -89,7 +91,7 @@ func (e Event) NotRead(path string, fields map[string]any) Slip {
 	switch {
 	case e.isIdle(path, meant, fields):
 		slip.Kind, slip.Cause = Idle, "ignores "+path+", which does no harm"
-	case renamed && Decides(meant):
+	case renamed && Decides(meant) && e.Refusal() != "":
 		slip.Kind, slip.Fix = Misnamed, "reply "+e.Refusal()
 		slip.Cause = fmt.Sprintf("reads %s, not %s, so this reply never blocks", meant, path)
 	case renamed:
@@ -136,7 +138,7 @@ func (e Event) isIdle(path, meant string, fields map[string]any) bool {
 	case Decides(path):
 		// At the end of a turn, "continue": false asks the agent to stop, which it does.
 		return !Refuses(path, value) || e.Loops && leaf(path) == "continue"
-	case !IsMessage(path) || SameName(path, meant):
+	case !IsMessage(path) || leaf(path) == leaf(meant):
 		return false
 	case e.Loops && fields["decision"] != nil: // a remark on that decision is no follow-up
 		return true
