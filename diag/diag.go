@@ -52,6 +52,7 @@ const (
 	Delivered  = "delivered"
 	Silent     = "silent"
 	Unobserved = "unobserved"
+	Refused    = "refused"
 	Runs       = "runs"
 	Attested   = "attested"
 )

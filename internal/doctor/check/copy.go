@@ -13,6 +13,7 @@ import (
 func (p *Pass) whereToEdit(about survey.Origin, f diag.Finding) string {
 	switch {
 	case f.Fix == "" || f.Line == 0 || f.Fix == restoreLink || strings.Contains(f.Fix, "hookproof "):
+	case strings.Contains(f.Fix, toSwitchOff):
 	case f.Install != "":
 		return "; make any edit in the plugin's source and install it again, not in this copy"
 	case p.isDownloaded(about):

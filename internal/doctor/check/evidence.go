@@ -19,6 +19,7 @@ import (
 var evidenceChecks = []Check{
 	{Codes: []diag.Code{codeDelivered, codeSilent, codeUnobserved, codeFailedInCursor}, Run: checkDelivery},
 	{Codes: []diag.Code{codeLogs, codeFileRejected, codePluginRejected}, Run: checkLogs},
+	{Codes: []diag.Code{codeRefused, codeTimeAdded, codeSlow}, Run: checkWhatHappened},
 	{Codes: []diag.Code{codeBuild, codeGap}, Run: checkGaps},
 	{
 		Codes: []diag.Code{codeCanaryDelivered, codeCanarySilent, codeCanaryUnobserved, codePluginHooksArrive},
@@ -48,8 +49,8 @@ var (
 	codeFailedInCursor = diag.Code{ID: "HP504", Name: "hook-failed-in-cursor",
 		Summary: "The last time that Cursor called the hook, it failed.",
 		Explanation: "It exited with neither 0 nor 2, or gave no exit code, as on a timeout, and its script has not " +
-			"changed since. The action went on without it, or under `failClosed` was blocked. The doctor does not " +
-			"print what a hook wrote to the log: read it in Cursor's Hooks output, or replay the hook with `--run`."}
+			"changed since. The action went on without it, or under `failClosed` was blocked. Read what it wrote " +
+			"in Cursor's Hooks output, or replay the hook with `--run`."}
 )
 
 func checkDelivery(p *Pass) {
@@ -72,7 +73,7 @@ func checkDelivery(p *Pass) {
 	}
 }
 
-func reportRuns(p *Pass, hook *survey.Hook, seen survey.Observed) {
+func reportRuns(p *Pass, hook *survey.Hook, seen logs.Tally) {
 	var exits []string
 	for _, exit := range slices.Sorted(maps.Keys(seen.Exits)) {
 		text := exitText(exit)
@@ -85,6 +86,8 @@ func reportRuns(p *Pass, hook *survey.Hook, seen survey.Observed) {
 		hook.Event, english.Plural(seen.Runs, "time"), p.localTime(seen.LastRun), strings.Join(exits, ", "))
 	if seen.Edited {
 		message += "; its script has changed since"
+	} else if seen.Usual() > time.Second {
+		message += ", usually for " + seconds(seen.Usual())
 	}
 	p.ReportHook(hook, nil, codeDelivered.Infof("%s", message).WithState(diag.Delivered))
 	if seen.LastExit == 0 || seen.LastExit == 2 || seen.Edited {
@@ -108,7 +111,7 @@ func exitText(exit int) string {
 	return fmt.Sprint("exit code ", exit)
 }
 
-func silentHook(p *Pass, hook *survey.Hook, seen survey.Observed) diag.Finding {
+func silentHook(p *Pass, hook *survey.Hook, seen logs.Tally) diag.Finding {
 	f := codeSilent.Warnf("Cursor loaded this hook and never ran it, though it had %s on %s, the last at %s",
 		english.Plural(seen.Missed, "occasion"), hook.Event, p.localTime(seen.LastMissed)).WithState(diag.Silent)
 	if seen.Runs > 0 {
@@ -132,7 +135,7 @@ func silentHook(p *Pass, hook *survey.Hook, seen survey.Observed) diag.Finding {
 	return f.WithFix("reload the window; %s then shows which channels Cursor delivers", p.doctorCommand("--live"))
 }
 
-func whyUnobserved(p *Pass, hook *survey.Hook, seen survey.Observed) string {
+func whyUnobserved(p *Pass, hook *survey.Hook, seen logs.Tally) string {
 	requested := "it was requested " + english.Plural(seen.Requests, "time")
 	report := p.Evidence.Logs
 	switch file := report.Files[hook.Source.Kind.Channel()]; {

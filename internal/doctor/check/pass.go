@@ -43,7 +43,7 @@ func (p *Pass) Report(about survey.Origin, f diag.Finding) {
 	if about.MayBeInactive && f.Severity == diag.Error {
 		f.Severity, f.Lowered = diag.Warning, true
 	}
-	if about.Remedy != "" && f.Severity > diag.Info {
+	if about.Remedy != "" && f.Severity > diag.Info && !strings.Contains(f.Fix, toSwitchOff) {
 		f.Fix = strings.TrimPrefix(f.Fix+"; or "+about.Remedy, "; or ")
 	}
 	if f.Install != "" || slices.ContainsFunc(f.Edits, func(edit diag.Edit) bool { return !p.Fixable(edit.File) }) {

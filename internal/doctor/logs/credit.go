@@ -55,7 +55,10 @@ func (w *window) takeRun(rec *record, step *step) {
 			candidates = append(candidates, hook)
 		}
 	}
-	owners := w.owners(candidates)
+	owners, channel := w.owners(candidates)
+	if channel == Team {
+		w.takeTeamRun(rec)
+	}
 	if len(owners) > 1 && known {
 		owners = slices.DeleteFunc(owners, func(hook *watch) bool {
 			return hook.Matches != nil && !hook.Matches(subject)
@@ -76,8 +79,7 @@ func (w *window) takeRun(rec *record, step *step) {
 		case ambiguous:
 			hook.mayHaveRun = true
 		default:
-			hook.Runs, hook.LastRun, hook.LastExit = hook.Runs+1, rec.at, rec.exit
-			hook.countExit(rec.exit, 1)
+			hook.count(rec)
 			if !w.loaded[hook.source].yes {
 				w.sawLoaded(hook.source, rec.at)
 			}
@@ -85,11 +87,23 @@ func (w *window) takeRun(rec *record, step *step) {
 	}
 }
 
+// takeTeamRun credits a run to the team's hook of its event, of which there is one at a time.
+func (w *window) takeTeamRun(rec *record) {
+	w.team = slices.DeleteFunc(w.team, func(hook *watch) bool {
+		return hook.Event == rec.event && hook.Command != rec.text
+	})
+	i := slices.IndexFunc(w.team, func(hook *watch) bool { return hook.Event == rec.event })
+	if i < 0 {
+		i, w.team = len(w.team), append(w.team, &watch{Hook: Hook{Event: rec.event, Command: rec.text}})
+	}
+	w.team[i].count(rec)
+}
+
 // owners narrows the hooks with a run's command to those that an open start
-// describes, and closes that start. Many plugins say ./scripts/hook.sh.
-func (w *window) owners(candidates []*watch) []*watch {
+// describes, closes that start and returns its channel. Many plugins say ./scripts/hook.sh.
+func (w *window) owners(candidates []*watch) ([]*watch, Channel) {
 	if len(w.starts) == 0 {
-		return candidates
+		return candidates, ""
 	}
 	for i, begun := range slices.Backward(w.starts) {
 		var fitting []*watch
@@ -100,7 +114,7 @@ func (w *window) owners(candidates []*watch) []*watch {
 		}
 		if len(fitting) > 0 {
 			w.starts = slices.Delete(w.starts, i, i+1)
-			return fitting
+			return fitting, begun.channel
 		}
 	}
 	// The run is that of a hook we were not asked about. Close a start that could be no known hook's.
@@ -108,10 +122,10 @@ func (w *window) owners(candidates []*watch) []*watch {
 		fits := func(source Source) bool { return w.fits(begun, source) }
 		if len(w.starts) == 1 || !slices.ContainsFunc(w.Sources, fits) {
 			w.starts = slices.Delete(w.starts, i, i+1)
-			break
+			return nil, begun.channel
 		}
 	}
-	return nil
+	return nil, ""
 }
 
 func (w *window) fits(begun start, source Source) bool {

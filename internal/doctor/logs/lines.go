@@ -90,9 +90,14 @@ type record struct {
 	load    Load
 	steps   []string // the events of a file that loaded
 	roots   []string // the workspace's folders
-	exit    int
-	input   *members
-	plugins []string // the reply's pluginPaths
+
+	// Of a run. Its blocks last only until the next one.
+	exit                  int
+	took                  time.Duration // negative if the log does not say
+	input                 *members
+	plugins               []string // the reply's pluginPaths
+	stdin, stdout, stderr block
+	delimited             bool // a frame or stamps tell its blocks from the lines after them
 }
 
 // parseLine reads a line that stands outside any block; its kind is zero if the line is unknown.
@@ -160,19 +165,20 @@ func scan(line, prefix string, rest ...any) bool {
 	return ok
 }
 
-// cutResult splits "<command> (768ms) exit code: 1".
-func cutResult(text string) (command string, exit int, ok bool) {
+// cutResult splits "<command> (768ms) exit code: 1". Without that ending, the time is negative.
+func cutResult(text string) (command string, took time.Duration, exit int) {
 	const marker = "ms) exit code: "
 	end := strings.LastIndex(text, marker)
 	start := strings.LastIndex(text[:max(end, 0)], " (")
 	if start < 0 {
-		return text, NoExit, false
+		return text, -1, NoExit
 	}
 	exit, err := strconv.Atoi(strings.TrimSpace(text[end+len(marker):]))
 	if err != nil {
 		exit = NoExit
 	}
-	return text[:start], exit, true
+	took, _ = time.ParseDuration(text[start+len(" ("):end] + "ms") // a time that cannot be read is no time
+	return text[:start], max(took, 0), exit
 }
 
 func channelNamed(word string) Channel {

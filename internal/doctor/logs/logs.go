@@ -2,7 +2,8 @@
 //
 // The format is undocumented, so whatever is not understood is skipped, and
 // doubt never counts against a hook. Files are streamed in constant memory. No
-// payload leaves the package: the caller hands in its hooks and gets back counts.
+// payload leaves the package: the caller hands in its hooks and gets back counts and times,
+// and of a refusal the hook's own words.
 package logs
 
 import (
@@ -38,6 +39,15 @@ type Hook struct {
 	Event   string
 	Command string                    // empty for a hook that leaves no trace in the logs
 	Matches func(subject string) bool // nil without a matcher
+
+	FailClosed, Imported bool      // as in host.Answer
+	ScriptChanged        time.Time // older runs do not tell how long it takes
+}
+
+// TeamHook is a hook that only the logs show, since it comes from Cursor's servers.
+type TeamHook struct {
+	Event, Command string
+	Tally
 }
 
 // Query says which logs to read, and what to look for.
@@ -65,6 +75,7 @@ type Report struct {
 	Files   map[Channel]Load // the last word on each hooks file
 	Plugins map[string]Load  // and on each local plugin
 	Tallies [][]Tally        // by source and hook, as in the query
+	Team    []TeamHook
 
 	Requested map[string]time.Time // when each event was last requested
 
@@ -89,30 +100,6 @@ type Load struct {
 	At     time.Time
 	Reason string // of a rejection
 }
-
-// NoExit stands for the exit code of a run that ended without one, as on a timeout.
-const NoExit = -1 << 31
-
-// Tally is the evidence on one hook since its last change.
-type Tally struct {
-	Runs     int
-	LastRun  time.Time
-	LastExit int
-	Exits    map[int]int // runs by exit code
-
-	Requests int // of its event, whether or not the hook was loaded or would match
-
-	// Missed counts the occasions in windows that had the hook loaded and never ran it.
-	Missed     int
-	LastMissed time.Time
-
-	Loaded bool // some window was seen to load it
-	Unread bool // it may have run in a part of a log that was not read
-}
-
-// Silent reports whether the newest window with an occasion for the hook never ran it.
-// An earlier run does not save it: that is how an update of Cursor looks.
-func (t Tally) Silent() bool { return t.Missed > 0 && t.LastMissed.After(t.LastRun) }
 
 // The bounds of a default run.
 const (

@@ -38,13 +38,14 @@ type parser struct {
 	undated      bool // no stamp was met, so the clock is the file's own time
 	pendingRuns  int  // runs that were announced and have not been seen
 
-	section       section
-	run           *record
-	input, output *members
-	rule          string // the last rule met outside a block
-	framed        bool   // the run came right after a rule
-	closes        bool   // this log has been seen to close its frames
-	banner        string // the event named between two rules
+	section               section
+	run                   *record
+	input, output         *members
+	stdin, stdout, stderr block
+	rule                  string // the last rule met outside a block
+	framed                bool   // the run came right after a rule
+	closes                bool   // this log has been seen to close its frames
+	banner                string // the event named between two rules
 }
 
 // parse streams a hooks log to emit, until that returns false. A log that was
@@ -105,6 +106,7 @@ func (p *parser) logLine(line string) {
 	if command, ok := strings.CutPrefix(line, "Command: "); ok {
 		p.run, p.pendingRuns = &record{kind: ran, at: p.clock, event: p.banner}, max(p.pendingRuns-1, 0)
 		p.input, p.output = &members{}, &members{}
+		p.stdin, p.stdout, p.stderr = p.stdin.emptied(), p.stdout.emptied(), p.stderr.emptied()
 		p.addCommand(command)
 		return
 	}
@@ -123,10 +125,9 @@ func (p *parser) logLine(line string) {
 }
 
 func (p *parser) addCommand(text string) {
-	var ended bool
 	p.section = inCommand
-	p.run.text, p.run.exit, ended = cutResult(p.run.text + text)
-	if ended || len(p.run.text) > maxValue {
+	p.run.text, p.run.took, p.run.exit = cutResult(p.run.text + text)
+	if p.run.took >= 0 || len(p.run.text) > maxValue {
 		p.section = afterCommand
 	}
 }
@@ -154,6 +155,7 @@ func (p *parser) belongsToRun(text []byte, at time.Time, stamped bool) bool {
 	case !stamped && !p.framed && p.resumes(text):
 		return false
 	}
+	p.feed([]byte("\n"))
 	p.feed(text)
 	return true
 }
@@ -219,8 +221,12 @@ func (p *parser) feed(data []byte) {
 	switch p.section {
 	case inInput:
 		p.input.feed(data)
+		p.stdin.write(data)
 	case inOutput:
 		p.output.feed(data)
+		p.stdout.write(data)
+	case inStderr:
+		p.stderr.write(data)
 	}
 }
 
@@ -230,6 +236,7 @@ func (p *parser) endRun() {
 			run.event = event
 		}
 		run.input, run.roots, run.plugins = p.input, p.input.values["workspace_roots"], p.output.values["pluginPaths"]
+		run.stdin, run.stdout, run.stderr, run.delimited = p.stdin, p.stdout, p.stderr, p.framed || !p.undated
 		p.done = p.done || !p.emit(run)
 	}
 	p.section, p.run, p.framed, p.banner = outside, nil, false, ""

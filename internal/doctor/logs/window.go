@@ -21,6 +21,7 @@ type window struct {
 	readAll time.Time // in a log that was cut, the time from which nothing was left out
 
 	watches map[string][]*watch // by event
+	team    []*watch
 	steps   map[string]*step
 	event   string // the last one requested
 	starts  []start
@@ -247,30 +248,16 @@ func (w *window) merge(cut bool) {
 			if hook.Runs > 0 || hook.mayHaveRun || hook.Unread {
 				hook.Missed, hook.LastMissed = 0, time.Time{}
 			}
-			report.Tallies[hook.source][hook.index].add(hook.Tally)
+			report.Tallies[hook.source][hook.index].add(hook)
 		}
 	}
-}
-
-func (t *Tally) add(other Tally) {
-	if other.Runs > 0 && !other.LastRun.Before(t.LastRun) {
-		t.LastRun, t.LastExit = other.LastRun, other.LastExit
-	}
-	if other.LastMissed.After(t.LastMissed) {
-		t.LastMissed = other.LastMissed
-	}
-	for exit, runs := range other.Exits {
-		t.countExit(exit, runs)
-	}
-	t.Runs, t.Requests, t.Missed = t.Runs+other.Runs, t.Requests+other.Requests, t.Missed+other.Missed
-	t.Loaded, t.Unread = t.Loaded || other.Loaded, t.Unread || other.Unread
-}
-
-func (t *Tally) countExit(exit, runs int) {
-	if t.Exits == nil {
-		t.Exits = map[int]int{}
-	}
-	if _, known := t.Exits[exit]; known || len(t.Exits) < 16 {
-		t.Exits[exit] += runs
+	for _, hook := range w.team {
+		i := slices.IndexFunc(report.Team, func(t TeamHook) bool {
+			return t.Event == hook.Event && t.Command == hook.Command
+		})
+		if i < 0 {
+			i, report.Team = len(report.Team), append(report.Team, TeamHook{Event: hook.Event, Command: hook.Command})
+		}
+		report.Team[i].add(hook)
 	}
 }

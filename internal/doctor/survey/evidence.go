@@ -20,17 +20,10 @@ import (
 type Evidence struct {
 	Sought bool        // logs were looked for
 	Logs   logs.Report // without what it says of files and plugins that have changed since
-	Hooks  map[*Hook]Observed
+	Hooks  map[*Hook]logs.Tally
 	Builds []logs.Sighting
 
 	Canaries []canary.Trace
-}
-
-// Observed is what the logs show of one hook.
-type Observed struct {
-	logs.Tally
-	// Edited says that its script has changed since its last run, so that exit code no longer counts.
-	Edited bool
 }
 
 // Channel returns the name that Cursor's logs have for the kind, or "" if the editor does not load it.
@@ -87,19 +80,13 @@ func (s *Survey) readLogs(places []logs.Place) {
 		}
 	}
 	report := logs.Read(query)
-	s.Evidence.Hooks = map[*Hook]Observed{}
+	s.Evidence.Hooks = map[*Hook]logs.Tally{}
 	for i, source := range asked {
 		if load := report.Files[source.Kind.Channel()]; !logs.NotBefore(load.At, query.Sources[i].Changed) {
 			delete(report.Files, source.Kind.Channel())
 		}
 		for j, hook := range source.Hooks {
-			seen := Observed{Tally: report.Tallies[i][j]}
-			for _, run := range hook.Probed.Runs {
-				if seen.Runs > 0 && run.Script != "" && !logs.NotBefore(seen.LastRun, modified(run.Script)) {
-					seen.Edited = true
-				}
-			}
-			s.Evidence.Hooks[hook] = seen
+			s.Evidence.Hooks[hook] = report.Tallies[i][j]
 		}
 	}
 	for name, load := range report.Plugins {
@@ -132,9 +119,16 @@ func inQuery(source *Source) logs.Source {
 		}
 	}
 	for _, hook := range source.Hooks {
-		asked.Hooks = append(asked.Hooks, logs.Hook{
+		entry := logs.Hook{
 			Event: hook.Event, Command: hook.Command, Matches: matchesOf(hook.Matcher),
-		})
+			FailClosed: hook.FailClosed, Imported: hook.Claude,
+		}
+		for _, run := range hook.Probed.Runs {
+			if changed := modified(run.Script); changed.After(entry.ScriptChanged) {
+				entry.ScriptChanged = changed
+			}
+		}
+		asked.Hooks = append(asked.Hooks, entry)
 	}
 	return asked
 }

@@ -43,7 +43,7 @@ func (s *Survey) readClaudePlugins() {
 			continue
 		}
 		name, marketplace, _ := strings.Cut(id, "@")
-		remedy := "switch the plugin off with `claude plugin disable " + quote.For(s.HostOS, id) + "`"
+		remedy := "disable the plugin with `claude plugin disable " + quote.For(s.HostOS, id) + "`"
 		s.readImported(&Plugin{
 			Origin: Origin{MayBeInactive: true, Remedy: remedy}, Kind: ClaudePlugin, Name: name,
 			Root: s.pathFrom(folder, written), Channel: strings.TrimSpace("Claude Code's marketplace " + marketplace),
