@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // payloadSynonyms lists, for a path in a payload, the folded names by which scripts look for the same thing.
@@ -158,7 +158,7 @@ func (h *Host) EventAlias(name string) (string, bool) {
 // NearestEvent returns the event that a name most likely means, or that comes closest to its purpose.
 func (h *Host) NearestEvent(name string) string {
 	meant, _ := h.EventAlias(name)
-	similar, _ := advice.Nearest(name, h.EventNames())
+	similar, _ := english.Nearest(name, h.EventNames())
 	return cmp.Or(meant, h.EventNeighbours[fold(name)], similar)
 }
 

@@ -1,0 +1,32 @@
+package english
+
+import "strings"
+
+// Nearest returns the candidate that the fewest edits lead to, letter case aside. A swap of neighbours is one edit.
+func Nearest(name string, candidates []string) (best string, least int) {
+	const longest = 64 // no candidate is near a longer name, and the work grows with it
+	a := strings.ToLower(name[:min(len(name), longest)])
+	for _, candidate := range candidates {
+		b := strings.ToLower(candidate)
+		rows := make([][]int, len(a)+1)
+		for i := range rows {
+			rows[i] = make([]int, len(b)+1)
+			for j := range rows[i] {
+				switch {
+				case i == 0 || j == 0:
+					rows[i][j] = i + j
+				case a[i-1] == b[j-1]:
+					rows[i][j] = rows[i-1][j-1]
+				case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+					rows[i][j] = 1 + min(rows[i-1][j], rows[i][j-1], rows[i-2][j-2])
+				default:
+					rows[i][j] = 1 + min(rows[i-1][j], rows[i][j-1], rows[i-1][j-1])
+				}
+			}
+		}
+		if distance := rows[len(a)][len(b)]; best == "" || distance < least {
+			best, least = candidate, distance
+		}
+	}
+	return best, least
+}
