@@ -11,6 +11,8 @@ import (
 const (
 	ActionShell  = "shell"
 	ActionRead   = "read"
+	ActionGrep   = "grep" // a search in a file or folder
+	ActionTab    = "tab"  // the editor reads a file, to complete what the user types
 	ActionWrite  = "write"
 	ActionDelete = "delete"
 	ActionPrompt = "prompt"
@@ -20,7 +22,9 @@ const (
 )
 
 // NamedActions are the kinds that a test case can name, beside ActionEvent.
-var NamedActions = []string{ActionShell, ActionRead, ActionWrite, ActionDelete, ActionPrompt, ActionMCP}
+var NamedActions = []string{
+	ActionShell, ActionRead, ActionGrep, ActionTab, ActionWrite, ActionDelete, ActionPrompt, ActionMCP,
+}
 
 // Chain is the events that a host raises for one kind of action, in order.
 type Chain struct {

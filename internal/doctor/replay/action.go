@@ -23,6 +23,10 @@ type Action struct {
 	Payload *jsondoc.Node // fields that replace the sample's, in each event that has them
 	Whole   bool          // for an Event: Payload is all that is sent
 	Insist  bool          // hooks are called whatever their matchers say
+
+	Env     *jsondoc.Node // variables that the hooks get, as an object of texts
+	Missing string        // a program that the hooks do not find on PATH
+	Marked  bool          // the payload starts with byte-order marks, as on Windows
 }
 
 // Before returns the events that can stop the action, in order.
@@ -140,6 +144,13 @@ func (p *Play) payloadFor(event host.Event) *jsondoc.Node {
 func (s Stage) withAbsolutePaths(member *jsondoc.Node) *jsondoc.Node {
 	if member.Key.Text == "file_path" && member.Str() != "" {
 		return host.TextMember("file_path", s.Absolute(member.Text))
+	}
+	if member.Key.Text == "attachments" && member.Is(jsondoc.Array) {
+		var attachments []*jsondoc.Node
+		for _, attachment := range member.Elements() {
+			attachments = append(attachments, s.withAbsolutePaths(jsondoc.Member("", attachment)))
+		}
+		return jsondoc.Member("attachments", jsondoc.NewArray(attachments...))
 	}
 	if path := member.Get("file_path"); path != nil {
 		return jsondoc.Member(member.Key.Text, withMembers(member, s.withAbsolutePaths(path)))

@@ -64,6 +64,10 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 	p := s.begin(action)
 	defer p.removeFiles(ctx)
 	absence, why := Ran, ""
+	var err error
+	if s.Environ, err = s.environFor(action); err != nil {
+		absence, why = Unrunnable, action.Missing+" could not be hidden: "+err.Error()
+	}
 	for _, name := range events {
 		event, _ := s.Survey.Event(name)
 		payload := p.payloadFor(event)
@@ -124,6 +128,9 @@ func (p *Play) trialsOf(event host.Event, payload *jsondoc.Node) (trials []*Tria
 	input := p.Match
 	if event.Subject == host.SubjectCommand || input == "" && event.Subject != host.SubjectFixed {
 		input = text
+	}
+	if p.Marked {
+		line = append([]byte(marks), line...)
 	}
 	surveyed := p.stage.Survey
 	for _, hook := range p.stage.Hooks {

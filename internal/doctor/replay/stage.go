@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
@@ -26,6 +27,7 @@ type Stage struct {
 	scratch  string
 	session  []string                // the variables that sessionStart hooks have set
 	unloaded map[*survey.Plugin]bool // the installed plugins that their loader did not name
+	paths    *sync.Map               // for environFor
 }
 
 // NewStage makes a stage with the sample files, which are none of the user's. Call Close when done.
@@ -36,6 +38,7 @@ func NewStage(s *survey.Survey, hooks []*survey.Hook, workspace string) (*Stage,
 		return nil, err
 	}
 	stage := &Stage{Survey: s, Hooks: hooks, Environ: s.Env, scratch: scratch, unloaded: map[*survey.Plugin]bool{}}
+	stage.paths = new(sync.Map)
 	stage.Workspace = cmp.Or(workspace, filepath.Join(scratch, "project"))
 	stage.File = filepath.Join(scratch, host.SampleFileName)
 	stage.Transcript = filepath.Join(scratch, "transcript.jsonl")

@@ -17,6 +17,8 @@ var actions = map[string]host.Chain{
 		Before: []string{pre, "beforeMCPExecution"}, After: []string{"afterMCPExecution", post}},
 	host.ActionRead: {Tool: "Read", Target: "file_path",
 		Before: []string{pre, "beforeReadFile"}, After: []string{post}},
+	host.ActionGrep: {Tool: "Grep", Target: "file_path", Before: []string{pre}, After: []string{post}},
+	host.ActionTab:  {Target: "file_path", Before: []string{"beforeTabFileRead"}},
 	host.ActionWrite: {Tool: "Write", Target: "file_path",
 		Before: []string{pre}, After: []string{"afterFileEdit", post}},
 	host.ActionDelete: {Tool: "Delete", Target: "file_path", Before: []string{pre}, After: []string{post}},
@@ -29,6 +31,9 @@ func inputOf(call host.Call) *jsondoc.Node {
 	case host.ActionShell:
 		return jsondoc.NewObject(host.TextMember("command", call.Target), host.TextMember("cwd", ""),
 			jsondoc.Member("timeout", jsondoc.NewNumber(30000)))
+	case host.ActionGrep:
+		return jsondoc.NewObject(host.TextMember("pattern", "."), host.TextMember("file_path", call.File),
+			host.TextMember("output_mode", "content"))
 	case host.ActionWrite:
 		return jsondoc.NewObject(host.TextMember("file_path", call.File), host.TextMember("content", call.Content))
 	}
@@ -51,7 +56,7 @@ func tell(event host.Event, call host.Call) []*jsondoc.Node {
 			members = append(members, jsondoc.Member("mcp_server_name", call.Server))
 		}
 		return members
-	case "beforeReadFile":
+	case "beforeReadFile", "beforeTabFileRead":
 		return []*jsondoc.Node{file, host.TextMember("content", call.Content)}
 	case "afterFileEdit":
 		edit := jsondoc.NewObject(host.TextMember("old_string", ""),

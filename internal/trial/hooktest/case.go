@@ -19,13 +19,33 @@ const (
 var (
 	actions    = append(slices.Clone(host.NamedActions), host.ActionEvent)
 	fileKeys   = []string{"version", "cases", "$schema"}
-	caseKeys   = slices.Concat(actions, []string{"name", "content", "payload", "expect"})
+	caseKeys   = slices.Concat(actions, []string{"name", "content", "payload", "env", "when", "expect"})
 	mcpKeys    = []string{"tool", "server", "input"}
 	expectKeys = []string{"effect", "contains", "reply", "content"}
 	effects    = []string{
-		string(host.Allowed), string(host.Blocked), string(host.Asked), string(host.Rewritten),
+		string(host.Allowed), string(host.Blocked), string(host.Asked), string(host.Rewritten), string(Stopped),
 	}
 )
+
+// Stopped is the expectation that both host.Blocked and host.Asked meet.
+const Stopped host.Effect = "stopped"
+
+// The values of "when". The first follows the name of a program.
+const (
+	whenMissing = " is missing"
+	whenMarked  = "the payload has byte-order marks"
+)
+
+// When returns the fault under which an action is played, as a case spells it, or "".
+func When(action replay.Action) string {
+	switch {
+	case action.Missing != "":
+		return action.Missing + whenMissing
+	case action.Marked:
+		return whenMarked
+	}
+	return ""
+}
 
 // testCase is one thing that the agent does, and what must follow. A node is nil if its key is absent.
 type testCase struct {
@@ -47,6 +67,9 @@ type expectation struct {
 func (c *testCase) describeAction() string {
 	if c.Kind == host.ActionEvent && c.Payload != nil {
 		return c.Kind + " " + c.Target + " " + c.Payload.String()
+	}
+	if when := When(c.Action); when != "" {
+		return c.Kind + " " + c.Target + ", when " + when
 	}
 	return c.Kind + " " + c.Target
 }

@@ -81,6 +81,7 @@ func (t *trial) compare(
 	got, met = []string{string(effect)}, true
 	if expect.effect != "" {
 		expected, met = []string{string(expect.effect)}, expect.effect == effect
+		met = met || expect.effect == Stopped && effect.Stops()
 	}
 	if expect.contains != nil {
 		expected = append(expected, "a reply that contains "+show(expect.contains.String()))
@@ -116,7 +117,10 @@ func holdsText(value *jsondoc.Node, text string) bool {
 // file of a read, which no payload holds but a hook may open.
 func (t *trial) masker() func(string) string {
 	sources := []string{t.of.node.String(), t.Content.Str()}
-	if t.Kind == host.ActionRead {
+	if t.Env != nil {
+		sources = append(sources, t.Env.String())
+	}
+	if t.Kind == host.ActionRead || t.Kind == host.ActionTab || t.Kind == host.ActionGrep {
 		text, _ := t.stage.ReadInside(t.stage.Absolute(t.Target)) // what we cannot read, a hook cannot either
 		sources = append(sources, text)
 	}

@@ -13,6 +13,9 @@ import (
 
 const exampleCase = `{"shell": "rm -rf src", "expect": "blocked"}`
 
+// noCases is the mistake of an empty list.
+const noCases = "there are no cases"
+
 // reader turns a test file into cases, and collects every mistake in it.
 type reader struct {
 	host     *host.Host
@@ -61,12 +64,12 @@ func (r *reader) file(root *jsondoc.Node) []*testCase {
 		if list != nil {
 			at = list
 		}
-		r.reject(at, "there are no cases", `add one to "cases", such as `+exampleCase)
+		r.reject(at, noCases, `add one to "cases", such as `+exampleCase)
 	}
 	var cases []*testCase
 	for _, node := range list.Elements() {
 		if c := r.testCase(node); c != nil {
-			cases = append(cases, c)
+			cases = append(cases, r.spread(c)...)
 		}
 	}
 	return cases
@@ -135,12 +138,13 @@ func (r *reader) testCase(node *jsondoc.Node) *testCase {
 	c := &testCase{doc: r.doc, node: node, name: r.text(node, "name").Str()}
 	c.Content, c.Payload = r.member(node, "content", jsondoc.String), r.member(node, "payload", jsondoc.Object)
 	r.action(c)
+	r.circumstances(c)
 	r.expectation(c)
 	if c.Target == "" {
 		return nil
 	}
-	if c.Content != nil && c.Kind != host.ActionRead && c.Kind != host.ActionWrite {
-		r.reject(c.Content.Key, `"content" belongs to "read" and "write" only`, "remove it")
+	if c.Content != nil && !slices.Contains([]string{host.ActionRead, host.ActionTab, host.ActionWrite}, c.Kind) {
+		r.reject(c.Content.Key, `"content" belongs to "read", "tab" and "write" only`, "remove it")
 	}
 	if c.Leaves != nil && c.Kind != host.ActionWrite {
 		r.reject(c.Leaves.Key, `only a "write" leaves a file whose "content" can be expected`,
@@ -173,6 +177,8 @@ func (r *reader) action(c *testCase) {
 		}
 		c.Target = r.text(value, "tool").Str()
 		c.Server, c.Input = r.text(value, "server"), r.member(value, "input", jsondoc.Object)
+	case c.Kind == host.ActionShell && len(value.Elements()) > 0:
+		c.Target = value.String() // until the case is spread
 	default:
 		c.Target = r.text(c.node, c.Kind).Str()
 	}
@@ -180,6 +186,47 @@ func (r *reader) action(c *testCase) {
 		r.reject(value, r.host.Name+" has no event "+jsondoc.Quote(c.Target),
 			"the nearest is "+r.host.NearestEvent(c.Target))
 		c.Target = ""
+	}
+}
+
+// spread makes a case for each command in a list.
+func (r *reader) spread(c *testCase) (cases []*testCase) {
+	commands := c.node.Get(host.ActionShell).Elements()
+	if len(commands) == 0 {
+		return []*testCase{c}
+	}
+	for _, command := range commands {
+		if command.Str() == "" {
+			r.reject(command, `"shell" lists `+command.String()+", which is no command", "make it a command line")
+		}
+		one := *c
+		one.node, one.Target = command, command.Str()
+		if c.name != "" {
+			one.name += ": " + one.Target
+		}
+		cases = append(cases, &one)
+	}
+	return cases
+}
+
+// circumstances reads what the hooks of the case run in.
+func (r *reader) circumstances(c *testCase) {
+	c.Env = r.member(c.node, "env", jsondoc.Object)
+	for _, variable := range c.Env.Members() {
+		name := variable.Key.Text
+		if r.member(c.Env, name, jsondoc.String) != nil && (name == "" || strings.Contains(name, "=")) {
+			r.reject(variable.Key, jsondoc.Quote(name)+" is no name of a variable", `write "NAME": "value"`)
+		}
+	}
+	when := r.text(c.node, "when")
+	switch program, missing := strings.CutSuffix(when.Str(), whenMissing); {
+	case when == nil:
+	case when.Text == whenMarked:
+		c.Marked = true
+	case missing && program != "" && !strings.ContainsAny(program, ` /\`):
+		c.Missing = program
+	default:
+		r.reject(when, "unknown fault "+when.String(), `write "PROGRAM`+whenMissing+`" or "`+whenMarked+`"`)
 	}
 }
 

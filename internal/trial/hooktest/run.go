@@ -23,12 +23,7 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 	if len(s.cases) == 0 {
 		return ctx.Err()
 	}
-	workspace := s.survey.Project
-	// A plugin runs in other people's projects, so a hook that takes its own folder for the project must fail here.
-	if s.plugin != nil {
-		workspace = ""
-	}
-	stage, err := replay.NewStage(s.survey, s.hooks, workspace)
+	stage, err := s.stage()
 	if err != nil {
 		return err
 	}
@@ -49,6 +44,14 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 		finished(t.result(time.Since(began)))
 	}
 	return nil
+}
+
+func (s *suite) stage() (*replay.Stage, error) {
+	// A plugin runs in other people's projects, so a hook that takes its own folder for the project must fail here.
+	if s.plugin != nil {
+		return replay.NewStage(s.survey, s.hooks, "")
+	}
+	return replay.NewStage(s.survey, s.hooks, s.survey.Project)
 }
 
 // load runs the loaders of the installed plugins, as Cursor does first. A plugin that none names fails every case.
@@ -77,6 +80,8 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 		switch {
 		case run.Absence == replay.NoFile:
 			waited = true
+		case run.Absence == replay.Unrunnable && !run.Entry.Prompt:
+			failures = append(failures, Failure{Message: run.Skipped})
 		case run.Absence == replay.Unrunnable:
 			notes = append(notes, "a prompt hook of "+run.Entry.Event+" was not run, since it needs "+
 				run.Entry.Source.Host.Name+"'s model")
@@ -95,7 +100,8 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 	aboutWhatFollows := t.Kind == host.ActionWrite || t.Kind == host.ActionEvent
 	switch {
 	case t.Withheld == "":
-	case aboutWhatFollows && (waited || t.Leaves != nil) && t.of.expect.effect != host.Blocked:
+	case aboutWhatFollows && (waited || t.Leaves != nil) && t.of.expect.effect != host.Blocked &&
+		t.of.expect.effect != Stopped:
 		failures = append(failures, Failure{
 			Message: t.Withheld, Fix: "to test the hooks after a write, name a file in the project that does not exist",
 		})

@@ -79,14 +79,7 @@ func findSuites(ctx context.Context, options Options) ([]*suite, []Mistake) {
 		return suitesOfFiles(ctx, options)
 	}
 	suites := suitesIn(ctx, options.Options, options.Project)
-	var mistakes []Mistake
-	// A plugin that the marketplace cannot list would drop out of the run with all its cases.
-	if marketplace := suites[0].survey.Marketplace; marketplace != nil && !marketplace.MayBeInactive {
-		for _, problem := range marketplace.Problems {
-			fault := problem.Detail
-			mistakes = append(mistakes, newMistake(Place{fault.Path, fault.Line, fault.Column}, fault.Cause, fault.Fix))
-		}
-	}
+	mistakes := suites[0].unlisted()
 	for _, s := range suites {
 		if tree.Exists(s.usualFile()) {
 			s.files = []string{s.usualFile()}
@@ -102,6 +95,17 @@ func findSuites(ctx context.Context, options Options) ([]*suite, []Mistake) {
 			`create it with {"version": 1, "cases": [`+exampleCase+"]}, or start with `hookproof init EVENT`"))
 	}
 	return suites, mistakes
+}
+
+// unlisted tells of the plugins that the marketplace cannot list, which would drop out of the run with their cases.
+func (s *suite) unlisted() (mistakes []Mistake) {
+	if marketplace := s.survey.Marketplace; marketplace != nil && !marketplace.MayBeInactive {
+		for _, problem := range marketplace.Problems {
+			fault := problem.Detail
+			mistakes = append(mistakes, newMistake(Place{fault.Path, fault.Line, fault.Column}, fault.Cause, fault.Fix))
+		}
+	}
+	return mistakes
 }
 
 func suitesOfFiles(ctx context.Context, options Options) (chosen []*suite, mistakes []Mistake) {
