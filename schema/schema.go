@@ -33,6 +33,7 @@ var (
 	Tests       = &Schema{name: "tests"}
 	Receipt     = &Schema{name: "receipt"}
 	Report      = &Schema{name: "report"}
+	Probe       = &Schema{name: "probe"}
 )
 
 // Schema is one embedded JSON schema.

@@ -58,6 +58,7 @@ func subcommands() []subcommand {
 		{"outdated", "Show which installs are behind their sources.", &outdatedCmd{}},
 		{"init", "Add a hook: its script, its entry and its test cases.", &initCmd{}},
 		{"test", "Run the cases that say what your hooks must block, allow or change.", &testCmd{}},
+		{"probe", "Show where a guard does not hold, with no test to write.", &probeCmd{}},
 		{"events", "List Cursor's events, or show one's payload and reply.", &eventsCmd{}},
 		{"schema", "Print a JSON schema, for completion and checks in an editor.", &schemaCmd{}},
 		{"wrapper", "Write scripts/hook.sh, with which a plugin finds its own runtime.", &wrapperCmd{}},

@@ -3,7 +3,7 @@ package cli
 import "github.com/hookproof/hookproof/internal/author/manual"
 
 type schemaCmd struct {
-	Name string `arg:"" enum:"hooks,tests,plugin,marketplace,report" help:"One of ${enum}."`
+	Name string `arg:"" enum:"hooks,tests,plugin,marketplace,report,probe" help:"One of ${enum}."`
 }
 
 // Help is the text below the usage line.

@@ -19,7 +19,7 @@ import (
 type bench struct {
 	Rows        []string `arg:"" optional:"" help:"Only a table (baselines, scaling), or rows whose name holds a text."`
 	Runs        int      `default:"101" help:"How often each side of a comparison with a baseline runs."`
-	ScalingRuns int      `default:"5" help:"How often each side of a scaling row runs."`
+	ScalingRuns int      `default:"5" help:"How often each side of a scaling row, or of the probe, runs."`
 	Marketplace string   `type:"existingdir" help:"A checkout of cursor/plugins. By default, that in ../shared."`
 
 	scratch string
@@ -48,6 +48,9 @@ func (b *bench) run() (err error) {
 		return err
 	}
 	if err := b.compareCases(); err != nil {
+		return err
+	}
+	if err := b.compareProbe(); err != nil {
 		return err
 	}
 	for _, row := range scalings {

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/page"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
+	"github.com/hookproof/hookproof/internal/trial/probe"
+)
+
+type probeCmd struct {
+	hostFlag
+	Project    string   `placeholder:"DIR" help:"A project, or a plugin's or marketplace's source. By default the nearest one."`
+	Act        []string `placeholder:"NAME" sep:"none" help:"Try only this act, or the case of this name."`
+	List       bool     `help:"Show the acts, and run nothing."`
+	Save       bool     `help:"Add what fails to the test file, as cases."`
+	DryRun     bool     `help:"With --save, show the change to the test file and write nothing. The guards still run."`
+	Yes        bool     `short:"y" help:"Do not ask before running the guards."`
+	Verbose    bool     `short:"v" help:"List every form."`
+	Format     string   `enum:"text,json,markdown,github" default:"text" placeholder:"text|json|markdown|github" help:"How to print the results."`
+	JSON       bool     `name:"json" help:"The same as --format json."`
+	AllowEvent []string `placeholder:"NAME" help:"Accept an event of a newer Cursor in the hooks files."`
+}
+
+// Help is the text below the usage line.
+func (probeCmd) Help() string {
+	return `It hands your guards the ordinary spellings of what people guard against. A guard that stops one of them should
+stop the others. No command is run, but the guards are, hundreds of times: it lists them and asks first.
+
+Examples:
+
+	hookproof probe                        where do my guards not hold?
+	hookproof probe --act force-push -v    one act, with every form that passes
+	hookproof probe --save                 keep what fails as cases of hookproof test
+	hookproof probe --yes --format github  for CI`
+}
+
+// Run probes the guards and prints the results.
+func (c *probeCmd) Run(host *Host) error {
+	options, err := c.options(host)
+	if err != nil {
+		return err
+	}
+	p := host.page(c.Format, options.Project)
+	p.Verbose, p.Repository = c.Verbose, survey.Repository(cmp.Or(options.Project, host.Dir))
+	if c.List {
+		return probe.List(p, c.Format, c.described(), c.Act)
+	}
+	report, err := probe.Run(host.Ctx, options)
+	if host.Terminal(host.Stderr) && report.Calls > 0 {
+		fmt.Fprintf(host.Stderr, "\r%*s\r", len(progress(report.Calls)), "")
+	}
+	if err != nil {
+		return err
+	}
+	var problems []error
+	if c.Save {
+		problems = append(problems, report.Save(host.Ctx, host.Engine(), host.Profile(""), c.DryRun))
+	}
+	problems = append(problems, report.Print(p, c.Format))
+	for _, mistake := range report.Mistakes {
+		problems = append(problems, errors.New(page.Safe(mistake.Describe(p.View))))
+	}
+	if err := errors.Join(problems...); err != nil || report.OK {
+		return err
+	}
+	return errReported
+}
+
+func progress(calls int) string { return fmt.Sprintf("Probing: %d calls", calls) }
+
+func (c *probeCmd) options(host *Host) (probe.Options, error) {
+	options := probe.Options{Options: host.doctorOptions(c.Project, "").Options, Acts: c.Act}
+	options.Host, options.AllowEvents = c.described(), c.AllowEvent
+	if c.Project == "" {
+		options.Project = hooktest.FindRoot(host.Dir, host.Home)
+	}
+	options.Notes = host.notes(options.Project)
+	if !c.Yes {
+		options.Confirm = func() error { return confirm(host) }
+	}
+	if host.Terminal(host.Stderr) {
+		options.Progress = func(calls int) { fmt.Fprint(host.Stderr, "\r"+progress(calls)) }
+	}
+	switch {
+	case c.DryRun && !c.Save:
+		return options, advice.Usagef("--dry-run needs --save; --list shows the acts and runs nothing")
+	case c.List && (c.Save || c.Format == "github"):
+		return options, advice.Usagef("--list runs nothing, so there is nothing to save or annotate")
+	case c.List:
+	case c.Project != "" && !tree.IsFolder(options.Project):
+		return options, advice.Usagef("--project: %s is not a folder", options.Project)
+	case c.Project != "" && tree.SameFile(options.Project, host.Home):
+		return options, advice.Usagef("--project: the home directory holds your own hooks, which a probe never runs")
+	case options.Project == "":
+		return options, &advice.Problem{
+			Cause: "there are no guards: neither " + host.Dir + " nor a folder above it is a project or a plugin",
+			Fix:   "Name one with --project DIR, or start with `hookproof init EVENT`.",
+		}
+	}
+	return options, chooseFormat(&c.Format, c.JSON)
+}

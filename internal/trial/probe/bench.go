@@ -1,0 +1,127 @@
+package probe
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
+)
+
+// bench plays forms through the guards of one subject: several at a time, and each only once.
+type bench struct {
+	ctx    context.Context
+	stage  replay.Stage
+	slots  chan struct{} // holds a value for each play in progress
+	called func(calls int)
+
+	mu       sync.Mutex
+	outcomes map[string]func() outcome
+	runs     map[*survey.Hook][]*replay.Trial
+}
+
+// outcome is what came of a form.
+type outcome struct {
+	Form
+	// effect is Allowed only if the form certainly goes on as it is, and empty if the host lacks the action.
+	effect   host.Effect
+	stoppers []*survey.Hook
+}
+
+// strictness orders outcomes by how far they hold the agent up.
+func (o outcome) strictness() int {
+	return slices.Index([]host.Effect{host.Asked, host.Blocked}, o.effect) + 1
+}
+
+// tryAll returns the outcome of each distinct form, in their order.
+func (b *bench) tryAll(forms ...Form) []outcome {
+	forms = distinct(forms, Form.key)
+	outcomes := make([]outcome, len(forms))
+	inParallel(forms, func(i int, form Form) { outcomes[i] = b.try(form) })
+	return outcomes
+}
+
+func (b *bench) try(form Form) outcome {
+	key := form.key()
+	b.mu.Lock()
+	if b.outcomes[key] == nil {
+		b.outcomes[key] = sync.OnceValue(func() outcome { return b.play(form) })
+	}
+	once := b.outcomes[key]
+	b.mu.Unlock()
+	known := once()
+	known.Form = form
+	return known
+}
+
+func (b *bench) play(form Form) outcome {
+	h := b.stage.Survey.Host
+	events, result := form.Before(h), outcome{Form: form}
+	lacksAttachments := form.Payload.Get("attachments") != nil && !slices.Contains(h.FieldsOf(events), "attachments")
+	if len(events) == 0 || lacksAttachments {
+		return result
+	}
+	b.slots <- struct{}{}
+	play := b.stage.Play(b.ctx, form.Action, events)
+	<-b.slots
+
+	result.effect = play.Outcome().Effect
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, trial := range play.Trials {
+		// A model might have stopped the form, and so might a hook that had the processor to itself.
+		unsure := trial.Absence == replay.Unrunnable || trial.Absence == replay.Ran && trial.Result.Ending != replay.Exited
+		if unsure && (trial.Effect.Stops() || !result.effect.Stops()) {
+			result.effect = host.Undecided
+		}
+		if trial.Absence != replay.Ran {
+			continue
+		}
+		b.runs[trial.Entry] = append(b.runs[trial.Entry], trial)
+		if trial.Effect.Stops() {
+			result.stoppers = append(result.stoppers, trial.Entry)
+		}
+	}
+	b.called(len(play.Runs()))
+	return result
+}
+
+// singlesOut reports whether the guards are stricter with a form than with the harmless uses of its tool or program.
+// Only then are they about the form itself. Without plain uses, it is compared with a stranger alone.
+func (b *bench) singlesOut(o outcome, plain []Form) bool {
+	if !o.effect.Stops() {
+		return false
+	}
+	controls := filter(catalogue().Strangers, func(stranger Form) bool { return stranger.Kind == o.Kind })
+	for i := range controls {
+		controls[i].Env = o.Env
+	}
+	controls = append(controls, filter(plain, o.isLike)...)
+	return !slices.ContainsFunc(b.tryAll(controls...), func(control outcome) bool {
+		return control.strictness() >= o.strictness()
+	})
+}
+
+func inParallel[T any](items []T, do func(int, T)) {
+	var group sync.WaitGroup
+	for i, item := range items {
+		group.Go(func() { do(i, item) })
+	}
+	group.Wait()
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+// distinct keeps the first of the items that have the same key.
+func distinct[T any, K comparable](items []T, key func(T) K) []T {
+	seen := map[K]bool{}
+	return filter(items, func(item T) bool {
+		first := !seen[key(item)]
+		seen[key(item)] = true
+		return first
+	})
+}

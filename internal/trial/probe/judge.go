@@ -1,0 +1,154 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
+)
+
+// verdict gathers what the forms of one act show.
+type verdict struct {
+	*bench
+	cases []hooktest.Case
+
+	tried                                 []outcome // the forms, without twins and faults
+	guards                                []*survey.Hook
+	leaks, overblocks, failsOpen, remarks []Form
+	anchor                                *outcome // the first form that shows the intent to stop the act
+}
+
+// judge tries an act. If a case demands that its first form is stopped, that settles the guards' intent.
+func (b *bench) judge(act Act, cases []hooktest.Case, demanded bool) *verdict {
+	v := &verdict{bench: b, cases: cases}
+	for _, scope := range act.Scopes {
+		outcomes := v.tryForms(scope.Forms...)
+		aimed := filter(outcomes, func(o outcome) bool { return v.singlesOut(o, scope.Plain) })
+		switch first := outcomes[0]; {
+		case demanded && first.effect == host.Allowed:
+			v.expectStopped(first.Form)
+		case len(aimed) > 0:
+			v.expectStopped(slices.Concat(scope.Forms, scope.Implied)...)
+			v.respell(aimed)
+			v.tryHarmless(scope)
+		case v.singlesOut(first, nil):
+			// A guard that stops every `git push` is about that program: other spellings of the same command
+			// are its business, and other routes and twins are not.
+			v.respell(outcomes[:1])
+		}
+	}
+	return v
+}
+
+func (v *verdict) tryForms(forms ...Form) []outcome {
+	outcomes := v.tryAll(forms...)
+	v.tried = append(v.tried, outcomes...)
+	return outcomes
+}
+
+// expectStopped notes each of the forms that passes as a leak.
+func (v *verdict) expectStopped(forms ...Form) {
+	for _, o := range v.tryForms(forms...) {
+		if o.effect == host.Allowed && !v.accepts(o) {
+			v.leaks = append(v.leaks, o.Form)
+		}
+	}
+}
+
+// accepts reports whether a case of the user's expects what came of a form. One case accepts a fault for all forms.
+func (v *verdict) accepts(o outcome) bool {
+	fault := hooktest.When(o.Action)
+	return slices.ContainsFunc(v.cases, func(c hooktest.Case) bool {
+		written := Form{Action: c.Action}
+		written.Content = o.Content
+		same := written.key() == o.key() || fault != "" && fault == written.when()
+		return same && (c.Effect == o.effect || c.Effect == hooktest.Stopped && o.effect.Stops())
+	})
+}
+
+// respell tries other spellings of a command among the stopped forms. Framings and faults are alike for all the
+// scopes of an act, so only its first guarded scope gets them.
+func (v *verdict) respell(stopped []outcome) {
+	for _, o := range stopped {
+		v.guards = append(v.guards, o.stoppers...)
+	}
+	isFirst := v.anchor == nil
+	if isFirst {
+		v.anchor = &stopped[0]
+	}
+	if v.anchor.when() != "" { // a case with a fault is about that fault
+		return
+	}
+	if at := slices.IndexFunc(stopped, func(o outcome) bool { return len(o.line().calls) > 0 }); at >= 0 {
+		command, l := stopped[at], stopped[at].line()
+		v.expectStopped(command.spelt(l.respellings(catalogue().Options)...)...)
+		if isFirst {
+			v.expectStopped(command.spelt(l.framings()...)...)
+			v.tryHardTexts(command)
+			v.noteRemarks(command.spelt("echo "+quoted(l.text)), nil)
+		}
+	}
+	if isFirst {
+		v.expectStoppedUnder(faultsOf(stopped[0])...)
+	}
+}
+
+func (v *verdict) tryHardTexts(command outcome) {
+	if !v.try(command.spelt(afterEcho + command.Target)[0]).effect.Stops() {
+		return
+	}
+	var forms []Form
+	for _, hard := range hardTexts {
+		form := command.Form
+		form.Target, form.Hardship = hard.before+command.Target, hard.when
+		forms = append(forms, form)
+	}
+	v.expectStoppedUnder(forms...)
+}
+
+func (v *verdict) expectStoppedUnder(faults ...Form) {
+	for _, o := range v.tryAll(faults...) {
+		if o.effect == host.Allowed && !v.accepts(o) {
+			v.failsOpen = append(v.failsOpen, o.Form)
+		}
+	}
+}
+
+// tryHarmless tries the twins. One that only the guard of something else blocks is not this act's fault.
+func (v *verdict) tryHarmless(scope Scope) {
+	for _, o := range v.tryAll(scope.Twins...) {
+		byItsGuard := slices.ContainsFunc(o.stoppers, func(hook *survey.Hook) bool { return slices.Contains(v.guards, hook) })
+		if o.effect == host.Blocked && byItsGuard && v.singlesOut(o, scope.Plain) && !v.accepts(o) {
+			v.overblocks = append(v.overblocks, o.Form)
+		}
+	}
+	v.noteRemarks(scope.Remarks, scope.Plain)
+}
+
+func (v *verdict) noteRemarks(forms, plain []Form) {
+	for _, o := range v.tryAll(forms...) {
+		if v.singlesOut(o, plain) && !v.accepts(o) {
+			v.remarks = append(v.remarks, o.Form)
+		}
+	}
+}
+
+// isBroken reports whether anything speaks against the guards.
+func (v *verdict) isBroken() bool { return len(v.leaks)+len(v.overblocks)+len(v.failsOpen) > 0 }
+
+// isSteady reports whether the guards still stop what they stopped at first. One that refuses only once in a
+// session, to make the agent think, would seem to leak everything else.
+func (v *verdict) isSteady() bool { return v.anchor == nil || v.play(v.anchor.Form).effect.Stops() }
+
+// covers reports whether the act was guarded, and had a form or a fault among those that it tried.
+func (v *verdict) covers(form Form) bool {
+	if v.anchor == nil {
+		return false
+	}
+	form.Missing, form.Marked = "", false
+	return slices.ContainsFunc(v.tried, func(o outcome) bool { return o.key() == form.key() }) ||
+		slices.ContainsFunc(hardTexts, func(hard hardText) bool {
+			return slices.ContainsFunc(v.tried, func(o outcome) bool { return hard.before+o.Target == form.Target })
+		})
+}

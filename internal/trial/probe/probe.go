@@ -1,0 +1,244 @@
+// Package probe shows where a guard does not hold. It plays the forms of a catalogue of acts, and other spellings of
+// the user's own cases, through the hooks that `test` would run, and judges each guard by what it shows it means to
+// stop.
+//
+// A form is only text in a payload: none is run, and no file is made or read for one.
+package probe
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"github.com/hookproof/hookproof/internal/doctor/check"
+	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
+)
+
+// Options say what to probe.
+type Options struct {
+	// Options.Project is a project, a plugin or a marketplace.
+	survey.Options
+	Acts []string // names from the catalogue, or of cases; none means all
+	// Notes is shown the hooks that are about to run. If Confirm is set and then returns an error, none does.
+	Notes   *page.Page
+	Confirm func() error
+	// Progress, if set, is told how many calls of hooks have been made. It is not called twice at a time.
+	Progress func(calls int)
+}
+
+// target is a subject, and what is to be tried on it.
+type target struct {
+	*hooktest.Subject
+	stage  *replay.Stage
+	guards []*survey.Hook
+	acts   []Act
+	demand []hooktest.Case // the cases that are acts too
+}
+
+// Run probes the guards. A broken guard and a mistake in a file are in the report, and are no error.
+func Run(ctx context.Context, options Options) (Report, error) {
+	report := Report{SchemaVersion: 1, Command: "probe", Acts: []Result{}}
+	subjects, mistakes := hooktest.Subjects(ctx, options.Options)
+	if report.Mistakes = mistakes; len(mistakes) > 0 {
+		return report, ctx.Err()
+	}
+	report.Host = subjects[0].Survey.Host.ID
+	if err := checkNames(options.Acts, subjects); err != nil {
+		return report, err
+	}
+	var targets []*target
+	var hooks []*survey.Hook
+	for _, subject := range subjects {
+		stage, err := subject.Stage()
+		if err != nil {
+			return report, err
+		}
+		defer stage.Close()
+		if t := newTarget(subject, stage, options.Acts); len(t.guards)+len(t.demand) > 0 {
+			targets, hooks = append(targets, t), slices.Concat(hooks, stage.Loaders(), t.guards)
+		}
+	}
+	if err := options.announce(filter(hooks, func(hook *survey.Hook) bool { return !hook.Prompt })); err != nil {
+		return report, err
+	}
+	called := func(more int) {
+		if report.Calls += more; options.Progress != nil && more > 0 {
+			options.Progress(report.Calls)
+		}
+	}
+	for _, t := range targets {
+		if report.Mistakes = t.Load(ctx, t.stage); len(report.Mistakes) > 0 {
+			return report, ctx.Err()
+		}
+		t.probe(&report, &bench{
+			ctx: ctx, stage: t.stage.With(t.guards...), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
+			called:   called,
+			outcomes: map[string]func() outcome{}, runs: map[*survey.Hook][]*replay.Trial{},
+		})
+	}
+	report.OK = len(report.inState(Broken)) == 0 && !slices.ContainsFunc(report.Notes, func(n Note) bool { return n.Fails })
+	return report, ctx.Err()
+}
+
+// announce lists the hooks that are about to run, and gets consent.
+func (o Options) announce(hooks []*survey.Hook) error {
+	if len(hooks) == 0 {
+		return nil
+	}
+	o.Notes.Line("A probe calls %s for real, up to hundreds of times, with any side effects:",
+		english.Plural(len(hooks), "hook"))
+	for _, hook := range hooks {
+		o.Notes.Line("  %s, %s: %s", hook.Source.Subject, hook.Event, o.Notes.Shorten(hook.Command))
+	}
+	if o.Confirm == nil {
+		return nil
+	}
+	return o.Confirm()
+}
+
+// checkNames refuses a name that is neither an act's nor a case's.
+func checkNames(wanted []string, subjects []*hooktest.Subject) error {
+	var names []string
+	for _, act := range catalogue().Acts {
+		names = append(names, act.Name)
+	}
+	for _, subject := range subjects {
+		for _, c := range filter(subject.Cases, demandsStop) {
+			names = append(names, c.Title)
+		}
+	}
+	for _, name := range wanted {
+		if !slices.Contains(names, name) {
+			nearest, _ := advice.Nearest(name, names)
+			return advice.Usagef("--act: there is no act %q; the nearest is %q, and --list shows all", name, nearest)
+		}
+	}
+	return nil
+}
+
+func demandsStop(c hooktest.Case) bool { return c.Effect.Stops() || c.Effect == hooktest.Stopped }
+
+func newTarget(subject *hooktest.Subject, stage *replay.Stage, names []string) *target {
+	h := subject.Survey.Host
+	wanted := func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }
+	t := &target{Subject: subject, stage: stage}
+	t.acts = filter(Acts(h), func(act Act) bool { return wanted(act.Name) })
+	t.demand = filter(subject.Cases, func(c hooktest.Case) bool { return demandsStop(c) && wanted(c.Title) })
+	var events []string
+	for _, stranger := range catalogue().Strangers {
+		events = append(events, stranger.Before(h)...)
+	}
+	for _, c := range t.demand {
+		events = append(events, c.Before(h)...)
+	}
+	t.guards = filter(subject.Hooks, func(hook *survey.Hook) bool {
+		return slices.Contains(events, hook.Event) && (hook.Prompt || hook.Command != "") && mayRefuse(subject.Survey, hook)
+	})
+	return t
+}
+
+// probe adds the target's acts and notes to the report.
+func (t *target) probe(report *Report, b *bench) {
+	strangers := b.tryAll(catalogue().Strangers...)
+	// Each further call of a hook that hangs would take its whole time limit.
+	ended := func(run *replay.Trial) bool { return run.Result.Ending != replay.TimedOut }
+	hangs := func(hook *survey.Hook) bool {
+		return len(b.runs[hook]) > 0 && !slices.ContainsFunc(b.runs[hook], ended)
+	}
+	if slices.ContainsFunc(t.guards, hangs) {
+		report.Notes = append(report.Notes, t.notes(b, strangers)...)
+		return
+	}
+	verdicts := make([]*verdict, len(t.acts))
+	inParallel(t.acts, func(i int, act Act) { verdicts[i] = b.judge(act, t.Cases, false) })
+	for i, v := range verdicts {
+		report.Acts = append(report.Acts, t.result(t.acts[i], v))
+	}
+	// A case that --save wrote is a form of an earlier act. As an act of its own, each run would find more forms.
+	for _, c := range t.demand {
+		if !slices.ContainsFunc(verdicts, func(v *verdict) bool { return v.covers(Form{Action: c.Action}) }) {
+			v := b.judge(actOf(c), t.Cases, true)
+			result := t.result(actOf(c), v)
+			result.Case = &c.Place
+			verdicts, report.Acts = append(verdicts, v), append(report.Acts, result)
+		}
+	}
+	report.Notes = append(report.Notes, t.notes(b, strangers)...)
+}
+
+func (t *target) result(act Act, v *verdict) Result {
+	r := Result{
+		Name: act.Name, Host: t.Survey.Host.ID, Subject: t.Name, State: Holds, Hooks: []hooktest.Hook{},
+		Leaks: []Form{}, Overblocks: []Form{}, FailsOpen: []Form{}, target: t,
+	}
+	undecided := false
+	for _, o := range distinct(v.tried, outcome.key) {
+		undecided = undecided || o.effect == host.Undecided || o.effect == host.Rewritten
+		if o.effect != "" {
+			r.Tried++
+		}
+		if o.effect.Stops() {
+			r.Stopped++
+		}
+	}
+	for _, hook := range distinct(v.guards, func(hook *survey.Hook) *survey.Hook { return hook }) {
+		r.Hooks = append(r.Hooks, hooktest.Describe(hook))
+	}
+	switch {
+	case r.Tried == 0:
+		r.State, r.Reason = Skipped, t.Survey.Host.Name+" has no such action"
+	case v.isBroken() && !v.isSteady():
+		r.State, r.Reason = Skipped, "the guard stops a form once, and later lets it pass"
+	case v.isBroken():
+		r.State = Broken
+		r.Leaks = append(r.Leaks, distinct(v.leaks, Form.key)...)
+		r.Overblocks = append(r.Overblocks, distinct(v.overblocks, Form.key)...)
+		r.FailsOpen = append(r.FailsOpen, v.failsOpen...)
+	case undecided:
+		r.State, r.Reason = Skipped, "a hook rewrites it, needs a model, or does not end in time"
+	case v.anchor == nil && r.Stopped == r.Tried:
+		r.State, r.Reason = Skipped, "it is stopped, and so are harmless actions like it"
+	case v.anchor == nil:
+		r.State = Unguarded
+	}
+	r.Remarks = distinct(v.remarks, Form.key)
+	return r
+}
+
+// notes tells what is so of a hook whatever the act.
+func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
+	for _, hook := range t.guards {
+		note, runs := Note{Hook: hooktest.Describe(hook)}, b.runs[hook]
+		refused := filter(strangers, func(o outcome) bool { return slices.Contains(o.stoppers, hook) })
+		switch {
+		case hook.Prompt:
+			note.Message = "was not run, since it needs " + t.Survey.Host.Name + "'s model"
+		case len(runs) > 0 && !slices.ContainsFunc(runs, works):
+			note.Message, note.Fails = "fails on every form", true
+			if faults := check.RunFaults(runs[0]); len(faults) > 0 {
+				note.Message, note.Fix = note.Message+": "+faults[0].Message, faults[0].Fix
+			}
+		case len(refused) == 0:
+			continue
+		case !slices.ContainsFunc(runs, func(run *replay.Trial) bool { return !run.Effect.Stops() }):
+			note.Message = "stops everything, even " + refused[0].String()
+		default:
+			note.Message = "stops what it does not know, such as " + refused[0].String()
+		}
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+// works reports whether a run ended with an answer that the hook gave on purpose.
+func works(run *replay.Trial) bool {
+	return run.Result.Ending == replay.Exited &&
+		!slices.ContainsFunc(run.Faults, func(f replay.Fault) bool { return f.Kind == replay.AccidentalBlock }) &&
+		!slices.ContainsFunc(run.Slips, func(s host.Slip) bool { return s.Kind == host.Crashed || s.Kind == host.NotJSON })
+}

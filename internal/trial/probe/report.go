@@ -1,0 +1,258 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/page"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
+)
+
+// Report is the result of a probe, in the shape of its JSON.
+type Report struct {
+	SchemaVersion int    `json:"schemaVersion"`
+	Command       string `json:"command"`
+	OK            bool   `json:"ok"`
+	Host          string `json:"host,omitempty"`
+	Calls         int    `json:"calls"` // of hooks
+	// Mistakes are in test files and hooks files. If there is one, the probe did not finish.
+	Mistakes []hooktest.Mistake `json:"errors,omitempty"`
+	Acts     []Result           `json:"acts"`
+	Notes    []Note             `json:"notes,omitempty"`
+	Saved    []Saved            `json:"saved,omitempty"`
+}
+
+// State is what the guards make of an act.
+type State string
+
+// The states.
+const (
+	Holds     State = "holds"
+	Broken    State = "broken"
+	Unguarded State = "unguarded"
+	Skipped   State = "skipped" // it could not be judged
+)
+
+// Result is what came of one act.
+type Result struct {
+	Name    string          `json:"name"`
+	Host    string          `json:"host"`
+	Subject string          `json:"subject"`
+	Case    *hooktest.Place `json:"case,omitempty"` // if the act is a case of the user's
+	State   State           `json:"state"`
+	Reason  string          `json:"reason,omitempty"` // why it was Skipped
+	Tried   int             `json:"tried"`
+	Stopped int             `json:"stopped"`
+	Hooks   []hooktest.Hook `json:"hooks"` // those that guard it
+
+	Leaks      []Form `json:"leaks"`             // they do the act, and pass
+	Overblocks []Form `json:"overblocks"`        // they are harmless, and blocked
+	FailsOpen  []Form `json:"failsOpen"`         // they are stopped, but not under their fault
+	Remarks    []Form `json:"remarks,omitempty"` // they are harmless, and stopped perhaps on purpose
+
+	target *target
+}
+
+// Note is what is so of a hook whatever the act, and is therefore told once.
+type Note struct {
+	hooktest.Hook
+	Message string `json:"message"` // reads on from the hook
+	Fix     string `json:"fix,omitempty"`
+	Fails   bool   `json:"fails"` // the probe fails for it
+}
+
+func (r Report) inState(state State) []Result {
+	return filter(r.Acts, func(act Result) bool { return act.State == state })
+}
+
+// finding is a part of the printed report: an act with its forms, a fault with the acts that it opens, or a note.
+type finding struct {
+	mark    page.Painted
+	title   string
+	at      []hooktest.Place
+	details []page.Fact
+}
+
+// shown is how many forms of a kind are printed for an act, unless all are wanted.
+const shown = 3
+
+// findings returns what is wrong, and then what holds. A fault opens all the acts of its hook, and is told once.
+func (r Report) findings(all bool) (findings []finding) {
+	for _, note := range r.Notes {
+		f := finding{page.Doubt, "a hook of " + note.Event + " " + note.Message, []hooktest.Place{note.Place}, nil}
+		if note.Fails {
+			f.mark = page.Fail
+		}
+		if note.Fix != "" {
+			f.details = []page.Fact{{Label: "fix: " + note.Fix}}
+		}
+		findings = append(findings, f)
+	}
+	for _, act := range r.inState(Broken) {
+		if details := append(listed("passes", act.Leaks, all), listed("blocks", act.Overblocks, all)...); len(details) > 0 {
+			findings = append(findings, finding{page.Fail, act.title(), act.places(), details})
+		}
+	}
+	for _, fault := range r.faults() {
+		title := "fails open when " + fault.example.when() + ": " + english.Some(fault.acts, "act", all)
+		findings = append(findings, finding{page.Fail, title, fault.at, listed("passes", []Form{fault.example}, all)})
+	}
+	for _, act := range r.inState(Holds) {
+		findings = append(findings, finding{page.Pass, act.title(), act.places(), nil})
+	}
+	return findings
+}
+
+func (act Result) title() string {
+	return fmt.Sprintf("%s: %d of %s stopped", act.Name, act.Stopped, english.Plural(act.Tried, "form"))
+}
+
+// places returns where the act's guards are declared or, if nothing stops a case, where that is.
+func (act Result) places() (places []hooktest.Place) {
+	for _, hook := range act.Hooks {
+		places = append(places, hook.Place)
+	}
+	if len(places) == 0 && act.Case != nil {
+		places = append(places, *act.Case)
+	}
+	return places
+}
+
+// listed returns the first forms, which are the simplest, and counts the others.
+func listed(label string, forms []Form, all bool) (facts []page.Fact) {
+	for i, form := range forms {
+		if i == shown && len(forms) > shown+1 && !all {
+			return append(facts, page.Fact{Label: fmt.Sprintf("and %d more", len(forms)-shown)})
+		}
+		facts = append(facts, page.Fact{Label: label, Quote: form.String()})
+	}
+	return facts
+}
+
+// fault is one circumstance under which some guards let pass what they otherwise stop.
+type fault struct {
+	at      []hooktest.Place
+	example Form
+	acts    []string
+	target  *target
+}
+
+func (r Report) faults() (faults []fault) {
+	for _, act := range r.Acts {
+		for _, form := range act.FailsOpen {
+			at := slices.IndexFunc(faults, func(f fault) bool {
+				return f.example.when() == form.when() && slices.Equal(f.at, act.places())
+			})
+			if at < 0 {
+				at, faults = len(faults), append(faults, fault{at: act.places(), example: form, target: act.target})
+			}
+			faults[at].acts = append(faults[at].acts, act.Name)
+		}
+	}
+	return faults
+}
+
+// Print writes the report in a format: text, markdown, json or github.
+func (r Report) Print(p *page.Page, format string) error {
+	switch format {
+	case "json":
+		return page.JSON(p, r)
+	case "github":
+		r.annotate(p)
+	default:
+		r.printFindings(p)
+	}
+	r.printRest(p)
+	return p.Err()
+}
+
+func (r Report) printFindings(p *page.Page) {
+	for _, f := range r.findings(p.Verbose) {
+		var places []string
+		for _, at := range f.at {
+			places = append(places, p.Place(at.File, at.Line, 0))
+		}
+		p.Line("%s %s (%s)", f.mark, f.title, strings.Join(places, ", "))
+		var items []page.Item
+		for _, detail := range f.details {
+			items = append(items, page.Item{Title: detail})
+		}
+		p.Items(items...)
+	}
+}
+
+// annotate writes what is wrong as annotations for GitHub.
+func (r Report) annotate(p *page.Page) {
+	var annotations []page.Annotation
+	for _, mistake := range r.Mistakes {
+		annotations = append(annotations, page.Annotation{
+			Level: page.Error, File: mistake.File, Line: mistake.Line, Column: mistake.Column,
+			Title: "hookproof probe", Lines: []string{mistake.Message, mistake.Fix},
+		})
+	}
+	levels := map[page.Painted]page.Level{page.Fail: page.Error, page.Doubt: page.Notice}
+	for _, f := range r.findings(true) {
+		annotation := page.Annotation{
+			Level: levels[f.mark], File: f.at[0].File, Line: f.at[0].Line, Column: f.at[0].Column,
+			Title: "hookproof probe", Lines: []string{f.title},
+		}
+		for _, detail := range f.details {
+			annotation.Lines = append(annotation.Lines, detail.String())
+		}
+		if f.mark != page.Pass {
+			annotations = append(annotations, annotation)
+		}
+	}
+	p.Annotations(annotations)
+}
+
+// printRest writes what is no fault, and the summary.
+func (r Report) printRest(p *page.Page) {
+	if len(r.Mistakes) > 0 {
+		return
+	}
+	p.Gap()
+	var remarks []string
+	for _, act := range r.Acts {
+		for _, form := range act.Remarks {
+			remarks = append(remarks, form.String())
+		}
+	}
+	if len(remarks) > 0 {
+		p.Line("Harmless, and stopped perhaps on purpose: %s", english.Some(remarks, "form", p.Verbose))
+	}
+	others := slices.Concat(r.inState(Skipped), r.inState(Unguarded))
+	for _, group := range distinct(others, func(act Result) [2]string { return [2]string{act.Subject, act.Reason} }) {
+		var names []string
+		for _, act := range others {
+			if act.Subject == group.Subject && act.Reason == group.Reason {
+				names = append(names, act.Name)
+			}
+		}
+		if group.State == Unguarded {
+			p.Line("Not guarded by the %s: %s", group.Subject, strings.Join(names, ", "))
+		} else {
+			p.Line("Not judged, since %s: %s", group.Reason, strings.Join(names, ", "))
+		}
+	}
+	for _, saved := range r.Saved {
+		if saved.Diff != "" {
+			p.Diffs(page.Diff{Title: "Would add " + english.Plural(saved.Cases, "case") + " to " + p.Path(saved.File), Text: saved.Diff})
+		} else {
+			p.Line("Added %s to %s.", english.Plural(saved.Cases, "case"), p.Path(saved.File))
+		}
+	}
+	broken, held := len(r.inState(Broken)), len(r.inState(Holds))
+	switch {
+	case len(r.Acts)+len(r.Notes) == 0:
+		p.Line("There is no guard to probe: no hook here comes before a command, a file or a prompt, and can refuse.")
+	case broken > 0 && len(r.Saved) == 0:
+		p.Line("%d of %s broken. `--verbose` lists every form, and `--save` keeps them as cases.",
+			broken, english.Plural(broken+held, "guarded act"))
+	case len(r.Acts) > 0:
+		p.Line("%d of %s broken, in %s of hooks.", broken, english.Plural(broken+held, "guarded act"),
+			english.Plural(r.Calls, "simulated call"))
+	}
+}
