@@ -40,7 +40,13 @@ func TestEveryHookPassesTheDoctorAndItsCases(t *testing.T) {
 					w.Must("hookproof", "doctor", "--project", root, "--fix", "--os", "windows")
 					w.Must("hookproof", "test", "--project", root)
 				}
-				w.Must("hookproof", "doctor", "--strict", "--project", root, "--os", "darwin", "--os", "windows")
+				// No command starts a plugin's sh stop hook on every system, and both init and the doctor say so.
+				report = w.Must("hookproof", "doctor", "--project", root, "--os", "darwin", "--os", "windows").Stdout
+				if language == starter.Sh && kind == "plugin" {
+					w.Says(report, "opens scripts/stop.sh", "opens scripts/subagent-stop.sh", "0 errors, 2 warnings")
+				} else {
+					w.Omits(report, "warning HP")
+				}
 			})
 		}
 	}
