@@ -52,6 +52,7 @@ type Event struct {
 	InWorkspace bool // a plugin's hook runs from the workspace root, not from the plugin's
 	MCP         bool // it is about a call to an MCP server, and no other tool
 	LocalOnly   bool // cloud agents do not raise it
+	Sketched    bool // its payload and its reply are not described here, so nothing follows from what they lack
 	Sessionless bool // it comes apart from any conversation, so its payload lacks the host's SessionFields
 }
 

@@ -51,11 +51,28 @@ type Document struct {
 	Nested       bool // entries stand in groups: {"matcher": "…", "hooks": [entry]}
 	Versioned    bool // it has a number "version" beside "hooks"
 	StrictEvents bool // an unknown event loses the whole file, and not only its own hooks
+	Standard     bool // a comment or a trailing comma is known to lose the file
+	RefusesMark  bool // so is a byte-order mark
+	// RootKeys, if set, are all that may stand at the root of a file that is not one of settings.
+	RootKeys []string
+	// Losses, if set, returns what the host cannot use in the list of one of its events.
+	Losses func(e Event, list *jsondoc.Node) []Loss
 
 	Fields       []string          // the documented fields of an entry
 	FieldAliases map[string]string // as Host.EventAliases
 	// FailClosed is the field with which a hook that fails blocks its action, and FailClosedValue its JSON then.
 	FailClosed, FailClosedValue string
+	Background                  []string // the fields that, if true, have the host go on without waiting for the hook
+	OnWindows                   []string // the fields that replace the command there
+	// If, if set, says whether the condition in an entry's "if" lets it run for a call. In doubt it is met.
+	If func(condition, tool string, input *jsondoc.Node) (met, certain bool)
+}
+
+// Loss is a part of a hooks document that costs hooks.
+type Loss struct {
+	At         *jsondoc.Node // the part
+	Of         *jsondoc.Node // the entry, group or list that is lost; nil for the whole file
+	Cause, Fix string
 }
 
 // Matchers is a host's dialect of matchers. In each, a matcher is an unanchored regular expression.

@@ -25,6 +25,7 @@ type Answer struct {
 	Stderr     string
 
 	FailClosed bool // its entry says that a failure blocks
+	Background bool // its entry says that the host does not wait for it
 	Imported   bool // its entry is in the shape of another host
 }
 
@@ -79,6 +80,9 @@ type Slip struct {
 // Judge says what the event's host makes of an answer. It is the one place that knows the rules of replies.
 func (e Event) Judge(answer Answer) Ruling {
 	ruling := e.Host.Judge(e, answer)
+	if answer.Background && e.Blocks {
+		return Ruling{Effect: Allowed, Reply: map[string]any{}}
+	}
 	if !e.Blocks {
 		ruling.Effect = Proceeds
 	}

@@ -5,6 +5,7 @@ type Variable struct {
 	Name       string
 	Meaning    string
 	Holds      Holding
+	Value      string // if it is always the same
 	Evidence   Evidence
 	Sometimes  bool // set only in some sessions
 	PluginOnly bool // substituted in the hooks of plugins, and nowhere else
@@ -18,6 +19,7 @@ const (
 	HoldsOther Holding = iota
 	HoldsProject
 	HoldsPluginRoot
+	HoldsPluginData
 	HoldsVersion
 	HoldsSetting // something true of the machine or the window, which a replay passes on
 )

@@ -56,12 +56,30 @@ func Read(path string) (*Doc, error) { return read(path, MaxSize, MaxValues) }
 // ReadUpTo is Read for files that we write ourselves: it takes another size limit, and allows more values.
 func ReadUpTo(path string, limit int64) (*Doc, error) { return read(path, limit, maxOwnValues) }
 
+// ReadText is Read for a reader of another syntax. It refuses what Read refuses unparsed, and leaves Root nil.
+func ReadText(path string) (*Doc, error) {
+	data, err := readFile(path, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	d := &Doc{Path: path, Data: data}
+	return d, d.checkEncoding()
+}
+
 func read(path string, limit int64, maxValues int) (*Doc, error) {
+	data, err := readFile(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	return parse(path, data, maxValues)
+}
+
+func readFile(path string, limit int64) ([]byte, error) {
 	data, err := tree.ReadFile(path, limit)
 	var cause, fix string
 	switch {
 	case err == nil:
-		return parse(path, data, maxValues)
+		return data, nil
 	case errors.Is(err, tree.ErrTooLarge):
 		return nil, tooLarge(path, limit)
 	case errors.Is(err, tree.ErrNotRegular):

@@ -62,6 +62,7 @@ func Judge(hook Hook, result Result) Verdict {
 	answer := host.Answer{
 		Unfinished: result.Ending != Exited && result.Ending != Flooded,
 		Stderr:     strings.TrimSpace(string(result.Stderr)), FailClosed: hook.FailClosed, Imported: hook.Claude,
+		Background: hook.Background,
 	}
 	if result.Ending == Exited {
 		answer.ExitCode = result.ExitCode

@@ -44,6 +44,7 @@ type Hook struct {
 	Timeout    time.Duration
 	LoopLimit  int // zero if the entry has none, or NoLoopLimit
 	FailClosed bool
+	Background bool
 	Claude     bool // declared in Claude Code's shape
 }
 
@@ -149,7 +150,7 @@ func environment(hook Hook, setting Setting) []string {
 		host.HoldsVersion: cmp.Or(setting.Version, h.SampleVersion),
 	}
 	for _, variable := range h.Variables {
-		if value := values[variable.Holds]; value != "" {
+		if value := cmp.Or(variable.Value, values[variable.Holds]); value != "" {
 			environ = append(environ, variable.Name+"="+value)
 		}
 	}

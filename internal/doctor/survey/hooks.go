@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
@@ -121,6 +122,7 @@ func (s *Survey) add(source *Source) {
 	s.Sources = append(s.Sources, source)
 	source.Host, source.Events = s.Host, hookfile.Events(source.Root)
 	source.Claude = s.IsCursor() && (source.Kind.IsClaude() || source.Kind.IsPlugin() && claudeShaped(source.Events))
+	source.Losses = s.losses(source)
 	if source.NotLoaded == "" {
 		source.NotLoaded = s.rejection(source)
 	}
@@ -157,7 +159,15 @@ func (s *Survey) rejection(source *Source) string {
 	case source.Place.NeedsVersion && !source.Root.Get("version").Is(jsondoc.Number):
 		return s.Host.Name + " rejects the whole file, which has no numeric version"
 	}
-	dialect := s.Host.Document
+	dialect, doc := s.Host.Document, source.Doc
+	if dialect.Standard && len(doc.Comments)+len(doc.TrailingCommas) > 0 || dialect.RefusesMark && doc.BOM {
+		return s.Host.Name + " rejects the whole file, which is not standard JSON"
+	}
+	for _, loss := range source.Losses {
+		if loss.Of == nil {
+			return s.Host.Name + " rejects the whole file: " + loss.Cause
+		}
+	}
 	if version, ok := source.Root.Get("version").Float(); ok && dialect.Versioned && !cursor.ValidVersion(version) {
 		return "the file's version is not a positive integer"
 	}
@@ -169,12 +179,41 @@ func (s *Survey) rejection(source *Source) string {
 	return ""
 }
 
+// losses returns the parts of a document that cost hooks.
+func (s *Survey) losses(source *Source) (losses []host.Loss) {
+	dialect := s.Host.Document
+	if dialect.RootKeys != nil && !source.Place.Settings && source.Events != source.Root {
+		for _, member := range source.Root.Members() {
+			if key := member.Key; !slices.Contains(dialect.RootKeys, key.Text) {
+				losses = append(losses, host.Loss{
+					At: key, Cause: "the document has the key " + jsondoc.Quote(key.Text),
+					Fix: "remove it: only " + strings.Join(dialect.RootKeys, " and ") + " may stand there",
+				})
+			}
+		}
+	}
+	for _, list := range source.Events.Members() {
+		if event, known := s.Host.Event(list.Key.Text); known && dialect.Losses != nil {
+			losses = append(losses, dialect.Losses(event, list)...)
+		}
+	}
+	return losses
+}
+
 func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 	hook := &Hook{
 		Source: source, Node: entry.Node, Key: entry.Key, Event: entry.Event,
 		Claude: entry.Claude || source.Kind.IsClaude(),
 		Prompt: entry.Type == "prompt", Matcher: entry.Matcher, MatcherNode: entry.Field("matcher"),
-		Timeout: entry.Timeout, FailClosed: entry.FailClosed,
+		Timeout: entry.Timeout, FailClosed: entry.FailClosed, Background: entry.Background, Type: entry.Type,
+	}
+	if s.Host.Document.Nested {
+		hook.MatcherNode = entry.Group.Get("matcher")
+	}
+	for _, loss := range source.Losses {
+		if loss.Of != nil && slices.Contains([]*jsondoc.Node{entry.Node, entry.Group, entry.Group.Parent}, loss.Of) {
+			hook.Lost = loss.Cause
+		}
 	}
 	if tag := entry.Node.Get(record.Tag); tag != nil {
 		hook.MovedFrom, hook.Owner = tag.Get("plugin").Str(), tag.Get("owner").Str()
@@ -193,8 +232,13 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 	if entry.Type != "command" || entry.Command == "" || source.Claude && hook.Event == "" {
 		return hook
 	}
-	hook.Command = command.WithArgs(s.TargetOS(), entry.Command, entry.Args)
 	hook.CommandNode = entry.Node.Get("command")
+	for _, name := range s.Host.Document.OnWindows {
+		if own := entry.Node.Get(name); own.Str() != "" && s.TargetOS() == command.Windows {
+			hook.CommandNode = own
+		}
+	}
+	hook.Command = command.WithArgs(s.TargetOS(), hook.CommandNode.Text, entry.Args)
 	env := command.Env{
 		Host: s.Host, OS: s.TargetOS(), Dir: source.Dir, Home: s.Home, ProjectRoot: s.Project,
 		PluginRoot: source.PluginRoot(),

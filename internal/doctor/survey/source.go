@@ -69,6 +69,8 @@ type Source struct {
 	Link string
 	// NotLoaded says why the host would run none of its hooks, or is empty.
 	NotLoaded string
+	// Losses are the parts of the document that cost hooks, where the host's description tells them.
+	Losses []host.Loss
 	// AllowedEvents are the events of a newer Cursor that an install's receipt vouches for in this document.
 	AllowedEvents []string
 
@@ -94,17 +96,21 @@ type Hook struct {
 
 	Command     string        // with Claude's args; empty for a prompt hook and for a broken entry
 	CommandNode *jsondoc.Node // nil if there is no command
+	Type        string        // as written, or "command"
 	Prompt      bool
 	Matcher     string        // with Claude's tool names translated
 	MatcherNode *jsondoc.Node // in Claude's shape, it belongs to the group
 	Timeout     float64       // seconds; zero if not given
 	FailClosed  bool
+	Background  bool // the host does not wait for it
 
 	// MovedFrom and Owner are the plugin and the install that the entry's tag names, if our installer moved it here.
 	MovedFrom, Owner string
 	Install          string   // the root of our install that the entry belongs to, or ""
 	Loads            *Install // the install that it loads, if it is a workspaceOpen entry of ours
 
+	// Lost says why the host passes over this entry alone, or is empty.
+	Lost string
 	// Dropped says that it is in Claude Code's user file, and a hook of Cursor's has its event and its very text.
 	Dropped bool
 
@@ -125,6 +131,17 @@ func (h *Hook) Place() *jsondoc.Node {
 	return h.Node
 }
 
+// Needs says why only the host itself can run the hook, or is empty for a command and for what no host can run.
+func (h *Hook) Needs() string {
+	switch {
+	case h.Prompt:
+		return "a prompt hook needs " + h.Source.Host.Name + "'s model"
+	case h.Type != "command" && h.Source.Host.Document.Nested:
+		return "only " + h.Source.Host.Name + " can run a hook of the type " + h.Type
+	}
+	return ""
+}
+
 // LostInPlugin reports whether it is a plugin's prompt hook, and the host runs none from there.
 func (h *Hook) LostInPlugin() bool {
 	return h.Prompt && h.Source.Kind.IsPlugin() && h.Source.Host.Plugins.CommandsOnly
@@ -138,11 +155,13 @@ func (h *Hook) Fires(event host.Event, text string) (matcher.Answer, string) {
 		return matcher.No, "it is registered for " + h.Key.Text
 	case h.Source.NotLoaded != "":
 		return matcher.No, h.Source.NotLoaded
+	case h.Lost != "":
+		return matcher.No, h.Lost
 	case h.Dropped:
 		return matcher.No, "Cursor drops it for a hook of its own with the same command"
 	case h.LostInPlugin():
 		return matcher.No, h.Source.Host.Name + " runs only the command hooks of a plugin"
-	case h.Command == "" && !h.Prompt:
+	case h.Command == "" && h.Needs() == "":
 		return matcher.No, "the entry has no command"
 	}
 	return matcher.Fires(event, h.Matcher, text)

@@ -37,6 +37,7 @@ type Hook struct {
 	Matcher    string   // as the host applies it, with Claude's tool names translated
 	Timeout    float64
 	FailClosed bool
+	Background bool // the host does not wait for it
 }
 
 // Field returns a field of the entry, or else of its group.
@@ -109,8 +110,13 @@ func (h Hook) at(node *jsondoc.Node, dialect host.Document) Hook {
 			h.Args = append(h.Args, arg.Text)
 		}
 	}
-	h.Timeout, _ = h.Field("timeout").Float()
-	if field := h.Field(dialect.FailClosed); field != nil {
+	field := h.Field
+	if dialect.Nested { // there a group shares only its matcher
+		field, h.Matcher = node.Get, h.Group.Get("matcher").Str()
+	}
+	h.Timeout, _ = field("timeout").Float()
+	h.Background = slices.ContainsFunc(dialect.Background, func(name string) bool { return field(name).True() })
+	if field := field(dialect.FailClosed); field != nil {
 		h.FailClosed = field.String() == dialect.FailClosedValue
 	}
 	return h

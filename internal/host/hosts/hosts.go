@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/claude"
+	"github.com/hookproof/hookproof/internal/host/codex"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // All holds every host, the default first.
-var All = []*host.Host{cursor.Host}
+var All = []*host.Host{cursor.Host, claude.Host, codex.Host}
 
 // IDs returns the values of --host.
 func IDs() []string {

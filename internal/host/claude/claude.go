@@ -1,0 +1,91 @@
+// Package claude holds what is known about Claude Code, as data. Facts are from its documentation unless they say
+// "run", which means that the program was observed to do so. The package does no I/O.
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/nested"
+)
+
+const folder = ".claude"
+
+// Host describes Claude Code.
+var Host = host.New(host.Host{
+	ID: "claude", Name: "Claude Code", AsOf: "2026-11",
+
+	Events: events, EventAliases: nested.EventAliases, EventNeighbours: nested.EventNeighbours,
+	CommonFields:  slices.Concat(nested.CommonFields, []string{"prompt_id", "effort", "scratchpad_dir"}),
+	PayloadFields: slices.Concat(nested.PayloadFields, payloadFields),
+	ReplyFields:   slices.Concat(nested.Fields, replyFields),
+	Sample:        sample, SampleVersion: "2.1.358",
+
+	Tools: tools, ToolInputs: toolInputs, MCPPrefix: nested.MCPPrefix, MCPName: nested.MCPName,
+	ForeignTools: [][2]string{
+		{"Shell", "Bash"}, {"run_shell_command", "Bash"}, {"run_terminal_cmd", "Bash"}, {"exec_command", "Bash"},
+		{"apply_patch", "Edit"}, {"edit_file", "Edit"}, {"write_file", "Write"}, {"read_file", "Read"},
+	},
+	Actions: actions, InputOf: inputOf, Tell: nested.Tell,
+
+	Judge: replies.Judge, Refusal: nested.Refusal, MergeField: nested.MergeField,
+
+	Folder: folder, Files: files,
+	Plugins: host.Plugins{
+		Manifests: []string{".claude-plugin/plugin.json"}, Marketplaces: []string{".claude-plugin/marketplace.json"},
+		AddsHooks: true,
+	},
+	Document: host.Document{
+		Nested: true, Standard: true, Losses: shape.Losses, If: holds,
+		Fields: []string{
+			"type", "command", "args", "shell", "if", "timeout", "statusMessage", "once", "async", "asyncRewake",
+			"onFailure", "url", "headers", "allowedEnvVars", "server", "tool", "input", "prompt", "model",
+		},
+		FieldAliases: nested.FieldAliases, FailClosed: "onFailure", FailClosedValue: `"block"`,
+		Background: []string{"async", "asyncRewake"},
+	},
+	Matchers: host.Matchers{
+		Language: host.JavaScript, InLists: "_-,| ", NeedSubject: true,
+		Synonyms: map[string][]string{"Agent": {"Task"}},
+	},
+
+	Timeout: 600 * time.Second, InWorkspace: true, Variables: variables,
+})
+
+var managedFolders = map[string]string{
+	"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`,
+	"linux": "/etc/claude-code",
+}
+
+// files returns the settings. Those of MDM, of a server and of --settings are in no file that we could know.
+func files(m host.Machine) []host.File {
+	settings := func(scope host.Scope, subject string, path ...string) host.File {
+		return host.File{
+			Scope: scope, Subject: subject, Path: filepath.Join(path...), Settings: true,
+			Dir: m.Project, RunsFrom: "Claude Code runs hooks from the agent's current folder",
+		}
+	}
+	return []host.File{
+		settings(host.ScopeMachine, "managed settings", managedFolders[m.OS], "managed-settings.json"),
+		settings(host.ScopeProject, "local settings", m.Project, folder, "settings.local.json"),
+		settings(host.ScopeProject, "project settings", m.Project, folder, "settings.json"),
+		settings(host.ScopeUser, "user settings", m.Profile, "settings.json"),
+	}
+}
+
+var variables = []host.Variable{
+	{Name: "CLAUDE_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc,
+		Meaning: "The folder in which the session began."},
+	{Name: "CLAUDECODE", Value: "1", Evidence: host.Doc, Meaning: "It is 1."},
+	{Name: "CLAUDE_CODE_SESSION_ID", Evidence: host.Doc, Meaning: "Identifies the session."},
+	{Name: "CLAUDE_CODE_REMOTE", Holds: host.HoldsSetting, Evidence: host.Doc, Sometimes: true,
+		Meaning: "It is true in a session on the web."},
+	{Name: "CLAUDE_ENV_FILE", Evidence: host.Doc, Sometimes: true,
+		Meaning: "On SessionStart, Setup, CwdChanged and FileChanged, a file for exports that later commands get."},
+	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true,
+		Meaning: "The root of the hook's plugin."},
+	{Name: "CLAUDE_PLUGIN_DATA", Holds: host.HoldsPluginData, Evidence: host.Doc, PluginOnly: true,
+		Meaning: "A folder of the plugin's that outlives its updates."},
+}

@@ -1,0 +1,92 @@
+// Package codex holds what is known about Codex, as data. Facts are from its documentation and its source unless
+// they say "run", which means that the program was observed to do so.
+package codex
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hookproof/hookproof/internal/disk/tomldoc"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/nested"
+)
+
+const folder = ".codex"
+
+// Host describes Codex.
+var Host = host.New(host.Host{
+	ID: "codex", Name: "Codex", AsOf: "2026-11",
+
+	Events: events, EventAliases: nested.EventAliases, EventNeighbours: nested.EventNeighbours,
+	CommonFields: slices.Concat(nested.CommonFields, []string{"model"}), SessionFields: []string{"turn_id"},
+	Hallmarks:     []string{"turn_id"},
+	PayloadFields: slices.Concat(nested.PayloadFields, []host.Field{nested.Text("turn_id", "Identifies the turn.")}),
+	ReplyFields:   nested.Fields,
+	Sample:        sample, SampleVersion: "0.177.3",
+
+	Tools: []string{"Bash", patchTool, "spawn_agent", "update_plan"}, ToolInputs: toolInputs,
+	MCPPrefix: nested.MCPPrefix, MCPName: nested.MCPName,
+	ForeignTools: [][2]string{
+		{"Shell", "Bash"}, {"PowerShell", "Bash"}, {"Read", "Bash"}, {"Grep", "Bash"}, {"Glob", "Bash"},
+		{"Edit", patchTool}, {"Write", patchTool}, {"MultiEdit", patchTool}, {"Delete", patchTool},
+		{"Agent", "spawn_agent"}, {"Task", "spawn_agent"},
+	},
+	Actions: actions, InputOf: inputOf, Tell: nested.Tell,
+
+	Judge: replies.Judge, Refusal: nested.Refusal, MergeField: nested.MergeField,
+
+	Folder: folder, Files: files,
+	Plugins: host.Plugins{
+		Manifests:    []string{".codex-plugin/plugin.json", ".claude-plugin/plugin.json"},
+		Marketplaces: []string{".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json"},
+	},
+	Document: host.Document{
+		Nested: true, Standard: true, RefusesMark: true, RootKeys: []string{"hooks", "description"}, Losses: shape.Losses,
+		Fields: []string{
+			"type", "command", "commandWindows", "command_windows", "timeout", "statusMessage", "async",
+			"additionalContextLimit", "onFailure", "server", "tool", "input",
+		},
+		FieldAliases: nested.FieldAliases, FailClosed: "onFailure", FailClosedValue: `"block"`,
+		Background: []string{"async"}, OnWindows: []string{"commandWindows", "command_windows"},
+	},
+	Matchers: host.Matchers{
+		Language: host.Rust, InLists: "_|", NeedSubject: true,
+		Synonyms: map[string][]string{patchTool: {"Edit", "Write"}, "spawn_agent": {"Agent"}},
+	},
+
+	Shell: host.Shell{PowerShell: true}, Timeout: 600 * time.Second, InWorkspace: true, Variables: variables,
+})
+
+// files returns hooks.json and config.toml of each layer. Those of a project's subfolders are not among them.
+func files(m host.Machine) []host.File {
+	var found []host.File
+	layer := func(scope host.Scope, name, dir string) {
+		hooks := host.File{
+			Scope: scope, Subject: name + " hooks", Path: filepath.Join(dir, "hooks.json"),
+			Dir: m.Project, RunsFrom: "Codex runs hooks from the folder in which the session began",
+		}
+		config := hooks
+		config.Subject, config.Path = name+" config", filepath.Join(dir, "config.toml")
+		config.Settings, config.Read = true, tomldoc.Read
+		found = append(found, hooks, config)
+	}
+	if m.OS != "windows" {
+		layer(host.ScopeMachine, "system", "/etc/codex")
+	}
+	layer(host.ScopeProject, "project", filepath.Join(m.Project, folder))
+	layer(host.ScopeUser, "user", m.Profile)
+	return found
+}
+
+// No variable names the project (run).
+var variables = []host.Variable{
+	pluginVariable("PLUGIN_ROOT", host.HoldsPluginRoot, "The root of the hook's plugin."),
+	pluginVariable("CLAUDE_PLUGIN_ROOT", host.HoldsPluginRoot, "The same as PLUGIN_ROOT."),
+	pluginVariable("PLUGIN_DATA", host.HoldsPluginData, "A folder of the plugin's that outlives its updates."),
+	pluginVariable("CLAUDE_PLUGIN_DATA", host.HoldsPluginData, "The same as PLUGIN_DATA."),
+}
+
+func pluginVariable(name string, holds host.Holding, meaning string) host.Variable {
+	return host.Variable{Name: name, Holds: holds, Meaning: meaning, Evidence: host.Doc, PluginOnly: true}
+}
