@@ -11,12 +11,13 @@ import (
 )
 
 type testCmd struct {
-	File       []filePath `arg:"" optional:"" help:"Test files to run in place of the usual ones."`
-	Project    string     `placeholder:"DIR" help:"A project, or a plugin's or marketplace's source. By default the nearest one."`
-	Filter     string     `placeholder:"TEXT" help:"Run only the cases whose name or action holds this text."`
-	Format     string     `enum:"text,json,junit,github" default:"text" placeholder:"text|json|junit|github" help:"How to print the results."`
-	JSON       bool       `name:"json" help:"The same as --format json."`
-	AllowEvent []string   `placeholder:"NAME" help:"Accept an event of a newer Cursor in the hooks files."`
+	File []filePath `arg:"" optional:"" help:"Test files to run in place of the usual ones."`
+	hostFlag
+	Project    string   `placeholder:"DIR" help:"A project, or a plugin's or marketplace's source. By default the nearest one."`
+	Filter     string   `placeholder:"TEXT" help:"Run only the cases whose name or action holds this text."`
+	Format     string   `enum:"text,json,junit,github" default:"text" placeholder:"text|json|junit|github" help:"How to print the results."`
+	JSON       bool     `name:"json" help:"The same as --format json."`
+	AllowEvent []string `placeholder:"NAME" help:"Accept an event of a newer Cursor in the hooks files."`
 }
 
 // filePath is an argument that names a file. Unlike a plain list of texts, a list of these is not split at commas.
@@ -69,7 +70,7 @@ func (c *testCmd) options(host *Host) (hooktest.Options, error) {
 	options := hooktest.Options{
 		Options: host.doctorOptions(c.Project, "").Options, ProjectNamed: c.Project != "", Filter: c.Filter,
 	}
-	options.AllowEvents = c.AllowEvent
+	options.Host, options.AllowEvents = c.described(), c.AllowEvent
 	if c.Project == "" {
 		options.Project = hooktest.FindRoot(host.Dir, host.Home)
 	}
