@@ -96,7 +96,7 @@ func TestUsage(t *testing.T) {
 	w := scenario.New(t)
 	for _, args := range []string{
 		"--explain hp114", "--explain HP999", "--ignore nonsense", "--trace PreToolUse", "--match Shell",
-		"--project gone", "--scope project", "--host claude", "--os plan9", "--dry-run",
+		"--project gone", "--scope project", "--host vim", "--os plan9", "--dry-run",
 	} {
 		w.Run("doctor", strings.Fields(args)...)
 	}
