@@ -62,7 +62,7 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 	}
 	report, err := judge(s, tried, options)
 	if err == nil {
-		err = keepProvenEdits(ctx, options, report.Findings)
+		err = keepProvenEdits(ctx, options, report.Findings, s)
 	}
 	if event, known := options.Event(options.Trace); known && err == nil {
 		report.Trace = new(check.Trace(s, report.Findings, event, options.Match))
@@ -95,7 +95,7 @@ func runOnSystems(ctx context.Context, options Options) (diag.Report, error) {
 	report := diag.NewReport(check.RunOnSystems(surveys, ignored), options.Strict)
 	report.Host, report.Hooks = surveys[0].Host.ID, check.Hooks(surveys[0])
 	report.Versions = check.Versions(surveys[0], check.Experiments{}, options.Version)
-	return report, cmp.Or(ctx.Err(), keepProvenEdits(ctx, options, report.Findings))
+	return report, cmp.Or(ctx.Err(), keepProvenEdits(ctx, options, report.Findings, surveys...))
 }
 
 // ignored returns the test for the findings that Ignore and Skip leave out.

@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/change"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 )
 
 // Repairs is what Fix did, or in a dry run would do.
@@ -115,7 +116,7 @@ func draftFixes(ctx context.Context, options Options, place fixPlace) (d *draft,
 }
 
 // keepProvenEdits takes the edits from each finding whose repair --fix would not make, so that none is promised.
-func keepProvenEdits(ctx context.Context, options Options, findings []diag.Finding) error {
+func keepProvenEdits(ctx context.Context, options Options, findings []diag.Finding, surveys ...*survey.Survey) error {
 	for _, place := range fixPlaces(options) {
 		if !slices.ContainsFunc(findings, place.repairs) {
 			continue
@@ -124,7 +125,7 @@ func keepProvenEdits(ctx context.Context, options Options, findings []diag.Findi
 		if err != nil {
 			return err
 		}
-		_, refusals := p.sift(p.start(place))
+		_, refusals := p.sift(p.start(place, surveys...))
 		for i, f := range findings {
 			if slices.ContainsFunc(refusals, func(r refusal) bool { return sameSpot(r.finding, f) }) {
 				findings[i].Edits, findings[i].Fix = nil, cmp.Or(f.Digest.Repair, f.Fix)

@@ -45,18 +45,16 @@ func (p *prover) objectionTo(d *draft, edit diag.Edit, all []diag.Edit) error {
 		}
 		return nil
 	}
-	if p.foreign == nil {
-		p.foreign = findForeignCode(s)
-	}
-	if through := p.foreign.reaches(edit.File); through != "" {
-		return fmt.Errorf("another agent's hooks may run it too, through %s", through)
-	}
 	for _, s := range d.surveys {
 		for _, hook := range s.Hooks() {
 			if err := dependsOnOldName(hook, edit, all); err != nil {
 				return err
 			}
 		}
+	}
+	if through := p.sharedThrough(s, edit.File); through != "" {
+		return fmt.Errorf("another agent's hooks may run it too, through %s",
+			page.View{Project: s.Project, Home: s.Home}.Path(through))
 	}
 	return nil
 }

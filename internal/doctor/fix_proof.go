@@ -21,7 +21,7 @@ type prover struct {
 	ctx     context.Context
 	options Options
 	ignored func(diag.Finding) bool
-	foreign *foreignCode // nil until an edit of code needs it
+	foreign []*foreignCode // nil until an edit of code needs it
 }
 
 // A trial is a draft that has proven the repairs of some findings.
@@ -54,9 +54,9 @@ func newProver(ctx context.Context, options Options) (*prover, error) {
 	return &prover{ctx: ctx, options: options, ignored: ignored}, err
 }
 
-// start returns the draft of a place as it is on disk.
-func (p *prover) start(place fixPlace) *draft {
-	d := &draft{place: place, files: map[string]txn.File{}}
+// start returns the draft of a place as it is on disk, of which there may be surveys already.
+func (p *prover) start(place fixPlace, surveys ...*survey.Survey) *draft {
+	d := &draft{place: place, files: map[string]txn.File{}, surveys: surveys}
 	p.examine(d)
 	return d
 }
@@ -65,9 +65,10 @@ func (p *prover) start(place fixPlace) *draft {
 func (p *prover) examine(d *draft) {
 	options := p.options.Options
 	options.Drafts, d.texts = d.contents(), map[string]string{}
-	for _, options.OS = range p.options.Systems {
-		s := survey.Take(p.ctx, options)
-		d.surveys = append(d.surveys, s)
+	for _, options.OS = range p.options.Systems[len(d.surveys):] {
+		d.surveys = append(d.surveys, survey.Take(p.ctx, options))
+	}
+	for _, s := range d.surveys {
 		maps.Copy(d.texts, s.Texts())
 		for _, f := range check.Run(s, check.Experiments{}, p.ignored) {
 			if !f.Verdict && (f.Severity > diag.Info || len(f.Edits) > 0) {
