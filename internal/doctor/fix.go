@@ -98,7 +98,7 @@ func (p fixPlace) repairs(f diag.Finding) bool {
 // draftFixes makes every repair of a place that proves itself, in memory. It also says why it left the others.
 // Each round leaves fewer faults than it found, so the rounds end.
 func draftFixes(ctx context.Context, options Options, place fixPlace) (d *draft, skipped []string, err error) {
-	p, err := newProver(ctx, options)
+	p, err := newProver(ctx, options, fixBudget)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -115,13 +115,13 @@ func draftFixes(ctx context.Context, options Options, place fixPlace) (d *draft,
 	return d, skipped, ctx.Err()
 }
 
-// keepProvenEdits takes the edits from each finding whose repair --fix would not make, so that none is promised.
+// keepProvenEdits takes the edits from each finding whose repair it cannot prove, so that none is promised in vain.
 func keepProvenEdits(ctx context.Context, options Options, findings []diag.Finding, surveys ...*survey.Survey) error {
 	for _, place := range fixPlaces(options) {
 		if !slices.ContainsFunc(findings, place.repairs) {
 			continue
 		}
-		p, err := newProver(ctx, options)
+		p, err := newProver(ctx, options, plainBudget)
 		if err != nil {
 			return err
 		}

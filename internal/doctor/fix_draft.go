@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
+	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -93,6 +94,21 @@ func (d *draft) with(findings []diag.Finding) (next *draft, taken []diag.Finding
 	}
 	return next, taken, made, nil
 }
+
+// costOf estimates the work of examining the draft after some changes.
+func (d *draft) costOf(made splices) int {
+	cost := surveyCost
+	for _, hook := range d.surveys[0].Hooks() {
+		if code := hook.Script; code != nil && slices.ContainsFunc(code.Files, made.changes) {
+			for _, file := range code.Files {
+				cost += len(file.Text)
+			}
+		}
+	}
+	return cost
+}
+
+func (s splices) changes(file *script.File) bool { return s[tree.Location(file.Path)] != nil }
 
 // isDocument reports whether a file is JSON that declares hooks.
 func (d *draft) isDocument(file string) bool {

@@ -21,6 +21,7 @@ type prover struct {
 	ctx     context.Context
 	options Options
 	ignored func(diag.Finding) bool
+	budget  int            // what is left for trials
 	foreign []*foreignCode // nil until an edit of code needs it
 }
 
@@ -36,14 +37,18 @@ type refusal struct {
 	file, reason string
 }
 
+// One repair can uncover the next: an event's name, then its script's path, then that script's run bit.
+const maxChain = 8
+
+// Trials are paid for in bytes of code that must be followed again, and a flat amount for the rest of a survey.
+// A plain run has to be quick, so it tries less than --fix, and promises only what it has tried.
 const (
-	// One repair can uncover the next: an event's name, then its script's path, then that script's run bit.
-	maxChain = 8
-	// Each failed trial costs a survey, so a search among very many bad repairs is given up.
-	maxFailures = 64
+	surveyCost  = 16 << 10
+	plainBudget = 8 * surveyCost
+	fixBudget   = 1024 * surveyCost
 )
 
-func newProver(ctx context.Context, options Options) (*prover, error) {
+func newProver(ctx context.Context, options Options, budget int) (*prover, error) {
 	// No repair depends on these.
 	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true, Surroundings: true}
 	options.Skip = nil
@@ -51,21 +56,24 @@ func newProver(ctx context.Context, options Options) (*prover, error) {
 		options.Systems = []string{options.OS}
 	}
 	ignored, err := options.ignored()
-	return &prover{ctx: ctx, options: options, ignored: ignored}, err
+	return &prover{ctx: ctx, options: options, ignored: ignored, budget: budget}, err
 }
 
 // start returns the draft of a place as it is on disk, of which there may be surveys already.
 func (p *prover) start(place fixPlace, surveys ...*survey.Survey) *draft {
 	d := &draft{place: place, files: map[string]txn.File{}, surveys: surveys}
-	p.examine(d)
+	p.examine(d, nil)
 	return d
 }
 
-// examine runs the doctor on a draft.
-func (p *prover) examine(d *draft) {
+// examine runs the doctor on a draft, which may come from an earlier one.
+func (p *prover) examine(d, earlier *draft) {
 	options := p.options.Options
 	options.Drafts, d.texts = d.contents(), map[string]string{}
 	for _, options.OS = range p.options.Systems[len(d.surveys):] {
+		if earlier != nil {
+			options.Earlier = earlier.surveys[len(d.surveys)]
+		}
 		d.surveys = append(d.surveys, survey.Take(p.ctx, options))
 	}
 	for _, s := range d.surveys {
@@ -91,25 +99,18 @@ func (p *prover) sift(d *draft) (trials []trial, refusals []refusal) {
 			offered = append(offered, f)
 		}
 	}
-	failures := 0
 	for groups := [][]diag.Finding{offered}; len(groups) > 0; groups = groups[1:] {
 		group := groups[0]
 		if len(group) == 0 {
 			continue
 		}
-		proven, err := trial{}, errors.New("too many other repairs failed their trial")
-		if failures < maxFailures {
-			proven, err = p.prove(d, group)
-		}
-		switch {
+		switch proven, err := p.prove(d, group); {
 		case err == nil:
 			trials = append(trials, proven)
 			groups = append(groups, slices.DeleteFunc(slices.Clone(group), proven.repaired))
 		case len(group) == 1:
-			failures++
 			refusals = append(refusals, refusal{group[0], group[0].Edits[0].File, err.Error()})
 		default:
-			failures++
 			groups = append(groups, group[:len(group)/2], group[len(group)/2:])
 		}
 	}
@@ -151,7 +152,12 @@ func (p *prover) prove(d *draft, findings []diag.Finding) (trial, error) {
 		for i := range known {
 			known[i].move(made)
 		}
-		p.examine(next)
+		cost := d.costOf(made)
+		if cost > p.budget {
+			return t, errors.New("trying the repair would take too long")
+		}
+		p.budget -= cost
+		p.examine(next, d)
 		if d, findings = next, unknownFaults(next.faults, known); len(findings) == 0 {
 			t.result = d
 			return t, nil

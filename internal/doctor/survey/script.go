@@ -11,6 +11,10 @@ import (
 // What our own loader and wrapper do is judged by checks of their own.
 func (s *Survey) readScripts(hooks []*Hook) {
 	reader := &follow.Reader{Confine: s.machine.Confine, Drafts: s.Drafts}
+	if s.Earlier != nil {
+		reader = s.Earlier.reader.With(s.Drafts)
+	}
+	s.reader = reader
 	// Hooks differ too much in size to be shared out in advance, so each worker takes the next one.
 	queue := make(chan *Hook, len(hooks))
 	for _, hook := range hooks {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/script/follow"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/record"
@@ -51,6 +52,8 @@ type Options struct {
 
 	// Drafts lets --fix judge its edits before it writes any.
 	Drafts tree.Drafts
+	// Earlier, if set, differs only by Drafts. The code that they leave alone is not followed again.
+	Earlier *Survey
 }
 
 // Parts selects among the optional parts of a survey.
@@ -99,6 +102,7 @@ type Survey struct {
 	managed         []string // folders that an installer owns, ours or Cursor's
 	physicalProject string   // with links resolved; set if ProjectOnly
 	machine         *command.Machine
+	reader          *follow.Reader
 	subjects        map[string]bool
 	background      sync.WaitGroup // digests, git and scripts, which take longer than all the rest
 }
