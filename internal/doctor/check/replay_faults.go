@@ -29,7 +29,7 @@ var (
 		Summary: "The replayed hook exited with 2, which does not do what was meant.",
 		Explanation: "Exit 2 blocks. `sh` and Python also exit with 2 when they cannot read or parse a script, so " +
 			"such a hook blocks every action by accident. On an event that only reports what has happened, there is " +
-			"nothing to block."}
+			"nothing to block. Codex blocks only if there is text on stderr."}
 
 	runFaultCodes = []diag.Code{codeHangs, codeCrashes, codeFloods, codeLingers, codeExitTwo}
 
@@ -58,13 +58,17 @@ var (
 		Explanation: "Cursor documents `hookSpecificOutput` and `decision` only for the `PreToolUse`, `Stop` and " +
 			"`SubagentStop` hooks that it imports from Claude Code. Elsewhere, reply with the event's own fields; a " +
 			"hook for both hosts can send both shapes."}
+	codeReplyThrownAway = diag.Code{ID: "HP578", Name: "reply-void",
+		Summary: "The host throws the replayed hook's whole reply away, for a field that it has or lacks.",
+		Explanation: "Claude Code and Codex need `hookEventName` in `hookSpecificOutput`. Codex also drops a reply with " +
+			"a field that it does not know, and a refusal without a reason."}
 	codeReplyNoPlugin = diag.Code{ID: "HP575", Name: "plugin-path-invalid",
 		Summary:     "An entry of `pluginPaths` is no plugin.",
 		Explanation: "Each entry must be the absolute path of a folder that holds `.cursor-plugin/plugin.json`."}
 
 	replyFaultCodes = []diag.Code{
 		codeReplyNotJSON, codeReplyEmpty, codeReplyIgnored, codeReplyValue, codeReplyClaude, codeReplyNoPlugin,
-		codeReplyAsk,
+		codeReplyAsk, codeReplyThrownAway,
 	}
 )
 
@@ -87,7 +91,8 @@ func runFindings(trial *replay.Trial) []runFinding {
 			return f.slip.Kind == host.Unread
 		})
 		if !toldAlready {
-			lost := slip.Kind == host.Crashed || slip.Kind == host.NotJSON && len(trial.Hook.Event.Reply) > 0
+			lost := slip.Kind == host.Crashed || slip.Kind == host.Voided ||
+				slip.Kind == host.NotJSON && len(trial.Hook.Event.Reply) > 0
 			findings = append(findings, runFinding{slipFinding(trial, slip), &slip, lost})
 		}
 	}
@@ -153,6 +158,13 @@ func slipFinding(trial *replay.Trial, slip host.Slip) diag.Finding {
 		if slip.Foreign {
 			severity = diag.Info
 		}
+	case host.IdleText:
+		return codeReplyNotJSON.Infof("%s prints text that %s passes over (%s)",
+			on, event.Host, snippet(trial.Result, trial.Result.Stray()))
+	case host.MuteBlock:
+		code = codeExitTwo
+	case host.Voided:
+		code, severity = codeReplyThrownAway, errorIfBlocked(trial)
 	case host.Idle:
 		severity = diag.Info
 	case host.BadValue:

@@ -202,7 +202,7 @@ func (h scriptedHook) renameField(old, name string) []diag.Edit {
 			}
 		}
 	}
-	return rename(places, old, name)
+	return rename(places, host.Leaf(old), host.Leaf(name))
 }
 
 // scriptFaults counts the warnings that come from reading scripts.

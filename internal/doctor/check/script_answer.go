@@ -53,9 +53,9 @@ func (h scriptedHook) repliesOf(output *script.Output, exitCode int) []possibleR
 				if _, made := answer.Reply[outer].(map[string]any); !made {
 					answer.Reply[outer] = map[string]any{}
 				}
-				answer.Reply[outer].(map[string]any)[inner] = chosenValue(f, choice)
+				answer.Reply[outer].(map[string]any)[inner] = h.chosenValue(f, choice)
 			} else if answer.Reply[f.Name] == nil {
-				answer.Reply[f.Name] = chosenValue(f, choice)
+				answer.Reply[f.Name] = h.chosenValue(f, choice)
 			}
 		}
 		replies[choice] = possibleReply{h.event.Judge(answer), output, choice, answer, host.Flatten(answer.Reply)}
@@ -69,12 +69,14 @@ func (h scriptedHook) answer(exitCode int) host.Answer {
 }
 
 // chosenValue returns one of the values of a field that decides. Of any other, the text that says most is enough.
-func chosenValue(f script.Field, choice int) any {
-	if len(f.Values) == 0 || f.Varies && !host.Decides(f.Name) {
+func (h scriptedHook) chosenValue(f script.Field, choice int) any {
+	switch {
+	case len(f.Values) == 0, f.Varies && !host.Decides(f.Name):
 		return host.Unknown{}
-	}
-	if host.Decides(f.Name) {
+	case host.Decides(f.Name):
 		return valueOf(f.Values[choice%len(f.Values)])
+	case slices.ContainsFunc(f.Values, func(value script.Literal) bool { return value.Text == h.event.Name }):
+		return h.event.Name // a script for several events names the one that it answers
 	}
 	return valueOf(slices.MaxFunc(f.Values, func(a, b script.Literal) int { return len(a.Text) - len(b.Text) }))
 }

@@ -17,18 +17,26 @@ var (
 		Explanation: "On the events with `permission`, stdout must be one JSON object. Send progress to stderr, and " +
 			"put a message into `user_message` or `agent_message`."}
 	codeTextLost = diag.Code{ID: "HP731", Name: "text-is-lost",
-		Summary: "A script prints text for the agent, and Cursor drops it.",
-		Explanation: "Claude Code adds a hook's plain output to the context. Cursor reads only JSON: put the text into " +
-			"`additional_context`, or on `stop` into `followup_message`. Text beside a reply spoils that reply too."}
+		Summary: "A script prints text for the agent, and the host drops it.",
+		Explanation: "Cursor reads only JSON: put the text into `additional_context`, or on `stop` into " +
+			"`followup_message`. Claude Code and Codex add plain output to the context at the start of a session and on a " +
+			"prompt; after a tool they need `additionalContext`. Text beside a reply spoils that reply too."}
 	codeExitOne = diag.Code{ID: "HP732", Name: "exit-does-not-block",
 		Summary: "A script means to block, and exits with a code that lets the action go on.",
-		Explanation: "Only exit code 2 blocks. After any other but 0, Cursor drops the reply, a `deny` too, unless the " +
-			"entry has `failClosed`."}
+		Explanation: "Only exit code 2 blocks. After any other but 0, Cursor and Codex drop the reply, a `deny` too, " +
+			"and the action goes on unless the entry fails closed."}
+	codeExitMute = diag.Code{ID: "HP733", Name: "exit-needs-stderr",
+		Summary: "A script exits with 2 and prints nothing to stderr, so Codex does not block.",
+		Explanation: "Codex takes the reason from stderr, and without one counts the hook as failed, whatever stands on " +
+			"stdout. Exit code 2 with the reason on stderr blocks in Cursor and Claude Code too."}
 
-	printCheck = Check{Codes: []diag.Code{codeTextBlocks, codeTextLost, codeExitOne}, Run: eachScript(func(h scriptedHook) {
-		checkText(h)
-		checkExits(h)
-	})}
+	printCheck = Check{
+		Codes: []diag.Code{codeTextBlocks, codeTextLost, codeExitOne, codeExitMute},
+		Run: eachScript(func(h scriptedHook) {
+			checkText(h)
+			checkExits(h)
+		}),
+	}
 )
 
 func checkText(h scriptedHook) {
@@ -50,6 +58,7 @@ func checkText(h scriptedHook) {
 			f = codeTextBlocks.Warnf("this text is not JSON, so %s blocks the action whenever it is printed", h.event.Name).
 				WithFix("print it to stderr, or put it into a JSON reply")
 		case h.spoilsReply(output):
+			lost.Kind = host.NotJSON
 			f = codeTextLost.Warnf("with this text beside it the reply is not JSON, so %s drops the reply", h.event.Host).
 				WithFix("print the text to stderr")
 		case lost.Fix != "" && h.isForTheAgent(output, lost):
@@ -136,9 +145,10 @@ func says(outputs []*script.Output, pattern *regexp.Regexp) bool {
 
 func checkExits(h scriptedHook) {
 	for _, exit := range h.Exits {
-		if exit.Code <= 0 || exit.OnError || h.event.Judge(h.answer(exit.Code)).Effect != host.Allowed {
+		if exit.Code <= 0 || exit.OnError {
 			continue
 		}
+		ruling := h.event.Judge(h.answer(exit.Code))
 		// What is printed on the way to every exit, such as a banner, says nothing about this one.
 		own := slices.DeleteFunc(slices.Clone(exit.Must), func(output *script.Output) bool {
 			return slices.ContainsFunc(h.Exits, func(other script.Exit) bool {
@@ -146,16 +156,35 @@ func checkExits(h scriptedHook) {
 			})
 		})
 		switch {
+		case len(ruling.Slips) > 0 && ruling.Slips[0].Kind == host.MuteBlock:
+			if slip := ruling.Slips[0]; !ruling.Effect.Stops() && h.isMute(exit, own) {
+				h.reportSlip(slip, exit.Place, codeExitMute.Warnf("this %s", slip.Cause).WithFix("%s", slip.Fix))
+			}
+		case ruling.Effect != host.Allowed:
 		case slices.ContainsFunc(own, func(output *script.Output) bool { return h.replyStops(output, exit.Code) }):
 		case slices.ContainsFunc(own, refuses):
 			h.report(exit.Place, codeExitOne.Warnf(
 				"after exit code %d %s drops the reply and lets the action go on, so this guard never blocks here",
-				exit.Code, h.event.Host).WithFix("exit with 0 after the reply, or with 2"))
+				exit.Code, h.event.Host).WithFix("exit with 0 after the reply; or %s", host.BlockEverywhere))
 		case says(own, guess.SaysBlocked.Pattern()),
 			len(h.event.Permissions) > 0 && !h.isGuard() && says(own, anyWord()) &&
 				!says(own, guess.GivesUp.Pattern()):
 			h.report(exit.Place, codeExitOne.Warnf(
-				"exit code %d lets the action go on, so this guard never blocks here", exit.Code).WithFix("exit with 2"))
+				"exit code %d lets the action go on, so this guard never blocks here", exit.Code).
+				WithFix("%s", host.BlockEverywhere))
 		}
 	}
+}
+
+// isMute reports whether nothing reaches stderr before an exit. Own is what is printed on the way to it alone.
+func (h scriptedHook) isMute(exit script.Exit, own []*script.Output) bool {
+	switch {
+	case slices.ContainsFunc(exit.May, func(output *script.Output) bool { return output.Stderr }):
+		return false
+	case says(own, anyWord()), slices.ContainsFunc(own, refuses): // it gives its reason on stdout
+		return true
+	}
+	// A program that has failed, a logger, or code that was not read may have said why.
+	return len(h.Gaps) == 0 && !slices.ContainsFunc([]string{"warn", "warning", "error"}, h.Mentions) &&
+		!slices.ContainsFunc(exit.May, func(output *script.Output) bool { return output.Form == script.UnknownForm })
 }

@@ -11,9 +11,10 @@ import (
 
 var (
 	codeReplyMisnamed = diag.Code{ID: "HP720", Name: "reply-field-misnamed",
-		Summary: "A script's reply has a field under a name that Cursor does not read.",
+		Summary: "A script's reply has a field under a name, or at a level, that the host does not read.",
 		Explanation: "Cursor reads `user_message`, not `userMessage`, and `continue` rather than `permission` on a " +
-			"prompt. A script that also sends the right name is left alone. `--fix` corrects a name that differs only " +
+			"prompt. Claude Code and Codex read `permissionDecision` and `additionalContext` only inside " +
+			"`hookSpecificOutput`. A script that also sends the right name is left alone. `--fix` corrects a name that differs only " +
 			"in its spelling."}
 	codeReplyUnread = diag.Code{ID: "HP721", Name: "reply-not-read",
 		Summary: "A script replies with a field that only other events read.",
@@ -21,12 +22,17 @@ var (
 			"or on `stop`. The finding names the events that would take the reply."}
 	codeAskIgnored = diag.Code{ID: "HP722", Name: "reply-asks-in-vain",
 		Summary: "A script replies `ask` on an event that does not ask.",
-		Explanation: "Only `beforeShellExecution` and `beforeMCPExecution` ask the user. On `preToolUse` the action " +
-			"goes on, and on `subagentStart` it is denied."}
+		Explanation: "In Cursor only `beforeShellExecution` and `beforeMCPExecution` ask the user: on `preToolUse` the " +
+			"action goes on, and on `subagentStart` it is denied. Codex never asks, and the action goes on."}
 	codePermissionValue = diag.Code{ID: "HP723", Name: "reply-value-invalid",
-		Summary: "A script replies with a `permission` that is outside the event's schema.",
+		Summary: "A script replies with a decision that is outside the event's schema.",
 		Explanation: "Cursor blocks the action for such a reply, so `\"permission\": \"approve\"` does the opposite of " +
-			"what it says."}
+			"what it says. Claude Code and Codex throw the reply away, so `\"permissionDecision\": \"block\"` blocks nothing."}
+	codeReplyVoided = diag.Code{ID: "HP724", Name: "reply-thrown-away",
+		Summary: "The host throws a script's whole reply away, for a field that it has or lacks.",
+		Explanation: "Claude Code and Codex need `hookEventName` in `hookSpecificOutput`. Codex also drops a reply with " +
+			"a field that it does not know, such as Cursor's `permission`, and a refusal without a reason. The action " +
+			"then goes on. Exit code 2 with the reason on stderr blocks in all three."}
 
 	codeClaudeReply = diag.Code{ID: "HP712", Name: "claude-reply-unsure",
 		Summary: "A guard refuses only in Claude Code's words, where Cursor is not known to read them.",
@@ -34,15 +40,17 @@ var (
 			"and `SubagentStop`, in hooks of Claude Code's shape. Whether it reads them anywhere else is not established."}
 
 	replyCheck = Check{
-		Codes: []diag.Code{codeReplyMisnamed, codeReplyUnread, codeAskIgnored, codePermissionValue, codeClaudeReply},
-		Run:   eachScript(checkReplies),
+		Codes: []diag.Code{
+			codeReplyMisnamed, codeReplyUnread, codeAskIgnored, codePermissionValue, codeReplyVoided, codeClaudeReply,
+		},
+		Run: eachScript(checkReplies),
 	}
 )
 
 // replyCodes has the code of each slip that reading can tell. The others need a run.
 var replyCodes = map[host.SlipKind]diag.Code{
 	host.Misnamed: codeReplyMisnamed, host.WrongEvent: codeReplyUnread, host.AsksInVain: codeAskIgnored,
-	host.BadValue: codePermissionValue, host.Unsure: codeClaudeReply,
+	host.BadValue: codePermissionValue, host.Unsure: codeClaudeReply, host.Voided: codeReplyVoided,
 }
 
 // checkReplies has the host judge each reply that the script may print.
@@ -63,7 +71,7 @@ func checkReplies(h scriptedHook) {
 			case slip.Kind == host.Unsure:
 				f.Severity = diag.Info
 			case slip.Kind == host.Misnamed && !host.Decides(slip.Field):
-				if isRespelt(slip) {
+				if host.SameName(slip.Field, slip.Meant) {
 					f.Edits = h.renameField(slip.Field, slip.Meant)
 				}
 			case !at.Inline() && !slices.Contains(h.Scripts, at.File):
@@ -74,8 +82,10 @@ func checkReplies(h scriptedHook) {
 	}
 }
 
-// isRespelt reports whether a field differs from the right one only in its spelling.
-func isRespelt(slip host.Slip) bool { return host.SameName(slip.Field, slip.Meant) }
+// isRespelt reports whether a field differs from the right one only in its spelling, or in where it stands.
+func isRespelt(slip host.Slip) bool {
+	return host.SameName(host.Leaf(slip.Field), host.Leaf(slip.Meant))
+}
 
 // excuses reports whether the rest of the script makes a slip in one of its replies harmless, or uncertain.
 func (h scriptedHook) excuses(reply possibleReply, slip host.Slip) bool {
@@ -85,7 +95,13 @@ func (h scriptedHook) excuses(reply possibleReply, slip host.Slip) bool {
 		return true
 	case slip.Kind == host.BadValue:
 		// Reading does not tell the type of a value, and an empty one is a variable that was not followed.
-		return slip.Field != "permission" || reply.fields[slip.Field] == ""
+		text, _ := reply.fields[slip.Field].(string)
+		return text == "" || !h.isOneOfAFew(slip.Field)
+	case slip.Kind == host.Voided:
+		// Reading joins the fields of several ways into one reply, so two of them need not meet.
+		mayHaveIt := slip.Meant != "" && (reply.output.Open || reply.fields[slip.Meant] == "")
+		return slip.Beside != "" || mayHaveIt || reply.fields[slip.Field] == "" ||
+			refuses(reply.output) && h.blocksAnyway(reply.output)
 	case slip.Kind == host.Unsure:
 		return !host.Refuses(slip.Field, reply.fields[slip.Field]) || h.event.Refusal() == "" || h.refusesSurely()
 	case slip.Kind == host.AsksInVain:
@@ -96,6 +112,11 @@ func (h scriptedHook) excuses(reply possibleReply, slip host.Slip) bool {
 		return h.refusesSurely()
 	}
 	return host.IsMessage(slip.Field) && !isRespelt(slip) && h.isMereRemark(reply, slip)
+}
+
+// isOneOfAFew reports whether the event lists all the values that a field of its reply may hold.
+func (h scriptedHook) isOneOfAFew(path string) bool {
+	return slices.ContainsFunc(h.event.ReplyFields(), func(f host.Field) bool { return f.Name == path && f.Values != nil })
 }
 
 // isForOtherEvent reports whether the script is registered for another event too, on which the field does its job.
@@ -120,7 +141,11 @@ func (h scriptedHook) isForOtherHost(slip host.Slip) bool {
 		return false
 	case slip.Kind == host.AsksInVain:
 		return !h.hook.Claude && h.replies("permission")
-	case slip.Kind == host.Misnamed && h.replies(slip.Meant, "hookSpecificOutput"):
+	case slip.Kind == host.Voided: // the script may tell the hosts apart, and give this one a reply of its own
+		return slices.ContainsFunc(h.possibleReplies(), func(other possibleReply) bool {
+			return len(other.Slips) == 0 && len(other.Reply) > 0 && (other.Effect.Stops() || !h.isGuard())
+		})
+	case slip.Kind == host.Misnamed && (h.replies(slip.Meant) || h.pass.IsCursor() && h.replies("hookSpecificOutput")):
 		return true
 	}
 	return h.servesClaude() && !isRespelt(slip)

@@ -6,7 +6,7 @@ import (
 )
 
 // replies are Claude Code's rules for exit codes and output (doc). golden/conformance holds those that bear on a
-// tool call or a prompt to the real program. Its Host takes replies.Judge, and nested.Refusal, MergeField and Fields.
+// tool call or a prompt to the real program.
 var replies = nested.Rules{
 	AnyExitCode: true,
 	TextIsTold:  []string{"SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PostModelSwitch"},

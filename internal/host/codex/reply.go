@@ -8,7 +8,7 @@ import (
 )
 
 // replies are Codex's rules for exit codes and output (doc, source). golden/conformance holds those that bear on a
-// tool call or a prompt to the real program. Its Host takes replies.Judge, and nested.Refusal, MergeField and Fields.
+// tool call or a prompt to the real program.
 var replies = nested.Rules{
 	NeedsStderr: true, Strict: true,
 	TextIsTold:    []string{"SessionStart", "SubagentStart", "UserPromptSubmit"},

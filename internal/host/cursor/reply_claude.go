@@ -72,9 +72,12 @@ func claudeSlips(e host.Event, a host.Answer, fields map[string]any) (slips []ho
 	for _, path := range []string{claudeDecision, "decision", claudeObject, "permissionDecision", "systemMessage"} {
 		top, _, _ := strings.Cut(path, ".")
 		if fields[path] != nil && fields[top] != nil && slices.Contains(told, top) {
-			own := cmp.Or(e.Refusal(), "with the fields that `hookproof events "+e.Name+"` shows")
+			fix := "reply " + cmp.Or(e.Refusal(), "with the fields that `hookproof events "+e.Name+"` shows") + " too"
+			if value := fields[path]; e.Blocks && host.Refuses(path, value) && value != "ask" {
+				fix = host.BlockEverywhere // Codex throws away a reply in both shapes
+			}
 			return []host.Slip{{
-				Kind: host.Unsure, Field: path, Foreign: true, Fix: "reply " + own + " too",
+				Kind: host.Unsure, Field: path, Foreign: true, Fix: fix,
 				Cause: "is not known to read " + path + ", which is in Claude Code's shape",
 			}}, told
 		}

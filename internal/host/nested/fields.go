@@ -62,7 +62,7 @@ func Refusal(e host.Event) string {
 		return example(e, `"decision": {"behavior": "deny"}`)
 	case !e.Blocks && !e.Loops:
 		return ""
-	case Reads(e, Decision):
+	case Reads(e, Decision), e.Sketched:
 		return `{"decision": "block", "reason": "…"}`
 	}
 	return `{"continue": false}`

@@ -52,9 +52,7 @@ func (rules Rules) Judge(e host.Event, a host.Answer) host.Ruling {
 }
 
 // heedsExit reports whether exit code 2 does something: it blocks, or hands stderr to the agent.
-func heedsExit(e host.Event) bool {
-	return Reads(e, Decision) || (e.Blocks || e.Loops) && !Reads(e, Verdict)
-}
+func heedsExit(e host.Event) bool { return Reads(e, Decision) || e.Blocks && e.Sketched }
 
 // refuse makes a ruling say that the hook blocked, as a reply would have said it.
 func refuse(e host.Event, r host.Ruling, why string) host.Ruling {
@@ -144,6 +142,9 @@ func (rules Rules) readReply(e host.Event, a host.Answer, r *host.Ruling) bool {
 
 // accepts reports whether a field belongs in a reply to the event.
 func accepts(e host.Event, path string) bool {
+	if e.Sketched {
+		return true
+	}
 	if path == Specific || path == EventName {
 		return slices.ContainsFunc(e.Reply, func(own string) bool { return strings.HasPrefix(own, Specific+".") })
 	}
@@ -228,12 +229,7 @@ func isForeign(path string) bool {
 
 // notRead explains the fields that the event does not know.
 func notRead(e host.Event, unknown []string, fields map[string]any) (slips []host.Slip) {
-	if len(e.Reply) == 0 {
-		return nil // what it reads is not established
-	}
-	if !Reads(e, ToUser) {
-		e.Reply = append(slices.Clip(e.Reply), ToUser)
-	}
+	e.Reply = append(slices.Clip(e.Reply), ToUser)
 	for _, path := range unknown {
 		if path == Specific || host.Leaf(path) == host.Leaf(EventName) {
 			continue // they say nothing by themselves

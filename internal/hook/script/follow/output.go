@@ -60,7 +60,7 @@ type outputKey struct {
 const maxOutputs = 1000
 
 func (e *evaluator) noteOutput(output *script.Output, certainly bool) {
-	if output.Form == script.UnknownForm && (output.Stderr || output.Text == "") {
+	if output.Form == script.UnknownForm && output.Text == "" {
 		return
 	}
 	if output.Form == script.Prose && e.mayBeInReply() {
@@ -144,7 +144,7 @@ func (e *evaluator) describeReply(v *value) *script.Output {
 	if v.kind != object {
 		return &script.Output{Text: "…"}
 	}
-	output := &script.Output{Form: script.Reply, Open: v.open}
+	output := &script.Output{Form: script.Reply}
 	e.addFields(output, "", v)
 	return output
 }
@@ -152,6 +152,7 @@ func (e *evaluator) describeReply(v *value) *script.Output {
 // addFields adds the members of a reply, and those of the objects directly in it.
 func (e *evaluator) addFields(output *script.Output, prefix string, reply *value) {
 	e.spend(len(reply.members.names))
+	output.Open = output.Open || reply.open
 	for _, name := range reply.members.names {
 		c := reply.members.cells[name]
 		if c.value.kind == null {
