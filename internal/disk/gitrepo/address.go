@@ -6,12 +6,11 @@ import (
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
-// address is a URL in pieces that keep their separators, so that they add up to it.
+// address is a URL in pieces that keep their separators. It has no query, which may hold a token.
 type address struct {
 	scheme   string // "https://"; empty for an scp-like address or a path
 	user     string // "name:password@"
 	place    string // host and path
-	query    string // "?token=…"
 	fragment string // "#ref"
 }
 
@@ -28,7 +27,7 @@ func split(s string) address {
 		s, a.fragment = s[:i], s[i:]
 	}
 	if i := strings.IndexByte(s, '?'); i >= 0 && a.scheme != "" && a.scheme != "file://" {
-		s, a.query = s[:i], s[i:]
+		s = s[:i]
 	}
 	a.place = s
 	return a

@@ -63,7 +63,7 @@ func matchIgnoreRules(ctx context.Context, git program, lists ...[]string) (map[
 		}
 	}
 	git = git.setting("GIT_FLUSH=0")
-	err := git.stream(ctx, streams{in: &in, out: &out}, "check-ignore", "--no-index", "--stdin", "-z")
+	err := git.stream(ctx, &in, &out, "check-ignore", "--no-index", "--stdin", "-z")
 	matched := map[string]bool{}
 	for _, record := range records(out.String()) {
 		matched[strings.TrimPrefix(record, "./")] = true

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,13 +84,13 @@ func create(ctx context.Context, git program) error {
 	if err := git.run(ctx, "init", "--quiet", "--template="); err != nil {
 		return err
 	}
-	dir := filepath.Join(git.dir, ".git")
-	return errors.Join(
-		git.run(ctx, "config", "core.autocrlf", "false"),
-		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: "+branch+"\n"), 0o644),
-		os.MkdirAll(filepath.Join(dir, "info"), 0o755),
-		os.WriteFile(filepath.Join(dir, "info", "attributes"), []byte(noConversion), 0o644),
-	)
+	return errors.Join(forbidConversion(git), git.run(ctx, "config", "core.autocrlf", "false"),
+		os.WriteFile(filepath.Join(git.dir, ".git", "HEAD"), []byte("ref: "+branch+"\n"), 0o644))
+}
+
+func forbidConversion(git program) error {
+	info := filepath.Join(git.dir, ".git", "info")
+	return cmp.Or(os.MkdirAll(info, 0o755), os.WriteFile(filepath.Join(info, "attributes"), []byte(noConversion), 0o644))
 }
 
 // inherit copies the history of previous, so that a clone of it can fast-forward.
@@ -120,7 +121,7 @@ func importFiles(ctx context.Context, git program, files []tree.Entry, message s
 		_ = in.Close()
 		written <- err
 	}()
-	err := git.stream(ctx, streams{in: pipe}, "fast-import", "--quiet", "--done")
+	err := git.stream(ctx, pipe, nil, "fast-import", "--quiet", "--done")
 	_ = pipe.Close()
 	if cause := <-written; cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
 		return cause

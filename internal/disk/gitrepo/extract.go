@@ -1,18 +1,14 @@
 package gitrepo
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 )
@@ -21,55 +17,58 @@ const maxLink = 4096
 
 const lfsPointer = "version https://git-lfs.github.com/spec/"
 
-// extract writes the commit's blobs into git's folder. A checkout would convert them.
+// extract has git write the commit's files, with no conversion. Git writes a link as a text file,
+// and links are made last, so nothing is written through one.
 func (f *Fetched) extract(ctx context.Context, git program) error {
 	objects, err := listCommit(ctx, git, f.Commit)
-	if err != nil {
+	if err := cmp.Or(err, checkObjects(objects), forbidConversion(git)); err != nil {
 		return err
 	}
-	if err := checkObjects(objects); err != nil {
+	git = git.with("--work-tree=.", "-c", "core.symlinks=false")
+	if err := git.run(ctx, "read-tree", f.Commit); err != nil {
 		return err
 	}
-	// Every folder exists before the first link does, so nothing is written through one.
-	var blobs []object
-	var ids bytes.Buffer
-	for _, o := range objects {
-		folder := path.Dir(o.path)
-		if o.mode == modeSubmodule {
-			folder = o.path
-			f.warn(o, "is a submodule, which is not fetched: "+
-				"clone with --recurse-submodules and install from that folder")
-		} else {
-			blobs = append(blobs, o)
-			ids.WriteString(o.id + "\n")
-		}
-		if err := os.MkdirAll(filepath.Join(git.dir, folder), 0o755); err != nil {
-			return err
-		}
+	if err := git.run(ctx, "checkout-index", "--all"); says(err, "already exists") {
+		return fmt.Errorf("two of its files have the same name on this file system: %w", err)
+	} else if err != nil {
+		return err
 	}
+	return f.complete(git.dir, objects)
+}
 
-	pipe, out := io.Pipe()
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		out.CloseWithError(git.stream(ctx, streams{in: &ids, out: out}, "cat-file", "--batch", "--buffer"))
-	}()
-	defer func() { _ = pipe.Close(); <-ended }()
-	batch := bufio.NewReaderSize(pipe, 64<<10)
-	f.Executable = map[string]bool{}
-	for _, o := range blobs {
+// complete notes the run bits and what the files lack, and then makes the links.
+func (f *Fetched) complete(dir string, objects []object) error {
+	f.Executable = Index{}
+	links := map[object][]byte{}
+	for _, o := range objects {
 		if o.mode == modeExecutable {
 			f.Executable[o.path] = true
 		}
-		warning, err := extractBlob(batch, o, filepath.Join(git.dir, o.path))
-		if errors.Is(err, fs.ErrExist) {
-			return fmt.Errorf("%q and another of its files have the same name on this file system", o.path)
+		if o.mode == modeSubmodule {
+			f.warn(o, "is a submodule, which is not fetched: "+
+				"clone with --recurse-submodules and install from that folder")
+		} else if o.mode == modeLink || o.size < 1024 {
+			content, err := os.ReadFile(filepath.Join(dir, o.path))
+			switch {
+			case err != nil:
+				return err
+			case o.mode == modeLink:
+				links[o] = content
+			case bytes.HasPrefix(content, []byte(lfsPointer)):
+				f.warn(o, "is a Git LFS pointer, not the file itself: clone with git-lfs and install from that folder")
+			}
+		}
+	}
+	for o, target := range links {
+		location := filepath.Join(dir, o.path)
+		err := cmp.Or(os.Remove(location), os.Symlink(filepath.FromSlash(string(target)), location))
+		if err != nil && runtime.GOOS == "windows" {
+			f.warn(o, "is a link, which this account may not create; "+
+				"the file holds the link's target instead: turn on Developer Mode")
+			err = os.WriteFile(location, target, 0o644)
 		}
 		if err != nil {
 			return err
-		}
-		if warning != "" {
-			f.warn(o, warning)
 		}
 	}
 	return nil
@@ -101,45 +100,4 @@ func checkObjects(objects []object) error {
 		}
 	}
 	return nil
-}
-
-// extractBlob writes the next blob of a batch to a new file or link.
-func extractBlob(batch *bufio.Reader, o object, location string) (warning string, err error) {
-	header, err := batch.ReadString('\n')
-	if err != nil {
-		return "", err
-	}
-	if header != fmt.Sprintf("%s blob %d\n", o.id, o.size) {
-		return "", fmt.Errorf("the content of %q is missing", o.path)
-	}
-	start, err := batch.Peek(int(min(o.size, maxLink)))
-	if err != nil {
-		return "", err
-	}
-	if o.mode == modeLink {
-		err := os.Symlink(filepath.FromSlash(string(start)), location)
-		if err == nil {
-			_, err = batch.Discard(len(start) + 1)
-			return "", err
-		}
-		if runtime.GOOS != "windows" {
-			return "", err
-		}
-		warning = "is a link, which this account may not create; " +
-			"the file holds the link's target instead: turn on Developer Mode"
-	} else if o.size < 1024 && strings.HasPrefix(string(start), lfsPointer) {
-		warning = "is a Git LFS pointer, not the file itself: clone with git-lfs and install from that folder"
-	}
-	mode := fs.FileMode(0o644)
-	if o.mode == modeExecutable {
-		mode = 0o755
-	}
-	file, err := os.OpenFile(location, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return "", err
-	}
-	if _, err = io.CopyN(file, batch, o.size); err == nil {
-		_, err = batch.Discard(1)
-	}
-	return warning, errors.Join(err, file.Close())
 }

@@ -1,13 +1,13 @@
 package gitrepo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -19,11 +19,13 @@ type Fetched struct {
 	Warnings []string // what the files lack: submodules, LFS content, links
 
 	// Executable holds the slash paths that have the run bit, which Windows cannot show on disk.
-	Executable map[string]bool
+	Executable Index
 }
 
 // ErrNoRef says that a repository lacks the branch or tag that was asked for.
 var ErrNoRef = errors.New("it has no branch or tag")
+
+const checkURL = "Check the URL, and that `git ls-remote` can read it."
 
 // fetchedRef is where the scratch repository keeps what was asked for.
 const fetchedRef = "refs/hookproof/source"
@@ -31,35 +33,24 @@ const fetchedRef = "refs/hookproof/source"
 // Fetch writes the files of a remote's branch, tag or commit into the empty
 // folder dir, exactly as its blobs hold them, and leaves no repository behind.
 func (g Git) Fetch(ctx context.Context, remote Remote, dir string) (fetched Fetched, err error) {
-	if err := remote.check(); err != nil {
-		return Fetched{}, err
-	}
-	patience, err := g.patience()
-	if err != nil {
-		return Fetched{}, err
-	}
-	git, err := g.asUser(dir)
-	if err != nil {
-		return Fetched{}, err
-	}
-	git = git.with("--git-dir=.git")
-	if err := requireEmpty(dir); err != nil {
+	git, errRemote := g.toward(remote, dir)
+	local, errLocal := g.isolated(dir)
+	if err := cmp.Or(errRemote, errLocal, requireEmpty(dir)); err != nil {
 		return Fetched{}, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(filepath.Join(dir, ".git"))) }()
 
-	fetched.Commit, err = g.download(ctx, git, remote, patience, "sha1")
+	fetched.Commit, err = download(ctx, git, remote, "sha1")
 	if says(err, "mismatched algorithms") {
-		fetched.Commit, err = g.download(ctx, git, remote, patience, "sha256")
-	}
-	if failed(err) {
-		err = advice.Fixable(err, "Check the URL, and that `git ls-remote` can read it.")
+		fetched.Commit, err = download(ctx, git, remote, "sha256")
 	}
 	if err == nil {
 		heads, _ := os.ReadFile(filepath.Join(dir, ".git", "FETCH_HEAD"))
 		byID := isCommitID(remote.Ref) && strings.HasPrefix(fetched.Commit, strings.ToLower(remote.Ref))
 		fetched.Pinned = byID || strings.Contains(string(heads), "\ttag '")
-		err = fetched.extract(ctx, git)
+		err = fetched.extract(ctx, local)
+	} else if failed(err) {
+		err = advice.Fixable(err, checkURL)
 	}
 	if err != nil {
 		return Fetched{}, fmt.Errorf("cannot fetch %s: %w", remote, err)
@@ -68,9 +59,7 @@ func (g Git) Fetch(ctx context.Context, remote Remote, dir string) (fetched Fetc
 }
 
 // download makes a new repository, brings the remote's ref into it and returns its commit.
-func (g Git) download(
-	ctx context.Context, git program, remote Remote, patience time.Duration, hash string,
-) (string, error) {
+func download(ctx context.Context, git program, remote Remote, hash string) (string, error) {
 	if err := os.RemoveAll(filepath.Join(git.dir, ".git")); err != nil {
 		return "", err
 	}
@@ -79,8 +68,7 @@ func (g Git) download(
 	}
 	fetch := func(args ...string) error {
 		args = append([]string{"fetch", "--progress", "--no-tags", "--no-recurse-submodules"}, args...)
-		to := streams{progress: g.Progress, url: remote.URL}
-		return git.with("-c", "fetch.unpackLimit=1").streamWatched(ctx, patience, to, args...)
+		return git.with("-c", "fetch.unpackLimit=1").streamWatched(ctx, nil, args...)
 	}
 
 	name, refspec := fetchedRef, "+HEAD:"+fetchedRef

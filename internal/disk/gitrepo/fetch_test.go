@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -21,8 +22,10 @@ func TestFetchGivesTheBlobsWhateverTheUserConfigured(t *testing.T) {
 	u := newUser(t)
 	want := awkward()
 	source, _ := u.repository(want)
-	want[".gitattributes"] = "*.txt filter=up export-ignore\n"
-	commit := u.commit(source, files{".gitattributes": want[".gitattributes"]})
+	want[".gitattributes"] = "*.txt filter=up export-ignore text eol=crlf ident working-tree-encoding=UTF-16\n"
+	u.git(u.write(source, files{".gitattributes": want[".gitattributes"]}), "add", ".gitattributes")
+	u.git(source, "commit", "--message=attributes")
+	commit := u.git(source, "rev-parse", "HEAD")
 	other, _ := u.repository(files{"a": ""})
 	before := u.read(other)
 	u.meddle()
@@ -97,9 +100,25 @@ func TestFetchNamesSubmodulesAndLFSPointers(t *testing.T) {
 	u.git(source, "commit", "--message=submodule")
 	_, fetched, err := u.fetch(source, "")
 	u.must(err)
-	if w := fetched.Warnings; len(w) != 2 || !strings.HasPrefix(w[0], `"vendor/lib" is a submodule`) || !strings.HasPrefix(w[1], `"model.bin" is a Git LFS pointer`) {
+	if w := fetched.Warnings; len(w) != 2 || !strings.HasPrefix(w[1], `"vendor/lib" is a submodule`) || !strings.HasPrefix(w[0], `"model.bin" is a Git LFS pointer`) {
 		t.Errorf("got %q", w)
 	}
+}
+
+// Where letter case is ignored, A and a make such a pair. Here it takes a tree that holds one name twice.
+func TestFetchWritesNothingThroughALink(t *testing.T) {
+	u, outside := newUser(t), t.TempDir()
+	source, _ := u.repository(files{"link@": outside, "folder/planted": "x", "folder/inner@": "y"})
+	listing := strings.NewReplacer("\tlink", "\ta", "\tfolder", "\ta").Replace(u.git(source, "ls-tree", "HEAD"))
+	mktree := exec.Command("git", "mktree")
+	mktree.Dir, mktree.Env, mktree.Stdin = source, u.Env, strings.NewReader(listing+"\n")
+	id, err := mktree.Output()
+	u.must(err)
+	u.git(source, "branch", "twice", u.git(source, "commit-tree", "-m", "twice", strings.TrimSpace(string(id))))
+	if _, _, err := u.fetch(source, "twice"); err == nil {
+		t.Error("the commit was accepted")
+	}
+	u.wantFiles(outside, files{})
 }
 
 func TestUnfitCommitsAreRefusedBeforeAnythingIsWritten(t *testing.T) {

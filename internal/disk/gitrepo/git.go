@@ -5,6 +5,7 @@ package gitrepo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,11 @@ type program struct {
 	dir  string
 	env  []string
 	args []string // go before the subcommand
+
+	// For asking a remote:
+	url      string // its credentials are removed from git's messages
+	progress io.Writer
+	patience time.Duration
 }
 
 // failure is a run of git that ended with a status other than 0.
@@ -62,6 +68,14 @@ func failed(err error) bool {
 // rewrites and ignore rules.
 func (g Git) asUser(dir string) (program, error) {
 	return g.prepare(dir, redirects)
+}
+
+// toward is asUser for asking a remote, with the repository at dir/.git.
+func (g Git) toward(remote Remote, dir string) (program, error) {
+	git, errGit := g.asUser(dir)
+	patience, err := g.patience()
+	git.url, git.progress, git.patience = remote.URL, g.Progress, patience
+	return git.with("--git-dir=.git"), cmp.Or(remote.check(), err, errGit)
 }
 
 // isolated prepares git for the repository at dir/.git, with no configuration
@@ -138,19 +152,12 @@ func (p program) setting(variables ...string) program {
 	return p
 }
 
-// streams are what one run of git reads and writes. Each may be nil.
-type streams struct {
-	in       io.Reader
-	out      io.Writer
-	progress io.Writer
-	url      string // its credentials are removed from git's messages
-}
-
-func (p program) stream(ctx context.Context, s streams, args ...string) error {
-	stderr := &transcript{url: s.url, progress: s.progress}
+// stream runs git with an input and an output, of which each may be nil.
+func (p program) stream(ctx context.Context, in io.Reader, out io.Writer, args ...string) error {
+	stderr := &transcript{url: p.url, progress: p.progress}
 	cmd := exec.CommandContext(ctx, p.path, slices.Concat(p.args, args)...)
 	cmd.Dir, cmd.Env = p.dir, p.env
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.in, s.out, stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, stderr
 	// An ssh master or a credential daemon may hold the pipes after git has ended.
 	cmd.WaitDelay = 2 * time.Second
 	err := cmd.Run()
@@ -160,7 +167,7 @@ func (p program) stream(ctx context.Context, s streams, args ...string) error {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return &failure{subcommand: args[0], status: exit.ExitCode(), stderr: stderr.summary()}
 	}
-	if errors.Is(err, exec.ErrWaitDelay) && s.out == nil {
+	if errors.Is(err, exec.ErrWaitDelay) && out == nil {
 		return nil
 	}
 	return err
@@ -169,12 +176,12 @@ func (p program) stream(ctx context.Context, s streams, args ...string) error {
 // output runs git and returns what it printed, without the final line end.
 func (p program) output(ctx context.Context, args ...string) (string, error) {
 	var out bytes.Buffer
-	err := p.stream(ctx, streams{out: &out}, args...)
+	err := p.stream(ctx, nil, &out, args...)
 	return strings.TrimSuffix(out.String(), "\n"), err
 }
 
 func (p program) run(ctx context.Context, args ...string) error {
-	return p.stream(ctx, streams{}, args...)
+	return p.stream(ctx, nil, nil, args...)
 }
 
 // unlessEmpty drops the status 1 by which a query says that nothing matched.

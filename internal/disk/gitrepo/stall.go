@@ -51,17 +51,18 @@ func (g Git) patience() (time.Duration, error) {
 // streamWatched is stream for a download into the repository at .git. It ends
 // git once, for the time of patience, git has reported no progress and the
 // repository has not grown. A download that moves may take any time.
-func (p program) streamWatched(ctx context.Context, patience time.Duration, s streams, args ...string) error {
+func (p program) streamWatched(ctx context.Context, out io.Writer, args ...string) error {
+	patience := p.patience
 	if patience == 0 {
-		return p.stream(ctx, s, args...)
+		return p.stream(ctx, nil, out, args...)
 	}
 	repository := filepath.Join(p.dir, ".git")
 	// Git reports no progress on the list of refs, so its log of packets makes the repository grow meanwhile.
 	p = p.setting("GIT_TRACE_PACKET=" + filepath.Join(repository, "packets.log"))
 	// Git's helper for HTTP outlives git. This ends it, a little after we have given up.
 	p = p.with("-c", "http.lowSpeedLimit=1", "-c", fmt.Sprintf("http.lowSpeedTime=%.0f", 2*patience.Seconds()+5))
-	progress := &counter{next: s.progress}
-	s.progress = progress
+	progress := &counter{next: p.progress}
+	p.progress = progress
 
 	stalled := advice.Fixable(fmt.Errorf("the server sent nothing for %.0f s", patience.Seconds()),
 		"Check the network and the URL, or allow more seconds with "+TimeoutVariable+".")
@@ -71,7 +72,7 @@ func (p program) streamWatched(ctx context.Context, patience time.Duration, s st
 		awaitStandstill(watched, patience, func() int64 { return progress.bytes.Load() + sizeOf(repository) })
 		cancel(stalled)
 	}()
-	err := p.stream(watched, s, args...)
+	err := p.stream(watched, nil, out, args...)
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		return stalled
 	}

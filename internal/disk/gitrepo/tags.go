@@ -20,11 +20,7 @@ type Tags []string
 // Tags asks a remote for its tags, with one ls-remote in the empty folder dir.
 func (g Git) Tags(ctx context.Context, url, dir string) (Tags, error) {
 	remote := Remote{URL: url}
-	patience, err := g.patience()
-	if err := cmp.Or(remote.check(), err); err != nil {
-		return nil, err
-	}
-	git, err := g.asUser(dir)
+	git, err := g.toward(remote, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -33,10 +29,10 @@ func (g Git) Tags(ctx context.Context, url, dir string) (Tags, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = git.with("--git-dir=.git").streamWatched(ctx, patience, streams{out: &out, url: url},
+	err = git.streamWatched(ctx, &out,
 		"ls-remote", "--tags", "--refs", "--", url)
 	if failed(err) {
-		err = advice.Fixable(err, "Check the URL, and that `git ls-remote` can read it.")
+		err = advice.Fixable(err, checkURL)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach %s: %w", remote, err)
