@@ -54,3 +54,14 @@ func Parents(name string) []string {
 	}
 	return dirs
 }
+
+// NameIn returns the slash path below a folder at which one of its files really lies, so links within the folder
+// are followed. A name that leads nowhere, or out of the folder, is returned as it is.
+func NameIn(root, name string) string {
+	root, errRoot := Physical(root)
+	physical, err := Physical(filepath.Join(root, name))
+	if errRoot == nil && err == nil && Within(root, physical) {
+		name, _ = filepath.Rel(root, physical)
+	}
+	return filepath.ToSlash(name)
+}

@@ -22,19 +22,10 @@ func (p *Plugin) TakeHooks(root string, documents []inventory.HooksSource) {
 		if document.Declared.Is(jsondoc.Object) {
 			p.HooksFiles = append(p.HooksFiles, layout.Manifest)
 		} else if document.Doc != nil {
-			p.HooksFiles = append(p.HooksFiles, nameIn(root, document.Path))
+			name, _ := filepath.Rel(root, document.Path) // one was joined from the other
+			p.HooksFiles = append(p.HooksFiles, strings.TrimSuffix(tree.NameIn(root, name), inventory.Aside))
 		}
 	}
-}
-
-// nameIn returns the slash path under which a plugin has a file. A link within the plugin is followed.
-func nameIn(root, file string) string {
-	physicalRoot, errRoot := tree.Physical(root)
-	if physical, err := tree.Physical(file); err == nil && errRoot == nil && tree.Within(physicalRoot, physical) {
-		root, file = physicalRoot, physical
-	}
-	name, _ := filepath.Rel(root, file) // one was joined from the other
-	return strings.TrimSuffix(filepath.ToSlash(name), inventory.Aside)
 }
 
 // Holds reports whether the plugin has a file.

@@ -133,7 +133,7 @@ func (p *Preparer) preparePackage(plugin *Plugin, found *inventory.Plugin) error
 	if p.For.Loose { // only there does the plugin stay in one known folder
 		to.Root = p.For.PluginRoot(plugin.Name)
 	}
-	prepared, err := portable.Prepare(plugin.Files, p.Options.Skills, to)
+	prepared, err := portable.Prepare(found.Root, plugin.Files, p.Options.Skills, to)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func (p *Preparer) Rule(s *Source) ([]byte, error) {
 	if rule == nil || (p.Restoring && p.For.Was.Rule != "") {
 		return rule, err
 	}
-	for _, file := range []string{"AGENTS.md", nameIn(s.Top, filepath.Join(s.Top, "AGENTS.md"))} {
+	for _, file := range []string{"AGENTS.md", tree.NameIn(s.Top, "AGENTS.md")} {
 		if excluded, err := p.excludes(s.checkout, filepath.Join(s.Top, file)); err != nil {
 			return nil, err
 		} else if excluded {

@@ -84,13 +84,8 @@ func (f files) shown(name string) *tree.Entry {
 // find returns the file at a path, or the one that a link there leads to.
 func (f files) find(name string) (tree.Entry, bool) {
 	entry, found := f.entries[name]
-	if found || len(f.links) == 0 || !filepath.IsLocal(name) {
-		return entry, found
-	}
-	root, _ := tree.Physical(f.root)
-	target, _ := tree.Physical(filepath.Join(f.root, filepath.FromSlash(name)))
-	if name, inside := page.Below(root, target); inside {
-		entry, found = f.entries[name]
+	if !found && len(f.links) > 0 && filepath.IsLocal(name) {
+		entry, found = f.entries[tree.NameIn(f.root, name)]
 	}
 	return entry, found
 }

@@ -1,10 +1,12 @@
 // Package portable turns an Agent Plugins package (a root plugin.json, skills/
-// and mcp.json) into a Cursor plugin. It works on values and writes nothing, so
+// and mcp.json) into a Cursor plugin. It writes nothing, so
 // it can touch no mcp.json but the package's own.
 package portable
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 
@@ -27,7 +29,7 @@ type Destination struct {
 
 // Prepared is a package as Cursor should get it.
 type Prepared struct {
-	Files           []tree.Entry // each folder before its content
+	Files           []tree.Entry // ordered by path
 	Skills          []string
 	AllSkills       []string // also those that were not chosen
 	Servers         []string // the MCP servers that are not disabled
@@ -43,8 +45,11 @@ func (p *Prepared) note(format string, args ...any) {
 // that were not chosen (unless it has none of the chosen), with a Cursor manifest and an
 // mcp.json that Cursor can resolve. The given entries are not changed.
 // Whether the specification rejects the whole package is for inventory.Plugin.Check to say.
-func Prepare(files []tree.Entry, skills []string, to Destination) (Prepared, error) {
-	pkg := newBundle(files)
+func Prepare(root string, files []tree.Entry, skills []string, to Destination) (Prepared, error) {
+	pkg := bundle{root, map[string]tree.Entry{}}
+	for _, entry := range files {
+		pkg.entries[entry.Path] = entry
+	}
 	manifest, err := pkg.document(inventory.PortableManifest)
 	if err != nil {
 		return Prepared{}, err
@@ -73,7 +78,9 @@ func Prepare(files []tree.Entry, skills []string, to Destination) (Prepared, err
 			return Prepared{}, err
 		}
 	}
-	p.Files = pkg.entries()
+	p.Files = slices.SortedFunc(maps.Values(pkg.entries), func(a, b tree.Entry) int {
+		return cmp.Compare(a.Path, b.Path)
+	})
 	return p, nil
 }
 
@@ -123,8 +130,8 @@ func (p *Prepared) manifest(source *jsondoc.Node, skillsChosen bool) []byte {
 // chooseSkills drops the skills that were not chosen. A folder without a
 // SKILL.md is no skill, and stays: the others may share its files.
 func (p *Prepared) chooseSkills(pkg bundle, chosen []string) (narrowed bool) {
-	folder := pkg.resolve("skills")
-	for name := range pkg {
+	folder := tree.NameIn(pkg.root, "skills")
+	for name := range pkg.entries {
 		if path.Dir(name) != folder {
 			continue
 		}

@@ -1,6 +1,7 @@
 package portable
 
 import (
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -10,32 +11,55 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
 const manifest = `{"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", "name": "kit", "version": "1.2.0", "extensions": {}}`
 
-// files builds a package from pairs of path and content; "-> x" makes a link.
-func files(pairs ...string) (entries []tree.Entry) {
-	for pair := range slices.Chunk(append([]string{"plugin.json", manifest}, pairs...), 2) {
-		entry := tree.Text(pair[0], []byte(pair[1]))
-		if target, ok := strings.CutPrefix(pair[1], "-> "); ok {
-			entry = tree.Entry{Path: pair[0], Kind: tree.Link, Link: target}
-		}
-		entries = append(entries, entry)
-	}
-	return entries
-}
+// files adds a manifest to pairs of path and content; "-> x" stands for a link.
+func files(pairs ...string) []string { return append([]string{"plugin.json", manifest}, pairs...) }
 
-func prepare(t *testing.T, entries []tree.Entry, root string, skills ...string) Prepared {
+// written returns a folder that holds the pairs, and its entries.
+func written(t *testing.T, pairs []string) (string, []tree.Entry) {
 	t.Helper()
-	prepared, err := Prepare(entries, skills, Destination{Root: root})
+	dir := t.TempDir()
+	for pair := range slices.Chunk(pairs, 2) {
+		name := filepath.Join(dir, pair[0])
+		if target, ok := strings.CutPrefix(pair[1], "-> "); !ok {
+			scenario.WriteFile(t, name, pair[1], 0o644)
+		} else if err := os.Symlink(target, name); err != nil {
+			t.Skip(err)
+		}
+	}
+	entries, err := tree.Scan(dir)
 	if err != nil {
 		t.Fatal(err)
+	}
+	return dir, entries
+}
+
+func prepare(t *testing.T, pairs []string, root string, skills ...string) Prepared {
+	t.Helper()
+	dir, entries := written(t, pairs)
+	before := slices.Clone(entries)
+	prepared, err := Prepare(dir, entries, skills, Destination{Root: root})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(entries, before) {
+		t.Error("the source was changed")
 	}
 	return prepared
 }
 
-func content(p Prepared, name string) string { return string(newBundle(p.Files)[name].Data) }
+func content(p Prepared, name string) string {
+	for _, entry := range p.Files {
+		if data, _ := entry.Content(); entry.Path == name {
+			return string(data)
+		}
+	}
+	return ""
+}
 
 func sameJSON(t *testing.T, got, want string) {
 	t.Helper()
@@ -66,7 +90,7 @@ func TestOnlyChosenSkillsAreInstalled(t *testing.T) {
 	for _, entry := range prepared.Files {
 		paths = append(paths, entry.Path)
 	}
-	want := ".cursor-plugin .cursor-plugin/plugin.json more more/c more/c/SKILL.md plugin.json skills skills/ab skills/ab/SKILL.md skills/shared skills/shared/lib.sh"
+	want := ".cursor-plugin/plugin.json more more/c more/c/SKILL.md plugin.json skills skills/ab skills/ab/SKILL.md skills/shared skills/shared/lib.sh"
 	if got := strings.Join(paths, " "); got != want || !slices.Equal(prepared.Skills, []string{"ab"}) {
 		t.Errorf("skills %v in %s", prepared.Skills, got)
 	}
@@ -89,9 +113,6 @@ func TestServersResolve(t *testing.T) {
 			sameJSON(t, content(prepared, layout.Manifest), `{"name": "kit", "version": "1.2.0", "mcpServers": "./mcp.json"}`)
 			if content(prepared, ".plugin-data/.gitignore") == "" {
 				t.Error("the data folder is missing")
-			}
-			if !reflect.DeepEqual(entries, files("mcp.json", source, "bin/s", "")) {
-				t.Error("the source was changed")
 			}
 		})
 	}
@@ -134,7 +155,7 @@ func TestAnAuthorsCursorManifestIsKept(t *testing.T) {
 func TestUnfitPackagesAreRefused(t *testing.T) {
 	for _, test := range []struct {
 		name  string
-		files []tree.Entry
+		files []string
 		want  string
 	}{
 		{"there is no manifest", nil, "has no plugin.json"},
@@ -143,7 +164,8 @@ func TestUnfitPackagesAreRefused(t *testing.T) {
 		{"a file stands where the manifest's folder goes", files(".cursor-plugin", "x"), "is not a folder"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if _, err := Prepare(test.files, nil, Destination{}); err == nil || !strings.Contains(err.Error(), test.want) {
+			dir, entries := written(t, test.files)
+			if _, err := Prepare(dir, entries, nil, Destination{}); err == nil || !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %v, want %q", err, test.want)
 			}
 		})

@@ -75,7 +75,7 @@ func TestAnInvalidFileCostsOnlyTheServers(t *testing.T) {
 			if len(prepared.Notes) != 1 || !strings.Contains(prepared.Notes[0], want) {
 				t.Errorf("notes %q, want %q", prepared.Notes, want)
 			}
-			if _, kept := newBundle(prepared.Files)["mcp.json"]; kept {
+			if kept := content(prepared, "mcp.json") != ""; kept {
 				t.Error("mcp.json is installed")
 			}
 			sameJSON(t, content(prepared, layout.Manifest),
