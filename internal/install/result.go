@@ -79,7 +79,7 @@ func (c *command) conclude(where place.Place, a attempt, seen verdict, outcome c
 	if !c.request.DryRun {
 		r.Verified = a.plan.Verified
 	}
-	if a.goal.Action != goal.Removing && !a.switches() {
+	if a.goal.Action != goal.Removing && !a.goal.Action.Switches() {
 		r.Presence = c.warn(&notes, a)
 	}
 	r.Warnings, r.Next = advice.Distinct(notes.Warnings), c.nextSteps(where, a, r)
@@ -98,11 +98,6 @@ func (a attempt) status(changed bool) Status {
 		return Installed
 	}
 	return Updated
-}
-
-// switches reports whether the command is disable or enable, which is about some hooks and not the whole install.
-func (a attempt) switches() bool {
-	return a.goal.Action == goal.Disabling || a.goal.Action == goal.Enabling
 }
 
 // warn notes what the user should know about an install that stands. For one in the profile it looks for Cursor.
@@ -148,8 +143,7 @@ func (c *command) nextSteps(where place.Place, a attempt, r Result) []string {
 	changed, removing := r.Status != Unchanged, a.goal.Action == goal.Removing
 	var steps []string
 	step, insteadOfReload := where.NextStep(place.Outcome{
-		Current: a.current, Goal: a.goal, Plan: a.plan, Findings: r.Findings,
-		Removing: removing, Switching: a.switches(), Changed: changed,
+		Current: a.current, Goal: a.goal, Plan: a.plan, Findings: r.Findings, Changed: changed,
 	})
 	if step != "" {
 		steps = append(steps, step)
@@ -161,12 +155,12 @@ func (c *command) nextSteps(where place.Place, a attempt, r Result) []string {
 				cursor.LocalImportsNote+".")
 		}
 		hasHooks := slices.ContainsFunc(a.goal.Plugins, func(p *source.Plugin) bool { return len(p.Hooks) > 0 })
-		if hasHooks && !removing && !a.switches() {
+		if hasHooks && !removing && !a.goal.Action.Switches() {
 			live := c.request.Commands.Doctor().Command("doctor --live")
 			steps = append(steps, "No hook was seen to fire yet: "+live+" watches for that.")
 		}
 	}
-	if r.Activation == ManualActivation && !removing && !a.switches() {
+	if r.Activation == ManualActivation && !removing && !a.goal.Action.Switches() {
 		steps = append(steps, fmt.Sprintf("Enable the package under Customize → Plugins, "+
 			"and check its skills and MCP servers there. Then %s records your word for it.",
 			a.current.Flags.Command("repair --attest")))

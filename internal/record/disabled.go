@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -57,10 +58,7 @@ func (d Disabled) Covers(other Disabled) bool {
 func Switches(plugin string, hooks []hookfile.Hook) []Disabled {
 	switches, counts := make([]Disabled, len(hooks)), map[string]int{}
 	for at, hook := range hooks {
-		event := hook.Event
-		if event == "" {
-			event = hook.Key.Text
-		}
+		event := cmp.Or(hook.Event, hook.Key.Text)
 		counts[event]++
 		text := hook.Command + hook.Node.Get("prompt").Str()
 		switches[at] = Disabled{

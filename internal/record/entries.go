@@ -35,9 +35,9 @@ func (i *Install) LoaderEntry() hookfile.Entry {
 }
 
 // Tagged returns the entries of a hooks document that name the install as their owner.
-func (i *Install) Tagged(document *jsondoc.Node) []hookfile.Hook {
-	return slices.DeleteFunc(hookfile.Hooks(document, hookfile.CursorOnly), func(h hookfile.Hook) bool {
-		return h.Node.Get(Tag).Get("owner").Str() != i.Owner()
+func (i *Install) Tagged(document *jsondoc.Node) []hookfile.Entry {
+	return slices.DeleteFunc(hookfile.Entries(document), func(entry hookfile.Entry) bool {
+		return entry.Value.Get(Tag).Get("owner").Str() != i.Owner()
 	})
 }
 

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -99,19 +100,12 @@ func (d Digest) Converted(found Digest) bool {
 	if d.Link != "" {
 		return found.Sum == tree.Sum([]byte(d.Link))
 	}
-	return found.Sum != "" && d.withLF() == found.withLF()
+	return found.Sum != "" && cmp.Or(d.LFSum, d.Sum) == cmp.Or(found.LFSum, found.Sum)
 }
 
 // NeedsLF reports whether the recorded file is a script that CRLF would keep from running.
 func (d Digest) NeedsLF(name string) bool {
 	return d.LFSum == "" && (d.Executable || path.Ext(name) == ".sh")
-}
-
-func (d Digest) withLF() string {
-	if d.LFSum != "" {
-		return d.LFSum
-	}
-	return d.Sum
 }
 
 // DigestAll reads the files among the entries and returns their records in the

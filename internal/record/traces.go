@@ -77,8 +77,8 @@ func OrphansInProfile(profile string, mode Mode) []*Install {
 // TaggedPlugins returns the plugins that have an entry of the install in its hooks file.
 func (i *Install) TaggedPlugins() []string {
 	var names []string
-	for _, hook := range i.Tagged(readHooks(i.Abs(i.HooksFile))) {
-		if name := PluginOfEntry(hook.Node); name == Slug(name) {
+	for _, entry := range i.Tagged(readHooks(i.Abs(i.HooksFile))) {
+		if name := PluginOfEntry(entry.Value); name == Slug(name) {
 			names = append(names, name)
 		}
 	}

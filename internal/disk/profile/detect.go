@@ -2,6 +2,7 @@ package profile
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,23 +83,14 @@ func (m machine) hasApplication() bool {
 		return m.isProgram(filepath.Join(m.getenv("LOCALAPPDATA"), "Programs", "cursor", "Cursor.exe")) ||
 			m.isProgram(filepath.Join(m.getenv("ProgramFiles"), "Cursor", "Cursor.exe"))
 	}
-	locations := []string{"usr/share/cursor/cursor", "opt/cursor/cursor", "opt/Cursor/cursor", "opt/cursor.appimage"}
-	for _, location := range locations {
-		if m.isProgram(filepath.Join(m.top, location)) {
-			return true
-		}
-	}
-	return m.hasAppImage() || m.hasMenuEntry(m.home, ".local") || m.hasMenuEntry(m.top, "usr")
+	return m.hasProgram(m.top, "usr/share/cursor/cursor") || m.hasProgram(m.top, "opt/[cC]ursor/cursor") ||
+		m.hasProgram(m.top, "opt/cursor.appimage") || m.hasProgram(m.home, "Applications/[cC]ursor*.[aA]pp[iI]mage") ||
+		m.hasMenuEntry(m.home, ".local") || m.hasMenuEntry(m.top, "usr")
 }
 
-func (m machine) hasAppImage() bool {
-	folder := filepath.Join(m.home, "Applications")
-	children, _ := os.ReadDir(folder)
-	return slices.ContainsFunc(children, func(child os.DirEntry) bool {
-		name := strings.ToLower(child.Name())
-		return strings.HasPrefix(name, "cursor") && strings.HasSuffix(name, ".appimage") &&
-			m.isProgram(filepath.Join(folder, child.Name()))
-	})
+func (m machine) hasProgram(root, pattern string) bool {
+	names, _ := fs.Glob(os.DirFS(root), pattern) // the patterns are well formed
+	return slices.ContainsFunc(names, func(name string) bool { return m.isProgram(filepath.Join(root, name)) })
 }
 
 // hasMenuEntry follows a desktop entry to its program, since the entry often outlives it.

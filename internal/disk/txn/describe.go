@@ -78,39 +78,23 @@ func (t Tree) describe() []Change {
 
 // compare returns no action for entries that are the same.
 func compare(before, after tree.Entry) (action, patch string) {
-	if before.Kind != after.Kind || before.Link != after.Link {
+	switch {
+	case before.Kind != after.Kind || before.Link != after.Link:
 		return "update", ""
-	}
-	if before.Kind != tree.File {
-		return "", ""
-	}
-	if after.From == "" || after.From != before.From {
-		if same, patch := compareContent(before, after); !same {
-			return "update", patch
+	case before.Kind != tree.File:
+	case (after.From == "" || after.From != before.From) && !tree.SameContent(before, after):
+		if max(before.Length(), after.Length()) <= smallFile {
+			old, oldErr := before.Content()
+			if fresh, err := after.Content(); oldErr == nil && err == nil {
+				patch = diff("a/"+before.Path, "b/"+before.Path, old, fresh)
+			}
 		}
-	}
+		return "update", patch
 	// The other bits depend on the umask, and Windows has no run bit.
-	if runtime.GOOS != "windows" && before.Executable() != after.Executable() {
+	case runtime.GOOS != "windows" && before.Executable() != after.Executable():
 		return "chmod", ""
 	}
 	return "", ""
-}
-
-// compareContent reads two files whole only if both are small enough for a diff,
-// and otherwise as streams. A file that cannot be read equals no other.
-func compareContent(before, after tree.Entry) (same bool, patch string) {
-	if max(before.Length(), after.Length()) > smallFile {
-		return tree.SameContent(before, after), ""
-	}
-	old, oldErr := before.Content()
-	fresh, freshErr := after.Content()
-	switch {
-	case oldErr != nil || freshErr != nil:
-		return false, ""
-	case bytes.Equal(old, fresh):
-		return true, ""
-	}
-	return false, diff("a/"+before.Path, "b/"+before.Path, old, fresh)
 }
 
 func diff(oldLabel, newLabel string, old, fresh []byte) string {

@@ -162,14 +162,13 @@ func (x *transaction) build(s *step, top string, m *meter) error {
 			folders[dir] = tree.Entry{Path: dir}
 		}
 	}
-	in := func(dir, name string) string { return filepath.Join(dir, name) }
 	if err := x.makeFolders(filepath.Dir(top)); err != nil {
 		return failed(s.location, err)
 	}
-	outermostFirst := func(a, b string) int { return cmp.Compare(in(top, a), in(top, b)) }
+	outermostFirst := func(a, b string) int { return cmp.Compare(filepath.Join(top, a), filepath.Join(top, b)) }
 	for _, name := range slices.SortedFunc(maps.Keys(folders), outermostFirst) {
 		if err := x.makeFolder(s, top, folders[name]); err != nil {
-			return failed(in(s.location, name), err)
+			return failed(filepath.Join(s.location, name), err)
 		}
 	}
 	files, err := x.carry(s, top, files)
@@ -178,14 +177,14 @@ func (x *transaction) build(s *step, top string, m *meter) error {
 	}
 	err = tree.Parallel(len(files), func(at int) error {
 		file := files[at]
-		return failed(in(s.location, file.Path), x.copy(file, in(top, file.Path), m))
+		return failed(filepath.Join(s.location, file.Path), x.copy(file, filepath.Join(top, file.Path), m))
 	})
 	if err != nil {
 		return err
 	}
 	for _, link := range links {
-		if err := x.FS.Symlink(filepath.FromSlash(link.Link), in(top, link.Path)); err != nil {
-			return failed(in(s.location, link.Path), err)
+		if err := x.FS.Symlink(filepath.FromSlash(link.Link), filepath.Join(top, link.Path)); err != nil {
+			return failed(filepath.Join(s.location, link.Path), err)
 		}
 	}
 	return nil

@@ -127,10 +127,8 @@ func (s site) addEntries(entries []hookfile.Entry, rec *record) (txn.Step, error
 		return nil, fmt.Errorf(
 			"%s has no version, and adding one would switch on hooks that Cursor now rejects", location)
 	}
-	for _, entry := range entries {
-		if _, err := editor.Add(entry); err != nil {
-			return nil, err
-		}
+	if err := editor.AddAll(entries); err != nil {
+		return nil, err
 	}
 	if info, err := os.Stat(location); err == nil {
 		digest := sha256.Sum256(before.Bytes())

@@ -17,7 +17,6 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
@@ -145,17 +144,11 @@ func (s site) removeEntries(rec *record) (txn.Step, error) {
 		trace = rec.Trace
 	}
 	editor, err := hookfile.Edit(s.abs(s.hooksFile()), before.Data, trace)
+	if err == nil {
+		err = editor.Swap(canariesIn(editor.Root()), nil)
+	}
 	if err != nil {
 		return nil, err
-	}
-	for _, event := range append(slices.Clone(Events), cursor.WorkspaceOpen) {
-		for i := len(editor.List(event)) - 1; i >= 0; i-- {
-			if IsCommand(editor.List(event)[i].Get("command").Str()) {
-				if err := editor.Remove(event, i); err != nil {
-					return nil, err
-				}
-			}
-		}
 	}
 	data, err := editor.Content()
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
@@ -93,13 +94,15 @@ func Inspect(target txn.Target, now time.Time) Trace {
 	// Entries outlive their folder when they are committed, or when git cleans what it ignores.
 	file := s.abs(s.hooksFile())
 	if data, err := tree.ReadFile(file, jsondoc.MaxSize); err == nil && bytes.Contains(data, []byte(Name)) {
-		if doc, err := jsondoc.Parse(file, data); err == nil {
-			for _, hook := range hookfile.Hooks(doc.Root, hookfile.CursorOnly) {
-				if IsCommand(hook.Command) {
-					return Trace{Path: file}
-				}
-			}
+		if doc, err := jsondoc.Parse(file, data); err == nil && len(canariesIn(doc.Root)) > 0 {
+			return Trace{Path: file}
 		}
 	}
 	return Trace{}
+}
+
+func canariesIn(document *jsondoc.Node) []hookfile.Entry {
+	return slices.DeleteFunc(hookfile.Entries(document), func(entry hookfile.Entry) bool {
+		return !IsCommand(entry.Value.Get("command").Str())
+	})
 }

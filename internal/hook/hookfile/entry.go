@@ -17,10 +17,7 @@ func Command(event, command string) Entry {
 	return Entry{event, jsondoc.NewObject(jsondoc.Member("command", jsondoc.NewString(command)))}
 }
 
-// Equal reports whether two entries say exactly the same.
-func (e Entry) Equal(other Entry) bool { return e.Event == other.Event && e.Value.Equal(other.Value) }
-
-// key returns a text that two entries share exactly if they are Equal.
+// key returns a text that two entries share exactly if they say the same.
 func (e Entry) key() string { return jsondoc.Quote(e.Event) + e.Value.Canonical() }
 
 // Find returns the indexes, in its event's list, of the objects that equal the

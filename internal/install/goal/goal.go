@@ -26,6 +26,9 @@ const (
 	Enabling
 )
 
+// Switches reports whether the command is disable or enable, which is about some hooks and not the whole install.
+func (a Action) Switches() bool { return a == Disabling || a == Enabling }
+
 // Request holds the flags that shape a goal.
 type Request struct {
 	Plugins, Exclude, Skills      []string

@@ -188,9 +188,9 @@ func (marketplace) NextStep(o Outcome) (step string, insteadOfReload bool) {
 		return f.Code == "AB7324" && f.State == diag.Registered
 	})
 	switch {
-	case o.Removing && o.Changed:
+	case o.Goal.Action == goal.Removing && o.Changed:
 		return "Remove it in Cursor too, under Customize → Plugins: Cursor keeps a copy of its own.", true
-	case !o.Removing && !registered:
+	case o.Goal.Action != goal.Removing && !registered:
 		return `In Cursor, open Customize → Plugins → "Add Plugins from Local Repository", and pick ` +
 			o.Current.Base, true
 	}

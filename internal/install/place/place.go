@@ -48,13 +48,11 @@ type Setting struct {
 
 // Outcome is a change that stands.
 type Outcome struct {
-	Current   record.Current // as it was before
-	Goal      goal.Goal
-	Plan      plan.Plan
-	Removing  bool
-	Switching bool // it is disable or enable
-	Changed   bool
-	Findings  []diag.Finding // of the gate
+	Current  record.Current // as it was before
+	Goal     goal.Goal
+	Plan     plan.Plan
+	Changed  bool
+	Findings []diag.Finding // of the gate
 }
 
 // observe is the part of Place.Observe that all places share.

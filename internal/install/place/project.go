@@ -200,10 +200,10 @@ func warnOfNames(d *plan.Draft) {
 }
 
 func (p project) NextStep(o Outcome) (step string, insteadOfReload bool) {
-	if o.Removing || !o.Changed {
+	if o.Goal.Action == goal.Removing || !o.Changed {
 		return "", false
 	}
-	if o.Switching {
+	if o.Goal.Action.Switches() {
 		return "Commit " + cursor.Folder + "/ for this to hold for your teammates too.", false
 	}
 	was, now := o.Current.Was, o.Plan.Receipt

@@ -94,11 +94,7 @@ func (h *hooksEdit) requireVersion() error {
 // entry is replaced where it stands, so the user's order holds.
 func (h *hooksEdit) placeMoved() error {
 	untouched := func(entry hookfile.Entry) bool { return h.Goal.Untouched[record.PluginOfEntry(entry.Value)] }
-	var standing []hookfile.Entry
-	for _, hook := range h.Current.Tagged(h.editor.Root()) {
-		standing = append(standing, hookfile.Entry{Event: hook.Key.Text, Value: hook.Node})
-	}
-	standing = slices.DeleteFunc(standing, untouched)
+	standing := slices.DeleteFunc(h.Current.Tagged(h.editor.Root()), untouched)
 	wanted := slices.DeleteFunc(slices.Clone(h.Goal.Entries), untouched)
 	fresh, outdated := hookfile.Subtract(wanted, standing), hookfile.Subtract(standing, wanted)
 	for _, entry := range hookfile.Missing(outdated, h.Current.Was.Entries) {

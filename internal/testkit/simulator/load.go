@@ -62,11 +62,10 @@ func (w *Window) hooksFiles() []*source {
 			files = append(files, &source{channel: channel, dir: dir, file: path})
 		}
 	}
-	add(w.Enterprise != "", "enterprise", w.Enterprise, "hooks.json")
-	add(!w.Untrusted, "project", w.Workspace, ".cursor", "hooks.json")
+	add(true, "project", w.Workspace, ".cursor", "hooks.json")
 	add(true, "user", w.profile(), "hooks.json")
-	add(w.ThirdParty && !w.Untrusted, "claude-project-local", w.Workspace, ".claude", "settings.local.json")
-	add(w.ThirdParty && !w.Untrusted, "claude-project", w.Workspace, ".claude", "settings.json")
+	add(w.ThirdParty, "claude-project-local", w.Workspace, ".claude", "settings.local.json")
+	add(w.ThirdParty, "claude-project", w.Workspace, ".claude", "settings.json")
 	add(w.ThirdParty, "claude-user", filepath.Join(w.Home, ".claude"), "settings.json")
 	return files
 }

@@ -1,6 +1,6 @@
 // Package simulator is a stand-in for Cursor, for tests only. It loads hooks, runs
 // them in a POSIX shell and writes logs as Cursor is known to, and has a switch for
-// each known delivery gap. What it shows is simulated evidence.
+// each delivery gap that the doctor is tested against. What it shows is simulated evidence.
 //
 // It reads files with code of its own, so that it can disagree with the doctor.
 package simulator
@@ -20,9 +20,7 @@ type Gaps struct {
 	LocalPluginHooks bool // a remote window
 	LocalImports     bool // an Enterprise plan: local plugins are not loaded at all
 	PluginHooks      bool // the command-line agent before 2026-08-11
-	PrintMode        bool // cursor-agent -p: no beforeSubmitPrompt, stop or afterAgentResponse
 	WorkspaceOpen    bool // it is requested, and its commands never run
-	WindowClose      bool // sessionEnd commands fail to start
 	CloudAgent       bool // no user hooks, and no workspaceOpen, session, MCP or Tab events
 }
 
@@ -31,10 +29,8 @@ type Config struct {
 	Home, Workspace string
 	Env             []string
 	Version         string // 3.18.25 by default
-	Enterprise      string // the folder of the enterprise hooks file, if any
 	Logs            string // the folder of launches; by default the editor's in Home
 	Remote          bool   // the plugins log goes to the server's folder
-	Untrusted       bool   // project hooks are not loaded
 	ThirdParty      bool   // Claude Code's settings are loaded
 	PlainStdin      bool   // the payload comes on stdin, and not as a here-document
 	Gaps            Gaps
@@ -106,13 +102,8 @@ func (w *Window) Shell(command string) Outcome {
 	return all
 }
 
-// Close closes the window, which ends its session.
-func (w *Window) Close() Outcome { return w.step("sessionEnd", "", w.Gaps.WindowClose) }
-
 // Step raises one event; match is what it is about, as in host.Occasion.
-func (w *Window) Step(event, match string) Outcome { return w.step(event, match, false) }
-
-func (w *Window) step(name, match string, shellGone bool) Outcome {
+func (w *Window) Step(name, match string) Outcome {
 	event, known := cursor.Host.Event(name)
 	if !known {
 		w.t.Fatalf("Cursor has no event %s", name)
@@ -121,7 +112,7 @@ func (w *Window) step(name, match string, shellGone bool) Outcome {
 		w.refresh(file)
 	}
 	var outcome Outcome
-	if w.neverRaises(name) {
+	if w.Gaps.CloudAgent && event.LocalOnly {
 		return outcome
 	}
 	w.log.line("Hook step requested: %s", name)
@@ -136,19 +127,9 @@ func (w *Window) step(name, match string, shellGone bool) Outcome {
 	for i, hook := range due {
 		w.log.line("Executing hook %d/%d from %s config", i+1, len(due), hook.source.channel)
 		w.log.line("Running script in directory: %s", w.dirOf(name, hook))
-		if shellGone {
-			w.log.line("ERROR: Error executing hook %d", i+1)
-			continue
-		}
 		outcome.take(event, hook, w.run(name, hook, payload))
 	}
 	return outcome
-}
-
-func (w *Window) neverRaises(event string) bool {
-	known, _ := cursor.Host.Event(event)
-	return w.Gaps.PrintMode && (event == "beforeSubmitPrompt" || event == "stop" || event == "afterAgentResponse") ||
-		w.Gaps.CloudAgent && known.LocalOnly
 }
 
 // due lists every matching hook of every source that is delivered to.

@@ -38,9 +38,7 @@ func TestEachGapLosesItsHooks(t *testing.T) {
 		{"without a gap everything arrives", Gaps{}, "project user local cached opened stop end"},
 		{"a remote window loses local plugins", Gaps{LocalPluginHooks: true}, "project user cached opened stop end"},
 		{"an old CLI loses every plugin", Gaps{PluginHooks: true}, "project user stop end"},
-		{"print mode loses stop", Gaps{PrintMode: true}, "project user local cached opened end"},
 		{"a dead workspaceOpen loses its plugins", Gaps{WorkspaceOpen: true}, "project user local cached stop end"},
-		{"closing the window loses sessionEnd", Gaps{WindowClose: true}, "project user local cached opened stop"},
 		{"a cloud agent loses the user's hooks and sessions", Gaps{CloudAgent: true}, "project local cached stop"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -62,7 +60,7 @@ func TestEachGapLosesItsHooks(t *testing.T) {
 			}
 			w := Open(t, config)
 			var heard []string
-			for _, outcome := range []Outcome{w.Shell("ls -l"), w.Step("stop", ""), w.Close()} {
+			for _, outcome := range []Outcome{w.Shell("ls -l"), w.Step("stop", ""), w.Step("sessionEnd", "")} {
 				for _, call := range outcome.Calls {
 					heard = append(heard, strings.TrimSpace(call.Stdout))
 				}
