@@ -162,7 +162,8 @@ func TestACanaryAnswersAndKeepsNoContent(t *testing.T) {
 				setting.Environ = append(setting.Environ, "PATH="+bin+":"+os.Getenv("PATH"),
 					"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 			}
-			hook := replay.Hook{Dir: b.path("home"), Timeout: time.Minute}
+			event, _ := cursor.Host.Event("preToolUse")
+			hook := replay.Hook{Event: event, Dir: b.path("home"), Timeout: time.Minute}
 			answers := func(when string) {
 				result := replay.Run(t.Context(), hook, setting,
 					cursor.Host.Payload("preToolUse", host.Occasion{Version: "3.19.3", Match: "deploy hunter2"}))
