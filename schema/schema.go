@@ -116,8 +116,12 @@ func instance(n *jsondoc.Node) any {
 	case n.Is(jsondoc.Number):
 		value, _ := n.Float()
 		return min(max(value, -1e300), 1e300)
+	case n.Is(jsondoc.String):
+		return n.Text
+	case n.Is(jsondoc.Bool):
+		return n.True()
 	}
-	return n.Value()
+	return nil
 }
 
 func leaves(root *jsondoc.Node, failure *jsonschema.ValidationError) []Violation {

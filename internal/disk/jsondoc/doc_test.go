@@ -1,6 +1,7 @@
 package jsondoc_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -139,11 +140,11 @@ func FuzzParse(f *testing.F) {
 		if standard := !doc.BOM && len(doc.Comments)+len(doc.TrailingCommas) == 0; standard != json.Valid(data) {
 			t.Fatalf("we say standard = %v, encoding/json the opposite", standard)
 		} else if standard {
-			var want any
-			decoder := json.NewDecoder(strings.NewReader(string(data)))
+			var want, got any
+			decoder := json.NewDecoder(strings.NewReader(string(data) + "\n" + doc.Root.String()))
 			decoder.UseNumber()
-			if err := decoder.Decode(&want); err != nil || !reflect.DeepEqual(doc.Root.Value(), want) {
-				t.Fatalf("got %#v, want %#v (%v)", doc.Root.Value(), want, err)
+			if err := cmp.Or(decoder.Decode(&want), decoder.Decode(&got)); err != nil || !reflect.DeepEqual(got, want) {
+				t.Fatalf("got %#v, want %#v (%v)", got, want, err)
 			}
 		}
 	})

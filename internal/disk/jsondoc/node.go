@@ -152,31 +152,6 @@ func (n *Node) Float() (value float64, ok bool) {
 // True reports whether the node is the literal true.
 func (n *Node) True() bool { return n.Is(Bool) && n.Text == "true" }
 
-// Value returns the node as maps, slices, strings, json.Numbers, booleans and nil.
-func (n *Node) Value() any {
-	switch {
-	case n.Is(Object):
-		members := make(map[string]any, len(n.Items))
-		for _, member := range n.Items {
-			members[member.Key.Text] = member.Value()
-		}
-		return members
-	case n.Is(Array):
-		elements := make([]any, len(n.Items))
-		for i, element := range n.Items {
-			elements[i] = element.Value()
-		}
-		return elements
-	case n.Is(String):
-		return n.Text
-	case n.Is(Number):
-		return json.Number(n.Text)
-	case n.Is(Bool):
-		return n.True()
-	}
-	return nil
-}
-
 // Equal reports whether two nodes say the same, whatever their layout and key order.
 func (n *Node) Equal(other *Node) bool {
 	if n == nil || other == nil {
