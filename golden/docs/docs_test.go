@@ -15,7 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
+func TestMain(m *testing.M) { scenario.Slow(m) }
 
 // A block that cannot run here stands below a comment that says what runs it instead.
 var block = regexp.MustCompile("(?ms)^(<!-- run by [^\n]*-->\n)?```(sh|console)\n(.*?)^```")

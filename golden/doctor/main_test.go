@@ -12,7 +12,7 @@ import (
 	"github.com/hookproof/hookproof/schema"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
+func TestMain(m *testing.M) { scenario.Slow(m) }
 
 const (
 	projectHooks = "project/.cursor/hooks.json"

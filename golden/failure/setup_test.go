@@ -19,7 +19,7 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
+func TestMain(m *testing.M) { scenario.Slow(m) }
 
 const (
 	usersHooks = "{\r\n\t// mine\r\n\t\"version\": 1,\r\n\t\"hooks\": {\"stop\": [{\"command\": \"echo mine\"}]}\r\n}\r\n"

@@ -14,7 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/simulator"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
+func TestMain(m *testing.M) { scenario.Slow(m) }
 
 const waiting = "Waiting for Cursor"
 

@@ -22,7 +22,7 @@ const (
 	archive = "hookproof_" + version + "_" + runtime.GOOS + "_" + runtime.GOARCH
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
+func TestMain(m *testing.M) { scenario.Slow(m) }
 
 // stranger returns a world that has no hookproof yet.
 func stranger(t *testing.T) *scenario.World {

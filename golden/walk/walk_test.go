@@ -26,7 +26,7 @@ var (
 
 const fixedSeeds = 8 // without flags, the seeds from 1 to this
 
-func TestMain(m *testing.M) { scenario.Main(m) }
+func TestMain(m *testing.M) { scenario.Slow(m) }
 
 // tally is what the walks of one run share.
 type tally struct {

@@ -7,7 +7,7 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
+func TestMain(m *testing.M) { scenario.Slow(m) }
 
 func TestWriteUpdateAndRefuse(t *testing.T) {
 	w := scenario.New(t)

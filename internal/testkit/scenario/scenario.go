@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"flag"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -95,3 +96,12 @@ func Bin(t testing.TB) string {
 
 // Main is the TestMain of a package that runs the programs.
 func Main(m *testing.M) { m.Run() }
+
+// Slow is the TestMain of a package that takes too long to run between commits: -short leaves it out.
+func Slow(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		fmt.Println("skipped by -short")
+		return
+	}
+	m.Run()
+}
