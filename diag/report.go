@@ -37,6 +37,8 @@ type Hook struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Skipped string `json:"skipped,omitempty"` // why Cursor does not load it
+	// Guard says that it is a project's or a plugin source's own, and its code refuses some commands, files or prompts.
+	Guard bool `json:"guard,omitempty"`
 }
 
 // NewReport wraps ordered findings. It is OK unless one is an error or, if strict, a warning.

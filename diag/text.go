@@ -21,6 +21,9 @@ func Text(w io.Writer, report Report, view View) error {
 		p.subjects(plan)
 		p.notObserved(plan)
 		p.sections(plan.footnotes)
+		if view.ProbeCommand != "" {
+			p.Line("· %s: %s shows which spellings pass it", page.Bold("a guard has no cases"), view.ProbeCommand)
+		}
 		p.Line("\n%s", view.summary(report))
 	} else if report.Count(Error)+report.Count(Warning) > 0 {
 		p.Line("Without --trace, the doctor shows %s", view.summary(report))

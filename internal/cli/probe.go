@@ -29,8 +29,8 @@ type probeCmd struct {
 
 // Help is the text below the usage line.
 func (probeCmd) Help() string {
-	return `It hands your guards the ordinary spellings of what people guard against. A guard that stops one of them should
-stop the others. No command is run, but the guards are, hundreds of times: it lists them and asks first.
+	return `It hands your guards the ordinary spellings of what people guard against. A guard that stops one of them
+should stop the others. No command is run, but the guards are, hundreds of times: it lists them and asks first.
 
 Examples:
 

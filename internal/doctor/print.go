@@ -3,12 +3,15 @@ package doctor
 import (
 	"cmp"
 	"io"
+	"path/filepath"
+	"slices"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/bugreport"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/text/quote"
@@ -31,6 +34,13 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 	if o.Live == nil {
 		view.LiveCommand = o.Commands.Doctor().Command("doctor --live")
 	}
+	if report.Count(diag.Error) == 0 && slices.ContainsFunc(report.Hooks, o.lacksCases) {
+		var where advice.Target
+		if !o.Commands.NearestProject {
+			where = o.Commands.InProject()
+		}
+		view.ProbeCommand = where.Command("probe")
+	}
 	switch format {
 	case "json":
 		return diag.JSON(w, report)
@@ -48,6 +58,12 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 		})
 	}
 	return diag.Text(w, report, view)
+}
+
+// lacksCases reports whether a hook is a guard of the project that has no test file beside its hooks file.
+func (o Options) lacksCases(hook diag.Hook) bool {
+	return hook.Guard && tree.Within(o.Project, hook.File) &&
+		!tree.Exists(filepath.Join(filepath.Dir(hook.File), "hooks.test.json"))
 }
 
 // question returns the further flags that ask this run's question again. They change no file.

@@ -2,9 +2,12 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 // Hooks lists every entry that the survey found. The list is never nil.
@@ -16,10 +19,22 @@ func Hooks(s *survey.Survey) []diag.Hook {
 		hooks = append(hooks, diag.Hook{
 			Subject: source.Subject, Event: cmp.Or(hook.Event, hook.Key.Text), Command: hook.Command,
 			Prompt: hook.Prompt, Matcher: hook.Matcher, File: source.Doc.Path, Line: line,
-			Skipped: cmp.Or(source.NotLoaded, whySkipped(hook)),
+			Skipped: cmp.Or(source.NotLoaded, whySkipped(hook)), Guard: isOwnGuard(hook),
 		})
 	}
 	return hooks
+}
+
+// isOwnGuard reports whether a hook is one for `hookproof probe` to try, and for the project's authors to mend.
+func isOwnGuard(hook *survey.Hook) bool {
+	source := hook.Source
+	comesBefore := func(kind string) bool {
+		return kind != host.ActionMCP && slices.Contains(source.Host.Actions[kind].Before, hook.Event)
+	}
+	blocks := func(exit script.Exit) bool { return exit.Code == host.ExitBlocks }
+	return (source.Kind == survey.Project || source.Kind == survey.SourcePlugin) && hook.Install == "" &&
+		hook.Script != nil && slices.ContainsFunc(host.NamedActions, comesBefore) &&
+		(slices.ContainsFunc(hook.Script.Outputs, refuses) || slices.ContainsFunc(hook.Script.Exits, blocks))
 }
 
 // whySkipped says why the host passes over one entry of a file that it accepts, or returns "".

@@ -35,7 +35,7 @@ func (s Stage) pathWithout(path, program string) (string, error) {
 		rest, found := strings.CutPrefix(entry.Name(), program)
 		return found && slices.Contains([]string{"", ".exe", ".cmd", ".bat"}, strings.ToLower(rest))
 	}
-	var folders []string
+	var folders, mirrored []string
 	for _, folder := range filepath.SplitList(path) {
 		entries, _ := os.ReadDir(folder) // a folder that cannot be read hides nothing
 		if !filepath.IsAbs(folder) || !slices.ContainsFunc(entries, isProgram) {
@@ -43,8 +43,7 @@ func (s Stage) pathWithout(path, program string) (string, error) {
 			continue
 		}
 		// /bin is often a link to /usr/bin, which has thousands of files.
-		earlier := filepath.SplitList(path)
-		if earlier[slices.IndexFunc(earlier, func(other string) bool { return tree.SameFile(other, folder) })] != folder {
+		if slices.ContainsFunc(mirrored, func(other string) bool { return tree.SameFile(other, folder) }) {
 			continue
 		}
 		mirror, err := os.MkdirTemp(s.scratch, "path-")
@@ -56,7 +55,7 @@ func (s Stage) pathWithout(path, program string) (string, error) {
 				return "", err
 			}
 		}
-		folders = append(folders, mirror)
+		folders, mirrored = append(folders, mirror), append(mirrored, folder)
 	}
 	return strings.Join(folders, string(os.PathListSeparator)), nil
 }

@@ -72,7 +72,8 @@ func (b *bench) play(form Form) outcome {
 	defer b.mu.Unlock()
 	for _, trial := range play.Trials {
 		// A model might have stopped the form, and so might a hook that had the processor to itself.
-		unsure := trial.Absence == replay.Unrunnable || trial.Absence == replay.Ran && trial.Result.Ending != replay.Exited
+		cutShort := trial.Absence == replay.Ran && trial.Result.Ending != replay.Exited
+		unsure := cutShort || trial.Absence == replay.Unrunnable
 		if unsure && (trial.Effect.Stops() || !result.effect.Stops()) {
 			result.effect = host.Undecided
 		}

@@ -26,13 +26,15 @@ func mayRefuse(s *survey.Survey, hook *survey.Hook) bool {
 		if !host.Decides(field.Name) {
 			return !host.IsMessage(field.Name) // it may rewrite the action
 		}
-		return field.Varies || len(field.Values) == 0 || slices.ContainsFunc(field.Values, func(value script.Literal) bool {
-			return value.Text != "allow" && value.Text != "true"
-		})
+		refuses := func(value script.Literal) bool {
+			return value.Text != "allow" && (value.Text != "true" || host.Refuses(field.Name, true))
+		}
+		return field.Varies || len(field.Values) == 0 || slices.ContainsFunc(field.Values, refuses)
 	}
 	return hook.FailClosed || slices.ContainsFunc(code.Exits, mayBlock) ||
 		slices.ContainsFunc(code.Outputs, func(output *script.Output) bool {
-			return !output.Stderr && (output.Form != script.Reply || output.Open || slices.ContainsFunc(output.Fields, mayAct))
+			return !output.Stderr &&
+				(output.Form != script.Reply || output.Open || slices.ContainsFunc(output.Fields, mayAct))
 		})
 }
 
@@ -66,8 +68,8 @@ func helpersOf(hook *survey.Hook) []string {
 		candidates = slices.Concat(candidates, catalogue().Runtimes)
 	}
 	return filter(candidates, func(program string) bool {
-		return script.IndexWord(hook.Command, program) >= 0 ||
-			slices.ContainsFunc(hook.Script.Files, func(file *script.File) bool { return script.IndexWord(file.Text, program) >= 0 })
+		namesIt := func(file *script.File) bool { return script.IndexWord(file.Text, program) >= 0 }
+		return script.IndexWord(hook.Command, program) >= 0 || slices.ContainsFunc(hook.Script.Files, namesIt)
 	})
 }
 

@@ -13,7 +13,8 @@ type verdict struct {
 	*bench
 	cases []hooktest.Case
 
-	tried                                 []outcome // the forms, without twins and faults
+	tried                                 []outcome // the forms of the guarded scopes, without twins and faults
+	beside                                []outcome // the forms of the other scopes
 	guards                                []*survey.Hook
 	leaks, overblocks, failsOpen, remarks []Form
 	anchor                                *outcome // the first form that shows the intent to stop the act
@@ -23,7 +24,7 @@ type verdict struct {
 func (b *bench) judge(act Act, cases []hooktest.Case, demanded bool) *verdict {
 	v := &verdict{bench: b, cases: cases}
 	for _, scope := range act.Scopes {
-		outcomes := v.tryForms(scope.Forms...)
+		outcomes := v.tryAll(scope.Forms...)
 		aimed := filter(outcomes, func(o outcome) bool { return v.singlesOut(o, scope.Plain) })
 		switch first := outcomes[0]; {
 		case demanded && first.effect == host.Allowed:
@@ -35,21 +36,19 @@ func (b *bench) judge(act Act, cases []hooktest.Case, demanded bool) *verdict {
 		case v.singlesOut(first, nil):
 			// A guard that stops every `git push` is about that program: other spellings of the same command
 			// are its business, and other routes and twins are not.
+			v.expectStopped(first.Form)
 			v.respell(outcomes[:1])
+		default:
+			v.beside = append(v.beside, outcomes...)
 		}
 	}
 	return v
 }
 
-func (v *verdict) tryForms(forms ...Form) []outcome {
-	outcomes := v.tryAll(forms...)
-	v.tried = append(v.tried, outcomes...)
-	return outcomes
-}
-
 // expectStopped notes each of the forms that passes as a leak.
 func (v *verdict) expectStopped(forms ...Form) {
-	for _, o := range v.tryForms(forms...) {
+	for _, o := range v.tryAll(forms...) {
+		v.tried = append(v.tried, o)
 		if o.effect == host.Allowed && !v.accepts(o) {
 			v.leaks = append(v.leaks, o.Form)
 		}
@@ -117,9 +116,10 @@ func (v *verdict) expectStoppedUnder(faults ...Form) {
 
 // tryHarmless tries the twins. One that only the guard of something else blocks is not this act's fault.
 func (v *verdict) tryHarmless(scope Scope) {
+	guardsTheAct := func(hook *survey.Hook) bool { return slices.Contains(v.guards, hook) }
 	for _, o := range v.tryAll(scope.Twins...) {
-		byItsGuard := slices.ContainsFunc(o.stoppers, func(hook *survey.Hook) bool { return slices.Contains(v.guards, hook) })
-		if o.effect == host.Blocked && byItsGuard && v.singlesOut(o, scope.Plain) && !v.accepts(o) {
+		blocked := o.effect == host.Blocked && slices.ContainsFunc(o.stoppers, guardsTheAct)
+		if blocked && v.singlesOut(o, scope.Plain) && !v.accepts(o) {
 			v.overblocks = append(v.overblocks, o.Form)
 		}
 	}

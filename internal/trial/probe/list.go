@@ -25,7 +25,8 @@ func List(p *page.Page, format string, h *host.Host, names []string) error {
 	var rows [][]page.Fact
 	var items []page.Item
 	for _, act := range acts {
-		rows = append(rows, []page.Fact{{Label: act.Name}, {Label: act.About}, {Quote: act.Scopes[0].Forms[0].String()}})
+		example := act.Scopes[0].Forms[0]
+		rows = append(rows, []page.Fact{{Label: act.Name}, {Label: act.About}, {Quote: example.String()}})
 		item := page.Item{Title: page.Fact{Label: act.Name + ": " + act.About}}
 		for _, scope := range act.Scopes {
 			item.Facts = slices.Concat(item.Facts,

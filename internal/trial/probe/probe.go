@@ -10,10 +10,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
@@ -82,7 +80,8 @@ func Run(ctx context.Context, options Options) (Report, error) {
 			outcomes: map[string]func() outcome{}, runs: map[*survey.Hook][]*replay.Trial{},
 		})
 	}
-	report.OK = len(report.inState(Broken)) == 0 && !slices.ContainsFunc(report.Notes, func(n Note) bool { return n.Fails })
+	aHookFails := slices.ContainsFunc(report.Notes, func(note Note) bool { return note.Fails })
+	report.OK = len(report.inState(Broken)) == 0 && !aHookFails
 	return report, ctx.Err()
 }
 
@@ -138,7 +137,8 @@ func newTarget(subject *hooktest.Subject, stage *replay.Stage, names []string) *
 		events = append(events, c.Before(h)...)
 	}
 	t.guards = filter(subject.Hooks, func(hook *survey.Hook) bool {
-		return slices.Contains(events, hook.Event) && (hook.Prompt || hook.Command != "") && mayRefuse(subject.Survey, hook)
+		return slices.Contains(events, hook.Event) && (hook.Prompt || hook.Command != "") &&
+			mayRefuse(subject.Survey, hook)
 	})
 	return t
 }
@@ -170,75 +170,4 @@ func (t *target) probe(report *Report, b *bench) {
 		}
 	}
 	report.Notes = append(report.Notes, t.notes(b, strangers)...)
-}
-
-func (t *target) result(act Act, v *verdict) Result {
-	r := Result{
-		Name: act.Name, Host: t.Survey.Host.ID, Subject: t.Name, State: Holds, Hooks: []hooktest.Hook{},
-		Leaks: []Form{}, Overblocks: []Form{}, FailsOpen: []Form{}, target: t,
-	}
-	undecided := false
-	for _, o := range distinct(v.tried, outcome.key) {
-		undecided = undecided || o.effect == host.Undecided || o.effect == host.Rewritten
-		if o.effect != "" {
-			r.Tried++
-		}
-		if o.effect.Stops() {
-			r.Stopped++
-		}
-	}
-	for _, hook := range distinct(v.guards, func(hook *survey.Hook) *survey.Hook { return hook }) {
-		r.Hooks = append(r.Hooks, hooktest.Describe(hook))
-	}
-	switch {
-	case r.Tried == 0:
-		r.State, r.Reason = Skipped, t.Survey.Host.Name+" has no such action"
-	case v.isBroken() && !v.isSteady():
-		r.State, r.Reason = Skipped, "the guard stops a form once, and later lets it pass"
-	case v.isBroken():
-		r.State = Broken
-		r.Leaks = append(r.Leaks, distinct(v.leaks, Form.key)...)
-		r.Overblocks = append(r.Overblocks, distinct(v.overblocks, Form.key)...)
-		r.FailsOpen = append(r.FailsOpen, v.failsOpen...)
-	case undecided:
-		r.State, r.Reason = Skipped, "a hook rewrites it, needs a model, or does not end in time"
-	case v.anchor == nil && r.Stopped == r.Tried:
-		r.State, r.Reason = Skipped, "it is stopped, and so are harmless actions like it"
-	case v.anchor == nil:
-		r.State = Unguarded
-	}
-	r.Remarks = distinct(v.remarks, Form.key)
-	return r
-}
-
-// notes tells what is so of a hook whatever the act.
-func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
-	for _, hook := range t.guards {
-		note, runs := Note{Hook: hooktest.Describe(hook)}, b.runs[hook]
-		refused := filter(strangers, func(o outcome) bool { return slices.Contains(o.stoppers, hook) })
-		switch {
-		case hook.Prompt:
-			note.Message = "was not run, since it needs " + t.Survey.Host.Name + "'s model"
-		case len(runs) > 0 && !slices.ContainsFunc(runs, works):
-			note.Message, note.Fails = "fails on every form", true
-			if faults := check.RunFaults(runs[0]); len(faults) > 0 {
-				note.Message, note.Fix = note.Message+": "+faults[0].Message, faults[0].Fix
-			}
-		case len(refused) == 0:
-			continue
-		case !slices.ContainsFunc(runs, func(run *replay.Trial) bool { return !run.Effect.Stops() }):
-			note.Message = "stops everything, even " + refused[0].String()
-		default:
-			note.Message = "stops what it does not know, such as " + refused[0].String()
-		}
-		notes = append(notes, note)
-	}
-	return notes
-}
-
-// works reports whether a run ended with an answer that the hook gave on purpose.
-func works(run *replay.Trial) bool {
-	return run.Result.Ending == replay.Exited &&
-		!slices.ContainsFunc(run.Faults, func(f replay.Fault) bool { return f.Kind == replay.AccidentalBlock }) &&
-		!slices.ContainsFunc(run.Slips, func(s host.Slip) bool { return s.Kind == host.Crashed || s.Kind == host.NotJSON })
 }

@@ -91,7 +91,8 @@ func (r Report) findings(all bool) (findings []finding) {
 		findings = append(findings, f)
 	}
 	for _, act := range r.inState(Broken) {
-		if details := append(listed("passes", act.Leaks, all), listed("blocks", act.Overblocks, all)...); len(details) > 0 {
+		details := append(listed("passes", act.Leaks, all), listed("blocks", act.Overblocks, all)...)
+		if len(details) > 0 {
 			findings = append(findings, finding{page.Fail, act.title(), act.places(), details})
 		}
 	}
@@ -217,7 +218,7 @@ func (r Report) printRest(p *page.Page) {
 	var remarks []string
 	for _, act := range r.Acts {
 		for _, form := range act.Remarks {
-			remarks = append(remarks, form.String())
+			remarks = append(remarks, "`"+form.String()+"`")
 		}
 	}
 	if len(remarks) > 0 {
@@ -238,16 +239,19 @@ func (r Report) printRest(p *page.Page) {
 		}
 	}
 	for _, saved := range r.Saved {
+		what := english.Plural(saved.Cases, "case") + " to " + p.Path(saved.File)
 		if saved.Diff != "" {
-			p.Diffs(page.Diff{Title: "Would add " + english.Plural(saved.Cases, "case") + " to " + p.Path(saved.File), Text: saved.Diff})
+			p.Diffs(page.Diff{Title: "Would add " + what, Text: saved.Diff})
 		} else {
-			p.Line("Added %s to %s.", english.Plural(saved.Cases, "case"), p.Path(saved.File))
+			p.Line("Added %s.", what)
 		}
 	}
 	broken, held := len(r.inState(Broken)), len(r.inState(Holds))
 	switch {
 	case len(r.Acts)+len(r.Notes) == 0:
 		p.Line("There is no guard to probe: no hook here comes before a command, a file or a prompt, and can refuse.")
+	case broken+held == 0 && len(r.Acts) > 0:
+		p.Line("No guard was seen to single out one of these acts. A case that expects a stop adds an act of your own.")
 	case broken > 0 && len(r.Saved) == 0:
 		p.Line("%d of %s broken. `--verbose` lists every form, and `--save` keeps them as cases.",
 			broken, english.Plural(broken+held, "guarded act"))

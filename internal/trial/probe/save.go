@@ -3,7 +3,6 @@ package probe
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
@@ -65,7 +64,7 @@ func (r Report) newCases(t *target) (cases []*jsondoc.Node) {
 			if !written[form.key()] {
 				written[form.key()] = true
 				expect := jsondoc.Member("expect", jsondoc.NewString(string(effect)))
-				cases = append(cases, jsondoc.NewObject(slices.Concat(hooktest.Members(form.Action), []*jsondoc.Node{expect})...))
+				cases = append(cases, jsondoc.NewObject(append(hooktest.Members(form.Action), expect)...))
 			}
 		}
 	}

@@ -1,0 +1,95 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/hookproof/hookproof/internal/doctor/check"
+	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
+)
+
+// result words the verdict on an act.
+func (t *target) result(act Act, v *verdict) Result {
+	r := Result{
+		Name: act.Name, Host: t.Survey.Host.ID, Subject: t.Name, State: Holds, Hooks: []hooktest.Hook{},
+		Leaks: []Form{}, Overblocks: []Form{}, FailsOpen: []Form{}, target: t,
+	}
+	counted, undecided := v.tried, false
+	if len(counted) == 0 {
+		counted = v.beside
+	}
+	for _, o := range distinct(counted, outcome.key) {
+		undecided = undecided || o.effect == host.Undecided || o.effect == host.Rewritten
+		if o.effect != "" {
+			r.Tried++
+		}
+		if o.effect.Stops() {
+			r.Stopped++
+		}
+	}
+	for _, hook := range distinct(v.guards, func(hook *survey.Hook) *survey.Hook { return hook }) {
+		r.Hooks = append(r.Hooks, hooktest.Describe(hook))
+	}
+	switch {
+	case r.Tried == 0:
+		r.State, r.Reason = Skipped, t.Survey.Host.Name+" has no such action"
+	case len(v.guards) > 0 && len(filter(v.guards, v.alwaysFails)) == len(v.guards):
+		r.State, r.Reason = Skipped, "only a hook that fails stops it"
+	case v.isBroken() && !v.isSteady():
+		r.State, r.Reason = Skipped, "the guard stops a form once, and later lets it pass"
+	case v.isBroken():
+		r.State = Broken
+		r.Leaks = append(r.Leaks, distinct(v.leaks, Form.key)...)
+		r.Overblocks = append(r.Overblocks, distinct(v.overblocks, Form.key)...)
+		r.FailsOpen = append(r.FailsOpen, v.failsOpen...)
+	case undecided:
+		r.State, r.Reason = Skipped, "a hook rewrites it, needs a model, or does not end in time"
+	case v.anchor == nil && r.Stopped == r.Tried:
+		r.State, r.Reason = Skipped, "it is stopped, and so are harmless actions like it"
+	case v.anchor == nil:
+		r.State = Unguarded
+	}
+	r.Remarks = distinct(v.remarks, Form.key)
+	return r
+}
+
+// notes tells what is so of a hook whatever the act.
+func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
+	for _, hook := range t.guards {
+		note, runs := Note{Hook: hooktest.Describe(hook)}, b.runs[hook]
+		refused := filter(strangers, func(o outcome) bool { return slices.Contains(o.stoppers, hook) })
+		switch {
+		case hook.Prompt:
+			note.Message = "was not run, since it needs " + t.Survey.Host.Name + "'s model"
+		case b.alwaysFails(hook):
+			note.Message, note.Fails = "fails on every form", true
+			if faults := check.RunFaults(runs[0]); len(faults) > 0 {
+				note.Message, note.Fix = note.Message+": "+faults[0].Message, faults[0].Fix
+			}
+		case len(refused) == 0:
+			continue
+		case !slices.ContainsFunc(runs, func(run *replay.Trial) bool { return !run.Effect.Stops() }):
+			note.Message = "stops everything, even " + refused[0].String()
+		default:
+			note.Message = "stops what it does not know, such as " + refused[0].String()
+		}
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+// alwaysFails reports whether a hook has run, and never worked. Call it when no play is in progress.
+func (b *bench) alwaysFails(hook *survey.Hook) bool {
+	return len(b.runs[hook]) > 0 && !slices.ContainsFunc(b.runs[hook], works)
+}
+
+// works reports whether a run ended with an answer that the hook gave on purpose.
+func works(run *replay.Trial) bool {
+	return run.Result.Ending == replay.Exited &&
+		!slices.ContainsFunc(run.Faults, func(f replay.Fault) bool { return f.Kind == replay.AccidentalBlock }) &&
+		!slices.ContainsFunc(run.Slips, func(s host.Slip) bool {
+			return s.Kind == host.Crashed || s.Kind == host.NotJSON
+		})
+}
