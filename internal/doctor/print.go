@@ -34,7 +34,8 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 	if o.Live == nil {
 		view.LiveCommand = o.Commands.Doctor().Command("doctor --live")
 	}
-	if report.Count(diag.Error) == 0 && slices.ContainsFunc(report.Hooks, o.lacksCases) {
+	if report.Count(diag.Error) == 0 && o.Replay == nil && o.Live == nil &&
+		slices.ContainsFunc(report.Hooks, o.lacksCases) {
 		var where advice.Target
 		if !o.Commands.NearestProject {
 			where = o.Commands.InProject()
