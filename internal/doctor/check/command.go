@@ -14,7 +14,7 @@ import (
 
 var commandChecks = []Check{
 	policyCheck, scriptCheck, launchCheck, programCheck, shellCheck, portabilityCheck, launcherCheck, taskCheck,
-	outputCheck,
+	outputCheck, homeCheck,
 }
 
 // commandHooks returns the hooks whose commands the host would run. Cursor skips the

@@ -98,7 +98,7 @@ func (p *Pass) firstLine(s step, file command.File, name string) (diag.Finding, 
 	case s.ProgramUnsure:
 	case interpreter.Presence == command.Missing:
 		return codeInterpreter.Warnf("%s asks for %s, which is not on PATH", name, interpreter.Name).
-			WithFix(installProgram, interpreter.Name), true
+			WithFix("%s", installAdvice(interpreter.Name)), true
 	case interpreter.Foreign:
 		return codeInterpreter.Warnf("%s asks for %s, which %s does not have",
 			name, interpreter.Name, osName(p.TargetOS())).

@@ -31,7 +31,8 @@ var (
 	codePathSpelling = diag.Code{ID: "HP242", Name: "path-not-portable",
 		Summary: "A path is spelt in a way that only some systems forgive.",
 		Explanation: "macOS and Windows ignore letter case, and Windows takes backslashes; Linux, and so most remote " +
-			"windows and cloud agents, does neither."}
+			"windows and cloud agents, does neither. A program whose path starts with a drive is a warning on " +
+			"any other system."}
 
 	portabilityCheck = Check{
 		Codes: []diag.Code{codeNotPowerShell, codeOpensOnWindows, codePathSpelling},

@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 var (
@@ -26,7 +27,13 @@ var (
 	programCheck = Check{Codes: []diag.Code{codeProgramMissing, codeVersionManager}, Run: eachStep(checkProgram)}
 )
 
-const installProgram = "install %s, or give its full path"
+// installAdvice is for a program that was not found, by its name or its path.
+func installAdvice(program string) string {
+	if strings.ContainsAny(program, `/\`) {
+		return "install it, or correct the path"
+	}
+	return "install " + program + ", or give its full path"
+}
 
 func checkProgram(p *Pass, s step) {
 	program := s.Facts.Program
@@ -57,6 +64,9 @@ func checkProgram(p *Pass, s step) {
 		p.reportCommand(s.hook,
 			codeProgramMissing.Finding(severity, "%s does not come with %s", program.Name, osName(p.TargetOS())).
 				WithFix("use a program that every system has, or test for it first"))
+	case s.windowsProgram(p) != "":
+		p.reportCommand(s.hook, codePathSpelling.Finding(severity, "%s exists on Windows only", s.windowsProgram(p)).
+			WithFix("name the program without its folder, so that each system finds its own on PATH"))
 	case program.Presence != command.Missing:
 	case filepath.IsAbs(program.Name):
 		severity = s.severity()
@@ -71,6 +81,18 @@ func checkProgram(p *Pass, s step) {
 				WithFix("quote each word by itself"))
 	default:
 		p.reportCommand(s.hook, codeProgramMissing.Finding(severity, "%s is not on PATH", program.Name).
-			WithFix(installProgram, program.Name))
+			WithFix("%s", installAdvice(program.Name)))
 	}
+}
+
+var driveLetter = pattern.Lazy(`^[A-Za-z]:[\\/]`)
+
+// windowsProgram returns the program's path as written, if that has a drive and the system that runs it has none.
+func (s step) windowsProgram(p *Pass) string {
+	written := strings.Trim(s.hook.Command[s.ProgramSpan.Start:s.ProgramSpan.End], `"'`)
+	if p.TargetOS() == command.Windows || !driveLetter().MatchString(written) ||
+		s.Direct && s.Facts.Script.Presence == command.Missing {
+		return ""
+	}
+	return written
 }

@@ -81,7 +81,7 @@ func leavesPlugin(p *Pass, s step) bool {
 
 // missingScript reports a script that was not found anywhere.
 func (p *Pass) missingScript(s step) diag.Finding {
-	name := p.scriptName(s)
+	name, written := p.scriptName(s), strings.Trim(s.hook.Command[s.ScriptSpan.Start:s.ScriptSpan.End], `"'`)
 	switch {
 	case s.Guarded:
 		return codeScriptMissing.Infof("%s does not exist, which the command tests for", name)
@@ -92,6 +92,9 @@ func (p *Pass) missingScript(s step) diag.Finding {
 		return codeScriptMissing.Finding(s.severity(),
 			"%s is not in the plugin, so this %s hook works only in a workspace that has it", name, s.hook.Event).
 			WithFix(`if the script is the plugin's own, add it and start its path with "%s"`, p.pluginFolder())
+	case p.TargetOS() != command.Windows && driveLetter().MatchString(written):
+		return codeScriptMissing.Finding(s.severity(), "%s does not exist: only Windows has such a path", written).
+			WithFix("use a relative path")
 	case strings.Count(s.Written, "%") >= 2:
 		return codeScriptMissing.Finding(s.severity(), "%s does not exist: only cmd expands %%NAME%%", name).
 			WithFix("use a relative path")

@@ -111,7 +111,7 @@ func loadedTogether(a, b *survey.Hook) bool {
 }
 
 // jobs yields what a hook does, as a key and as words: each script with its
-// arguments, or for a command without scripts the command as a whole.
+// arguments, or for a command without scripts the command as a whole; then each installed program, wherever it lies.
 func (p *Pass) jobs(hook *survey.Hook) func(yield func(key, name string) bool) {
 	return func(yield func(key, name string) bool) {
 		runs, scripts := hook.Probed.Runs, false
@@ -129,14 +129,25 @@ func (p *Pass) jobs(hook *survey.Hook) func(yield func(key, name string) bool) {
 				return
 			}
 		}
-		if scripts || len(runs) == 0 {
+		if !scripts && len(runs) > 0 && !yield(commandKey(hook), "the same command") {
 			return
 		}
-		key := strings.Join(strings.Fields(hook.Command), " ")
-		simple := len(runs) == 1 && len(runs[0].Args) > 0 && len(hook.Probed.Remarks) == 0
-		if !simple || strings.ContainsAny(key, "/$") || slices.Contains(runs[0].Args, "run") {
-			key += "\x00" + cmp.Or(hook.Dir, hook.Source.Dir) // what it does may depend on where it runs
+		for i, run := range runs {
+			key, name := p.anyInstall(hook, run)
+			if key != "" && hook.Probed.Facts[i].Script.Presence != command.Missing && !yield(key, name) {
+				return
+			}
 		}
-		yield(key, "the same command")
 	}
+}
+
+// commandKey stands for a command without scripts as a whole.
+func commandKey(hook *survey.Hook) string {
+	runs := hook.Probed.Runs
+	key := strings.Join(strings.Fields(hook.Command), " ")
+	simple := len(runs) == 1 && len(runs[0].Args) > 0 && len(hook.Probed.Remarks) == 0
+	if !simple || strings.ContainsAny(key, "/$") || slices.Contains(runs[0].Args, "run") {
+		key += "\x00" + cmp.Or(hook.Dir, hook.Source.Dir) // what it does may depend on where it runs
+	}
+	return key
 }

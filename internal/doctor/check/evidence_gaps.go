@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/matcher"
 	"github.com/hookproof/hookproof/internal/text/english"
 )
 
@@ -78,6 +79,10 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 			!gap.Takes(carrierOf(hook.Source.Kind), hook.Event) {
 			continue
 		}
+		event, _ := p.Event(hook.Event)
+		if answer, _ := hook.Matches(event, gap.Tool); gap.Tool != "" && answer == matcher.No {
+			continue
+		}
 		// Logs and canaries speak only of the editor here.
 		if !build.CLI() && !gap.Cloud && !gap.Partial && arrives(p, gap, hook) {
 			refuted = true
@@ -110,7 +115,7 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 	remedy := cmp.Or(gap.Remedy, p.moveAdvice(exposed[0].Source))
 	if gap.Cloud {
 		remedy = "if you use them, " + remedy
-	} else if reach == cursor.Possible {
+	} else if reach == cursor.Possible && !build.CLI() {
 		remedy = "see with " + p.doctorCommand("--live") + " whether this version has it; if so, " + remedy
 	}
 	p.Report(aboutCursor, f.WithFix("%s", remedy))

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/matcher"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
@@ -29,7 +30,7 @@ var (
 			"off or limits it to some files, and `loop_limit` counts only for `stop` and `subagentStop`. Keys that " +
 			"merely describe a hook, such as `description`, are harmless and not reported.\n\n" +
 			"In Claude's shape, Cursor passes `args` from version 3.31, and documents no `if`, `async` or " +
-			"`asyncRewake`. Those are info."}
+			"`asyncRewake`. Those are info, but for `args` where this machine's Cursor is older."}
 	codeTimeout = diag.Code{ID: "HP114", Name: "timeout-in-milliseconds",
 		Summary:     "A timeout looks like milliseconds, but Cursor counts seconds.",
 		Explanation: "With `\"timeout\": 60000`, a hook that hangs holds the agent up for nearly 17 hours."}
@@ -49,9 +50,13 @@ func checkFields(p *Pass) {
 			if member == essential {
 				right = cmp.Or(right, "command")
 			}
-			if f, found := claudeField(hook, member); found {
+			standsIn := standsForMatcher(p, hook, member)
+			if standsIn {
+				right, certain = "matcher", true
+			}
+			if f, found := claudeField(p, hook, member); found {
 				p.ReportHook(hook, member.Key, f)
-			} else if effect, fix := unsupported(p, hook, member); effect != "" {
+			} else if effect, fix := unsupported(p, hook, member); effect != "" && !standsIn {
 				p.ReportHook(hook, member.Key,
 					codeUnsupportedField.Warnf("%s ignores %q%s", p.Host, name, effect).WithFix("%s", fix))
 			} else if right != "" && hook.Node.Get(right) == nil {
@@ -71,13 +76,38 @@ func checkFields(p *Pass) {
 	}
 }
 
+// standsForMatcher reports whether a member of another name holds what the entry's matcher should.
+// Such names are also given to patterns of files, which no matcher sees.
+func standsForMatcher(p *Pass, hook *survey.Hook, member *jsondoc.Node) bool {
+	names := []string{"pattern", "regex", "filter", "tool", "tools", "toolName", "tool_name"}
+	text := member.Str()
+	if !slices.Contains(names, member.Key.Text) || matcher.All(text) || hook.MatcherNode != nil || hook.Claude {
+		return false
+	}
+	event, _ := p.Event(hook.Event)
+	if _, err := matcher.Compile(p.Host.Matchers, text); event.Subject == host.SubjectCommand {
+		return err == nil && !strings.HasPrefix(member.Key.Text, "tool")
+	}
+	return event.Subject == host.SubjectTool && slices.ContainsFunc(words().FindAllString(text, -1), func(word string) bool {
+		return slices.Contains(p.Host.Tools, word) || namesMCP(p.Host, word) ||
+			slices.ContainsFunc(p.Host.ForeignTools, func(pair [2]string) bool { return pair[0] == word })
+	})
+}
+
 // claudeField remarks on a field that is right for Claude Code, and that Cursor may not honour.
-func claudeField(hook *survey.Hook, member *jsondoc.Node) (diag.Finding, bool) {
+func claudeField(p *Pass, hook *survey.Hook, member *jsondoc.Node) (diag.Finding, bool) {
 	switch name := member.Key.Text; {
 	case !hook.Claude:
 	case name == "args" && len(member.Elements()) > 0:
-		return codeUnsupportedField.Infof(`Cursor passes "args" only from version 3.31`).
-			WithFix("to support older versions, put them into command"), true
+		f := codeUnsupportedField.Infof(`Cursor passes "args" only from version %s`, cursor.ClaudeArgsFrom)
+		for _, build := range p.builds() {
+			if !build.CLI() && isOlder(build.Version, cursor.ClaudeArgsFrom) && hook.Source.Kind != survey.SourcePlugin {
+				f.Severity = diag.Warning
+				f.Message += ", and this one is " + build.Version + ", going by " + build.From + ": the command runs bare"
+				return f.WithFix("update Cursor, or put them into command"), true
+			}
+		}
+		return f.WithFix("to support older versions, put them into command"), true
 	case name == "if":
 		return codeUnsupportedField.Infof(`Cursor documents no "if", so the hook may run whenever its matcher fits`).
 			WithFix("keep it for Claude Code, and test the condition in the script too"), true

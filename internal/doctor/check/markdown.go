@@ -24,8 +24,9 @@ var (
 	codeSkillUnreadable = diag.Code{ID: "HP351", Name: "skill-unreadable",
 		Summary: "A skill lacks what Cursor needs to offer it.",
 		Explanation: "A skill is a folder with a `SKILL.md`, whose front matter has a `description` and the " +
-			"folder's `name`. The doctor reads the skills of the project's and the user's `.cursor/skills`, and of " +
-			"plugins other than downloaded ones. Another `name`, or front matter that is readable but not strict " +
+			"folder's `name`. The doctor reads `.cursor/skills` and `.agents/skills` of the project and the user, " +
+			"and the skills of plugins other than downloaded ones, nested ones too. " +
+			"Another `name`, or front matter that is readable but not strict " +
 			"YAML, is a remark: published skills have both. So is a file with nothing but headings."}
 
 	markdownCheck = Check{Codes: []diag.Code{codeRuleIgnored, codeSkillUnreadable}, Run: checkMarkdown}
@@ -82,14 +83,14 @@ func checkSkills(p *Pass, about survey.Origin, content survey.Content) {
 			WithFix("rename this file to %s", cursor.SkillFile)))
 	}
 	for _, skill := range content.Skills {
-		if f, line, faulty := judgeSkill(skill); faulty {
+		if f, line, faulty := judgeSkill(skill, slices.Contains(content.Files["skills"], cursor.SkillFile)); faulty {
 			p.Report(about, atLine(skill.Path, line, f))
 		}
 	}
 }
 
-// judgeSkill returns the gravest fault of a skill, and its line.
-func judgeSkill(skill survey.Markdown) (f diag.Finding, line int, faulty bool) {
+// judgeSkill returns the gravest fault of a skill, and its line. A plugin that is one skill has it at its root.
+func judgeSkill(skill survey.Markdown, atRoot bool) (f diag.Finding, line int, faulty bool) {
 	folder := filepath.Base(filepath.Dir(skill.Path))
 	name, description := skill.Fields["name"], skill.Fields["description"]
 	code := codeSkillUnreadable
@@ -110,7 +111,7 @@ func judgeSkill(skill survey.Markdown) (f diag.Finding, line int, faulty bool) {
 	case skill.Invalid != nil:
 		return code.Infof("the skill may not load: %s", skill.Invalid).
 			WithFix("put a value that holds a colon in quotes"), 1, true
-	case name.Text != folder && filepath.Base(filepath.Dir(filepath.Dir(skill.Path))) == "skills":
+	case name.Text != folder && !atRoot && folder != "skills":
 		return code.Infof("Cursor asks that a skill has the name of its folder, %s", folder).
 			WithFix("write `name: %s`, or rename the folder", folder), max(name.Line, 1), true
 	}

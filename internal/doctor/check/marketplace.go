@@ -30,7 +30,7 @@ var (
 	codeIdentity = diag.Code{ID: "HP314", Name: "identity-mismatch",
 		Summary: "A marketplace entry and its plugin's manifest disagree on the name.",
 		Explanation: "Users would pick one plugin and get another, so hookproof's installer and loader refuse it. " +
-			"Give both the same name."}
+			"Give both the same name. In a marketplace of Claude Code's they may differ, and the entry's counts."}
 
 	marketplaceCheck = Check{
 		Codes: []diag.Code{

@@ -30,7 +30,7 @@ var (
 	codeMatcherIdle = diag.Code{ID: "HP122", Name: "matcher-undocumented",
 		Summary: "Cursor documents nothing that this event's matcher is tested against.",
 		Explanation: "The hook may run on every occasion, or on none. Leave the matcher out, and decide in the " +
-			"script."}
+			"script. The same goes for `mcp__…` in a hook that Cursor imports from Claude Code."}
 	codeMatcherNoTool = diag.Code{ID: "HP130", Name: "matcher-names-no-known-tool",
 		Summary: "A matcher fits none of the tools that Cursor is known to have.",
 		Explanation: "Tool events test the matcher against the tool's name, never against a file, a command or the " +
@@ -75,6 +75,9 @@ func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 	case event.Subject == host.SubjectNone && !hook.Claude:
 		return codeMatcherIdle.Infof("%s documents no matcher for %s", h, event.Name).
 			WithFix("leave the matcher out"), true
+	case event.Subject == host.SubjectTool && hook.ImportsMCPMatcher():
+		return codeMatcherIdle.Infof("%s does not apply an imported mcp__ matcher as written, so the hook may run for "+
+			"any MCP tool, or for none", h).WithFix("have the script test tool_name too"), true
 	}
 	answered := true
 	matches := func(text string) bool {

@@ -22,8 +22,8 @@ var (
 			"Team hooks and skipped hooks may change the outcome."}
 	codeOverhead = diag.Code{ID: "HP554", Name: "hook-overhead",
 		Summary: "The time that the replayed hooks add to one tool call.",
-		Explanation: "The sum over the hooks before and after the call, from one run of each. Whether Cursor runs " +
-			"the hooks of one event at once is not established; if it does, the wait is shorter."}
+		Explanation: "The sum over the hooks before and after the call, from one run of each. Cursor is reported " +
+			"to run the hooks of one event side by side, which makes the wait shorter."}
 )
 
 // replayOrigin is the subject of findings about a replay as a whole.

@@ -43,7 +43,7 @@ func checkRequirements(p *Pass) {
 			continue
 		}
 		if plugin.Described == nil || plugin.Described.Check() == nil { // or else its fault shows that it was seen
-			f := codeNoHooksInPlugin.Infof("%s", describeContent(plugin.Content))
+			f := codeNoHooksInPlugin.Infof("%s", describeContent(plugin))
 			f.Digest.Plugin = tally(plugin, 0, "")
 			p.Report(survey.Origin{ID: plugin.ID, Subject: plugin.Subject}, f)
 		}
@@ -112,15 +112,15 @@ func checkVariables(p *Pass, plugin *survey.Plugin) {
 	}
 }
 
-func describeContent(content survey.Content) string {
+func describeContent(plugin *survey.Plugin) string {
 	var parts []string
 	for _, noun := range []string{"rule", "skill", "agent", "command"} {
-		if count := len(content.Files[noun+"s"]); count > 0 {
+		if count := len(plugin.Files[noun+"s"]); count > 0 {
 			parts = append(parts, english.Plural(count, noun))
 		}
 	}
-	if len(content.Servers) > 0 {
-		parts = append(parts, english.Plural(len(content.Servers), "MCP server"))
+	if count := loadingServers(plugin); count > 0 {
+		parts = append(parts, english.Plural(count, "MCP server"))
 	}
 	return strings.Join(append(parts, "no hooks"), ", ")
 }

@@ -19,7 +19,8 @@ var (
 	codeServerBroken = diag.Code{ID: "HP340", Name: "server-cannot-start",
 		Summary: "A plugin's MCP server cannot start as it is written.",
 		Explanation: "Its file cannot be read, it has neither `command` nor `url`, or its program, script or `cwd` " +
-			"is not there. In a portable package, Agent Plugins may also rule it out. " +
+			"is not there. A `$schema` other than that of Agent Plugins loses the whole file, and in a portable " +
+			"package that format may rule a server out. " +
 			"The rest of the plugin still loads, so this is a warning at most. A program that is not " +
 			"on PATH counts only for a plugin that is known to be loaded on this machine."}
 	codeServerRelative = diag.Code{ID: "HP341", Name: "server-path-relative",
@@ -32,9 +33,13 @@ var (
 		Explanation: "They belong to the Agent Plugins format. Cursor expands `${CURSOR_PLUGIN_ROOT}` in `command`, " +
 			"`args`, `env` and `cwd`, and has no data folder. `hookproof install` resolves both for a portable " +
 			"package, so in the source of one this is a remark."}
+	codeServerPruned = diag.Code{ID: "HP343", Name: "servers-not-named",
+		Summary: "A plugin's source has a `.mcp.json` that its manifest for Cursor does not name.",
+		Explanation: "Cursor 3.12.10 left such a file out of a marketplace install, so its servers were missing. It is a " +
+			"remark, and the servers are neither checked nor counted: the file may be meant for Claude Code alone."}
 
 	serverCheck = Check{
-		Codes: []diag.Code{codeServerBroken, codeServerRelative, codeServerVariable},
+		Codes: []diag.Code{codeServerBroken, codeServerRelative, codeServerVariable, codeServerPruned},
 		Run:   checkServers,
 	}
 )
@@ -45,13 +50,12 @@ func checkServers(p *Pass) {
 			p.Report(plugin.Origin, atFault(fault.Detail,
 				codeServerBroken.Warnf("the file %s, so none of its MCP servers starts", fault.Detail.Cause)))
 		}
-		if fault := packageFileFault(plugin); fault != nil {
-			p.Report(plugin.Origin, atFault(fault,
-				codeServerBroken.Warnf("the file %s, so none of its MCP servers is loaded", fault.Cause)))
-			continue
-		}
+		told := map[*jsondoc.Doc]bool{}
 		for _, server := range plugin.Servers {
-			if !server.Disabled {
+			if f, lost := lostWithFile(plugin, server); lost && !told[server.Doc] {
+				told[server.Doc] = true
+				p.Report(plugin.Origin, f)
+			} else if !lost && !server.Disabled {
 				serverJudge{p, plugin, server}.check()
 			}
 		}
@@ -64,12 +68,37 @@ func inPackageFile(plugin *survey.Plugin, server survey.Server) bool {
 		server.Doc.Path == filepath.Join(plugin.Root, portable.ServersFile)
 }
 
-// packageFileFault returns why the Agent Plugins format rules out all of a plugin's servers, or nil.
-func packageFileFault(plugin *survey.Plugin) *jsondoc.Error {
-	if len(plugin.Servers) == 0 || !inPackageFile(plugin, plugin.Servers[0]) {
-		return nil
+// lostWithFile says why Cursor would load no server of the file that holds this one.
+func lostWithFile(plugin *survey.Plugin, server survey.Server) (f diag.Finding, lost bool) {
+	const noneLoads = "the file %s, so none of its MCP servers is loaded"
+	doc := server.Doc
+	if server.Pruned {
+		return at(doc, doc.Root, codeServerPruned.Infof("a marketplace install lacks this file, since the manifest does "+
+			"not name it").WithFix(`if its servers are the plugin's, add "mcpServers": "./%s"`, cursor.PrunedServers)), true
 	}
-	return portable.CheckFile(plugin.Servers[0].Doc)
+	if fault := portable.CheckFile(doc); fault != nil && inPackageFile(plugin, server) {
+		return atFault(fault, codeServerBroken.Warnf(noneLoads, fault.Cause)), true
+	}
+	_, manifest := manifestField(plugin, "mcpServers")
+	if declared := doc.Root.Get("$schema"); declared != nil && doc != manifest &&
+		!strings.Contains(declared.Str(), "agent-plugins.org") {
+		return at(doc, declared, codeServerBroken.Warnf(noneLoads, "has another $schema than that of Agent Plugins").
+			WithFix("remove $schema")), true
+	}
+	return f, false
+}
+
+// loadingServers counts the servers of a plugin that Cursor would take up.
+func loadingServers(plugin *survey.Plugin) (n int) {
+	for _, server := range plugin.Servers {
+		_, lost := lostWithFile(plugin, server)
+		skipped := server.Disabled || server.Command.Str() == "" && server.URL.Str() == "" ||
+			inPackageFile(plugin, server) && portable.CheckServer(server.Doc, server.Node) != nil
+		if !lost && !skipped {
+			n++
+		}
+	}
+	return n
 }
 
 // serverJudge checks one server of a plugin.
@@ -132,7 +161,8 @@ func (j serverJudge) checkStart() {
 func (j serverJudge) checkRun(run command.Run, facts command.Facts) {
 	isSource := j.plugin.Kind == survey.SourcePlugin
 	if facts.Program.Presence == command.Missing && !run.ProgramUnsure && !isSource && !j.plugin.MayBeInactive {
-		j.report(j.Command, codeServerBroken.Warnf("%s was not found", run.Program).WithFix(installProgram, run.Program))
+		j.report(j.Command, codeServerBroken.Warnf("%s was not found", run.Program).
+			WithFix("%s", installAdvice(run.Program)))
 	}
 	name, inPlugin := page.Below(j.plugin.Root, run.Script)
 	if !inPlugin {
@@ -163,6 +193,10 @@ func (j serverJudge) checkRelativePaths() {
 		if j.Cwd.Str() != "" {
 			f = codeServerRelative.Infof("%s is found only if the cwd %s means the plugin's folder",
 				run.Written, j.Cwd.Text)
+		}
+		named, _ := manifestField(j.plugin, "mcpServers")
+		if named == nil && j.Doc.Path == filepath.Join(j.pass.Project, cursor.PrunedServers) {
+			f.Severity = diag.Info // it is the project's own file for Claude Code too, which starts it from there
 		}
 		name, _ := page.Below(j.plugin.Root, run.Script)
 		j.reportUnresolved(j.wordNaming(run.Script), f.WithFix("write ${CURSOR_PLUGIN_ROOT}/%s", name))

@@ -96,7 +96,7 @@ func (m Machine) Builds(report Report) []Sighting {
 	if editor.From == "" {
 		editor.From = remoteFrom
 	}
-	editor.OS, agent.OS = m.OS, m.OS
+	editor.OS, agent.OS, agent.GitBash = m.OS, m.OS, m.Getenv("MSYSTEM") != ""
 	return slices.DeleteFunc([]Sighting{editor, beside, agent}, func(s Sighting) bool { return s.From == "" })
 }
 

@@ -139,7 +139,7 @@ func (p *Play) trialsOf(event host.Event, payload *jsondoc.Node) (trials []*Tria
 		}
 		t := &Trial{Entry: hook, Input: input, payload: line}
 		t.Hook = p.stage.runnable(event, hook)
-		answer, why := matcher.Fires(event, hook.Matcher, text)
+		answer, why := hook.Matches(event, text)
 		t.Unmatched = answer == matcher.No
 		unconditional := *hook
 		unconditional.Matcher = ""

@@ -247,7 +247,7 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 	case SourcePlugin:
 		env.ProjectRoot = "" // it will run in other people's projects
 	case ClaudeUser:
-		env.Dir = "" // it is not established where Cursor runs these
+		env.Dir, hook.Dir = "", filepath.Dir(source.File) // others report that folder, which is too little for a fault
 	}
 	if event.InWorkspace && source.Kind.IsPlugin() {
 		s.probeInWorkspace(hook, env)

@@ -30,7 +30,7 @@ type Markdown struct {
 	Err error // why it cannot be read
 }
 
-// Folder is the .cursor folder of the project or of the user.
+// Folder is the .cursor or .agents folder of the project or of the user.
 type Folder struct {
 	Origin
 	Content
@@ -70,6 +70,12 @@ func (s *Survey) readContent() {
 	if s.Profile != "" {
 		s.readFolder("profile", s.Profile)
 	}
+	if s.Project != "" {
+		s.readFolder("project", filepath.Join(s.Project, cursor.AgentsFolder))
+	}
+	if s.Profile != "" && s.Home != "" {
+		s.readFolder("profile", filepath.Join(s.Home, cursor.AgentsFolder))
+	}
 }
 
 func (s *Survey) readFolder(subject, root string) *Folder {
@@ -77,6 +83,15 @@ func (s *Survey) readFolder(subject, root string) *Folder {
 	// The folder keeps its parts where a plugin without a manifest does.
 	folder.Files = map[string][]string{"skills": (&inventory.Plugin{Root: root}).ComponentFiles("skills")}
 	s.readSkills(&folder.Content, root)
+	// One folder's skills are often links to the other's.
+	for _, earlier := range s.Folders {
+		folder.Skills = slices.DeleteFunc(folder.Skills, func(skill Markdown) bool {
+			return slices.ContainsFunc(earlier.Skills, func(other Markdown) bool {
+				return filepath.Base(filepath.Dir(other.Path)) == filepath.Base(filepath.Dir(skill.Path)) &&
+					tree.SameFile(other.Path, skill.Path)
+			})
+		})
+	}
 	s.Folders = append(s.Folders, folder)
 	return folder
 }

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
@@ -19,6 +21,8 @@ type Server struct {
 	// FromRoot is the same as if it started in the plugin's root. It is zero if the server has an absolute cwd.
 	FromRoot   command.Probed
 	CwdMissing bool
+	// Pruned says that it is in a plugin's source, in a file that a marketplace install would lack.
+	Pruned bool
 }
 
 func (s *Survey) readServers(plugin *Plugin, described *inventory.Plugin) {
@@ -28,8 +32,12 @@ func (s *Survey) readServers(plugin *Plugin, described *inventory.Plugin) {
 	}
 	servers, faults := described.Servers()
 	plugin.ServerFaults = faults
-	for _, server := range servers {
-		plugin.Servers = append(plugin.Servers, s.probeServer(server, plugin.Root))
+	named, _ := described.Field("mcpServers")
+	prunes := plugin.Kind == SourcePlugin && named == nil && described.ManifestPlace() == layout.Manifest
+	for _, declared := range servers {
+		server := s.probeServer(declared, plugin.Root)
+		server.Pruned = prunes && filepath.Base(declared.Doc.Path) == cursor.PrunedServers
+		plugin.Servers = append(plugin.Servers, server)
 	}
 }
 

@@ -1,11 +1,14 @@
 package survey
 
 import (
+	"strings"
+
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
@@ -164,5 +167,19 @@ func (h *Hook) Fires(event host.Event, text string) (matcher.Answer, string) {
 	case h.Command == "" && h.Needs() == "":
 		return matcher.No, "the entry has no command"
 	}
-	return matcher.Fires(event, h.Matcher, text)
+	return h.Matches(event, text)
+}
+
+// Matches is Fires for the hook's matcher alone.
+func (h *Hook) Matches(event host.Event, text string) (matcher.Answer, string) {
+	answer, why := matcher.Fires(event, h.Matcher, text)
+	if answer == matcher.No && h.ImportsMCPMatcher() && strings.HasPrefix(text, event.Host.MCPPrefix) {
+		return matcher.Maybe, "Cursor does not apply the matcher " + h.Matcher + " as written, so it may fit any MCP tool"
+	}
+	return answer, why
+}
+
+// ImportsMCPMatcher reports whether its matcher names MCP tools as Claude Code does, and Cursor has to translate that.
+func (h *Hook) ImportsMCPMatcher() bool {
+	return h.Claude && strings.Contains(h.Matcher, cursor.ClaudeMCPPrefix)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
@@ -41,6 +40,11 @@ var (
 		".config/Cursor/User/hooks.json", "Library/Application Support/Cursor/hooks.json",
 		"Library/Application Support/Cursor/User/hooks.json", "AppData/Roaming/Cursor/User/hooks.json",
 	}
+	// Folders into which people put a whole plugin: beside plugins/local, or at its like in a project.
+	pluginsInProfile = []string{"plugins", ".", "plugin", "extensions", "../.cursor-plugin", "../.cursor-plugins"}
+	pluginsInProject = []string{
+		".cursor-plugin", ".cursor-plugins", ".cursor", ".cursor/plugin", ".cursor/plugins", ".cursor/plugins/local",
+	}
 	straysInPlugin = []string{"hooks.json", cursor.PluginHooks}
 	// Names under which a plugin for several hosts keeps its hooks for Cursor.
 	straysForCursor = []string{
@@ -59,6 +63,9 @@ func (s *Survey) findStrays() {
 		if !s.hasPlugin(s.Project) {
 			s.lookForStrays(template, s.Project, straysInProject)
 		}
+		if !s.hasPlugin(s.Project) && s.Marketplace == nil {
+			s.lookForPlugins("project", s.Project, pluginsInProject)
+		}
 	}
 	if s.Profile != "" {
 		template := Stray{Origin: Origin{Subject: "profile"}, Proper: filepath.Join(s.Profile, cursor.HooksFile)}
@@ -67,17 +74,7 @@ func (s *Survey) findStrays() {
 		if s.Home != "" {
 			s.lookInSettings(template, cursor.EditorSettings(s.HostOS, s.Home, s.Getenv))
 		}
-		local := filepath.Join(s.Profile, cursor.LocalPlugins)
-		plugins := filepath.Dir(local)
-		for _, name := range s.folders(plugins) {
-			// A plugin beside plugins/local, or spilt into it.
-			root := filepath.Join(plugins, name)
-			if manifest := filepath.Join(root, layout.Manifest); tree.Seen(manifest) && !s.hasPlugin(root) {
-				s.Strays = append(s.Strays, Stray{
-					Origin: Origin{Subject: template.Subject, File: manifest}, Proper: local, Whole: true,
-				})
-			}
-		}
+		s.lookForPlugins("profile", s.Profile, pluginsInProfile)
 		if s.Home != "" && !s.hasPlugin(s.Home) {
 			s.lookForStrays(template, s.Home, straysInHome)
 		}

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -51,4 +53,35 @@ func (s *Survey) findNestedHooks(ctx context.Context) {
 			s.NestedHooks = append(s.NestedHooks, file)
 		}
 	}
+}
+
+// lookForPlugins adds a stray for each plugin in some folders below root that nothing loads or runs.
+func (s *Survey) lookForPlugins(subject, root string, places []string) {
+	for _, place := range places {
+		parent := filepath.Join(root, place)
+		if !tree.IsFolder(parent) || s.leavesScope(parent) {
+			continue
+		}
+		for _, name := range s.folders(parent) {
+			plugin := filepath.Join(parent, name)
+			manifest := filepath.Join(plugin, layout.Manifest)
+			if tree.Seen(manifest) && !s.hasPlugin(plugin) && !s.mayLoad(plugin) {
+				s.Strays = append(s.Strays, Stray{
+					Origin: Origin{Subject: subject, File: manifest}, Whole: true,
+					Proper: filepath.Join(cmp.Or(s.Profile, filepath.Join("~", cursor.Folder)), cursor.LocalPlugins),
+				})
+			}
+		}
+	}
+}
+
+// mayLoad reports whether a plugin may be in use from where it lies: a hook runs its scripts or could name it to
+// Cursor, or it is the source of a plugin that is loaded.
+func (s *Survey) mayLoad(root string) bool {
+	name := filepath.Base(root)
+	return slices.ContainsFunc(s.Plugins, func(plugin *Plugin) bool { return plugin.Name == name }) ||
+		slices.ContainsFunc(s.Hooks(), func(hook *Hook) bool {
+			return hook.Event == cursor.WorkspaceOpen && hook.Loads == nil ||
+				slices.ContainsFunc(hook.Probed.Runs, func(run command.Run) bool { return tree.Within(root, run.Script) })
+		})
 }

@@ -85,6 +85,13 @@ func ClaudeName(e host.Event) string {
 	return ""
 }
 
+// ClaudeMCPPrefix starts Claude Code's name for a tool of an MCP server. Cursor does not apply an imported matcher
+// that holds it as written: one ran for another server's tool (seen, 3.20.17). Its rule is not established.
+const ClaudeMCPPrefix = "mcp__"
+
+// ClaudeArgsFrom is the first version of the editor that passes an imported hook its args (doc, as of AsOf).
+const ClaudeArgsFrom = "3.31"
+
 // FromClaudeMatcher renames the tools in a Claude-shaped matcher as Cursor does: Bash to Shell and Edit to Write,
 // as whole words. In a plain list of tools, such as Edit|Write, each is then named once.
 func FromClaudeMatcher(matcher string) string {

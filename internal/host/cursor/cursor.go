@@ -17,7 +17,7 @@ var Host = host.New(host.Host{
 	CommonFields: []string{"hook_event_name", "cursor_version", "workspace_roots", "user_email"},
 	SessionFields: []string{
 		"conversation_id", "generation_id", "session_id", "model", "model_id", "model_params", "transcript_path",
-		"parent_agent_id", "parent_tool_call_id",
+		"parent_agent_id", "parent_agent_name", "parent_tool_call_id",
 	},
 	Hallmarks:     []string{"cursor_version", "conversation_id", "generation_id", "workspace_roots"},
 	PayloadFields: payloadFields, ReplyFields: replyFields,

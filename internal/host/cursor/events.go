@@ -36,7 +36,7 @@ var events = []host.Event{
 	},
 	{
 		Name: SessionStart, When: "A new conversation begins.",
-		Payload: []string{"is_background_agent", "composer_mode"},
+		Payload: []string{"is_background_agent", "composer_mode", "surface"},
 		Reply:   []string{"env", "additional_context"}, Unenforced: []string{"continue", "user_message"},
 		LocalOnly: true,
 	},
@@ -49,7 +49,7 @@ var events = []host.Event{
 	{
 		Name: "beforeSubmitPrompt", When: "The user has sent a prompt, and the model has not seen it yet.",
 		Subject: host.SubjectFixed, Word: "UserPromptSubmit", Blocks: true,
-		Payload: []string{"prompt", "attachments"},
+		Payload: []string{"prompt", "attachments", "composer_mode"},
 		Reply:   []string{"continue", "user_message", "additional_context"},
 	},
 	{
@@ -120,7 +120,7 @@ var events = []host.Event{
 	{
 		Name: "afterTabFileEdit", When: "Tab completion has changed a file.",
 		Subject: host.SubjectFixed, Word: "TabWrite", LocalOnly: true,
-		Payload: []string{"file_path", "edits"},
+		Payload: []string{"file_path", "edits"}, Overrides: []host.Field{tabEdits},
 	},
 	{
 		Name: "subagentStart", When: "The agent is about to start a subagent.",
@@ -136,7 +136,7 @@ var events = []host.Event{
 		Subject: host.SubjectField, Matched: subagentType, Loops: true, InWorkspace: true,
 		Payload: []string{
 			"subagent_type", "status", "task", "description", "summary", "duration_ms", "message_count",
-			"tool_call_count", "loop_count", "modified_files", "agent_transcript_path",
+			"tool_call_count", "loop_count", "modified_files", "agent_transcript_path", "child_conversation_id",
 		},
 		Reply: []string{"followup_message"},
 	},

@@ -32,6 +32,14 @@ var mcpFields = []host.Field{
 		Optional: true},
 }
 
+var tabEdits = host.Field{Name: "edits", Type: host.List, Meaning: "The changes that were made.", Members: []host.Field{
+	{Name: "old_string", Type: host.Text, Meaning: "The text before."},
+	{Name: "new_string", Type: host.Text, Meaning: "The text after."},
+	{Name: "range", Type: host.Object, Meaning: "Where the change is.", Optional: true},
+	{Name: "old_line", Type: host.Text, Meaning: "The line before.", Optional: true},
+	{Name: "new_line", Type: host.Text, Meaning: "The line after.", Optional: true},
+}}
+
 var replyFields = []host.Field{
 	{Name: "permission", Type: host.Text, Meaning: "Whether the action may go ahead."},
 	{Name: "continue", Type: host.Boolean, Meaning: "With false, the prompt is not sent."},
@@ -58,10 +66,12 @@ var payloadFields = []host.Field{
 	{Name: "model_params", Type: host.Any, Meaning: "The model's settings.", Optional: true},
 	{Name: "transcript_path", Type: host.Text, Meaning: "The conversation's transcript, or null."},
 	{Name: "parent_agent_id", Type: host.Text, Meaning: "In a subagent, the agent that started it.", Optional: true},
+	{Name: "parent_agent_name", Type: host.Text, Meaning: "In a subagent, that agent's name.", Optional: true},
 	{Name: "parent_tool_call_id", Type: host.Text, Meaning: "In a subagent, the call that started it.", Optional: true},
 
 	{Name: "is_background_agent", Type: host.Boolean, Meaning: "Whether the agent works in the background."},
 	{Name: "composer_mode", Type: host.Text, Meaning: "The chat's mode, such as agent."},
+	{Name: "surface", Type: host.Text, Meaning: "Only on self-hosted workers.", Optional: true},
 	{Name: "reason", Type: host.Text, Meaning: "Why the conversation ended."},
 	{Name: "duration_ms", Type: host.Number, Meaning: "How long it took, in milliseconds."},
 	{Name: "final_status", Type: host.Text, Meaning: "The conversation's last status."},
@@ -114,6 +124,7 @@ var payloadFields = []host.Field{
 	{Name: "loop_count", Type: host.Number, Meaning: "How many follow-ups hooks have caused so far, from 0."},
 	{Name: "modified_files", Type: host.List, Meaning: "The files that it changed."},
 	{Name: "agent_transcript_path", Type: host.Text, Meaning: "The subagent's own transcript, or null."},
+	{Name: "child_conversation_id", Type: host.Text, Meaning: "The subagent's own conversation.", Optional: true},
 
 	{Name: "trigger", Type: host.Text, Meaning: "What started it.", Values: []string{"auto", "manual"}},
 	{Name: "context_usage_percent", Type: host.Number, Meaning: "How full the context window is."},

@@ -12,6 +12,7 @@ import (
 type Build struct {
 	Version string // empty if unknown
 	Remote  bool
+	GitBash bool   // it would be started from Git Bash, which sets MSYSTEM
 	OS      string // where its hooks run, as runtime.GOOS spells it
 }
 
@@ -39,15 +40,16 @@ type Gap struct {
 	Remedy   string   // empty when it is to move the plugin's hooks into a hooks file
 	Carriers Carriers // the hooks that it loses, by carrier
 	Events   []string // or by event
+	Every    bool     // or all of them
 	Tool     string   // the only tool of those events that it concerns, if not all
 	// Partial says that the hooks are called, but not every time or not to full effect. Whether that
 	// matters depends on what a hook does.
 	Partial bool
 	Cloud   bool // it is one of Cursor's servers, whatever build runs here
 
-	cli, remote bool
-	os          string
-	from, to    string // the first and last version met
+	cli, remote, gitBash bool
+	os                   string
+	from, to             string // the first and last version met
 }
 
 // Gaps lists every known gap. Desktop 3.18.25 was seen to deliver plugin, project and user hooks alike.
@@ -69,9 +71,30 @@ var Gaps = []Gap{
 		Remedy: "run cursor-agent without -p, or do that work in the script that calls it",
 	},
 	{
-		Evidence: host.Doc, cli: true, from: "2000", to: "2026.10.16", Events: []string{"postToolUse"},
-		Tool: "Task", Partial: true,
-		Where: "cursor-agent before 2026.10.17", Loses: "postToolUse for the Task tool", Remedy: "update cursor-agent",
+		Evidence: host.Doc, cli: true, from: "2000", to: "2026.10.16", Tool: "Task", Partial: true,
+		Events: []string{"postToolUse", "postToolUseFailure"},
+		Where:  "cursor-agent before 2026.10.17", Loses: "postToolUse and postToolUseFailure for the Task tool",
+		Remedy: "update cursor-agent",
+	},
+	{
+		Evidence: host.Seen, cli: true, os: "windows", gitBash: true, from: "2026.08.11", to: "2026.11.22", Every: true,
+		Where: "cursor-agent on Windows, started from Git Bash (2026.08.11 to 2026.11.22)",
+		Loses: "every hook, which fails and blocks its action", Remedy: "start cursor-agent from PowerShell or cmd",
+	},
+	{
+		Evidence: host.Doc, cli: true, os: "windows", from: "2000", to: "2026.10.14", Every: true, Partial: true,
+		Where: "cursor-agent on Windows before 2026.10.15", Loses: "a hook's failure, which counts as success",
+		Remedy: "update cursor-agent; until then, refuse with a reply and not with an exit code",
+	},
+	{
+		Evidence: host.Doc, os: "windows", from: "1", to: "3.25.9999", Every: true, Partial: true,
+		Where: "Cursor on Windows before 3.26", Loses: "the text of a payload that is not ASCII, which arrives garbled",
+		Remedy: "update Cursor",
+	},
+	{
+		Evidence: host.Doc, from: "1", to: "3.30.9999", Events: []string{SessionStart}, Partial: true,
+		Where: "Cursor before 3.31", Loses: "sessionStart for a window's first chat, while hooks are loading",
+		Remedy: "update Cursor",
 	},
 	{
 		Evidence: host.Doc, from: "1", to: "3.27.9999", Events: []string{"beforeShellExecution"}, Partial: true,
@@ -127,12 +150,15 @@ func (g Gap) Reaches(b Build) Reach {
 	version, _ := VersionNumbers(b.Version)
 	from, _ := VersionNumbers(g.from)
 	to, _ := VersionNumbers(g.to)
+	met := slices.Compare(version, from) >= 0 && slices.Compare(version, to) <= 0
 	switch {
 	case g.cli != b.CLI(), g.remote && !b.Remote, g.os != "" && g.os != b.OS:
 		return Unaffected
 	case g.Cloud:
 		return Possible
-	case slices.Compare(version, from) >= 0 && slices.Compare(version, to) <= 0:
+	case g.gitBash && met != b.GitBash && slices.Compare(version, from) >= 0:
+		return Possible // from another shell, or on a version that nobody has reported on
+	case met:
 		return Affected
 	case g.remote && len(version) == 0:
 		return Affected // every remote window reported on so far has it
@@ -144,7 +170,7 @@ func (g Gap) Reaches(b Build) Reach {
 
 // Takes reports whether the gap loses a hook of this carrier and event.
 func (g Gap) Takes(carrier Carriers, event string) bool {
-	return g.Carriers&carrier != 0 || slices.Contains(g.Events, event)
+	return g.Every || g.Carriers&carrier != 0 || slices.Contains(g.Events, event)
 }
 
 // VersionNumbers returns the leading numbers of a version such as 3.19.3 or 2026.08.31-4057e58,

@@ -6,6 +6,7 @@ import (
 )
 
 func TestGapsReachOnlyTheirBuilds(t *testing.T) {
+	const gitBash = "cursor-agent on Windows, started"
 	for _, c := range []struct {
 		name  string
 		build Build
@@ -19,6 +20,9 @@ func TestGapsReachOnlyTheirBuilds(t *testing.T) {
 		{"the CLI of the day before the fix is affected", Build{Version: "2026.08.10-abc1234"}, "cursor-agent before", Affected},
 		{"the CLI with the fix is not", Build{Version: "2026.08.11-abc1234"}, "cursor-agent before", Unaffected},
 		{"an editor is never taken for an old CLI", Build{Version: "3.18.25"}, "cursor-agent before", Unaffected},
+		{"Git Bash breaks the Windows CLI", Build{Version: "2026.09.01", OS: "windows", GitBash: true}, gitBash, Affected},
+		{"another shell may not be the one in use", Build{Version: "2026.09.01", OS: "windows"}, gitBash, Possible},
+		{"a later CLI in another shell is spared", Build{Version: "2027.01.01", OS: "windows"}, gitBash, Unaffected},
 		{"3.7.27 is affected on Linux", Build{Version: "3.7.27", OS: "linux"}, "Cursor 3.7.27", Affected},
 		{"and not on macOS", Build{Version: "3.7.27", OS: "darwin"}, "Cursor 3.7.27", Unaffected},
 	} {

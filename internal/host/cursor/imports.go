@@ -43,12 +43,16 @@ func ClaudeFiles(m host.Machine) []host.File {
 const (
 	RuleExtension = ".mdc"     // of a project's rules; a plugin's may also be plain Markdown
 	SkillFile     = "SKILL.md" // in a skill's folder
+	AgentsFolder  = ".agents"  // in a project and in the home directory; its skills load too
 	EditorClient  = "cursor"   // the editor's key in a manifest's minClientVersions
 	NeverClient   = "never"    // the value there that excludes a client
 )
 
 // RuleFields are the keys of a rule's front matter.
 var RuleFields = []string{"description", "globs", "alwaysApply"}
+
+// PrunedServers is the file of servers that a marketplace install lacks, unless the manifest names it (seen, 3.12.10).
+const PrunedServers = ".mcp.json"
 
 // UnexpandedInServers are the variables of the Agent Plugins format, which Cursor leaves as they are in an MCP
 // server's configuration (documented, 2026-11).

@@ -81,12 +81,13 @@ type PluginComponent struct {
 	Places     []string // the files or folders that are read if the manifest names none
 	Extensions []string // of the files that count in a folder, at any depth
 	Main       string   // the one file that counts in a folder or in each of its subfolders, if that is so instead
+	Nested     bool     // and in the subfolders of those that lack it
 }
 
 // PluginComponents holds each kind by its field in the manifest.
 var PluginComponents = map[string]PluginComponent{
 	"rules":      {Places: []string{"rules"}, Extensions: []string{".mdc", ".md", ".markdown"}},
-	"skills":     {Places: []string{"skills", "SKILL.md"}, Main: "SKILL.md"},
+	"skills":     {Places: []string{"skills", "SKILL.md"}, Main: "SKILL.md", Nested: true},
 	"agents":     {Places: []string{"agents"}, Extensions: []string{".md", ".mdc", ".markdown"}},
 	"commands":   {Places: []string{"commands"}, Extensions: []string{".md", ".mdc", ".markdown", ".txt"}},
 	"hooks":      {Places: []string{PluginHooks}, Main: HooksFile},

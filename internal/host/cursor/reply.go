@@ -155,6 +155,9 @@ func notRead(e host.Event, a host.Answer, fields map[string]any) []host.Slip {
 		if fields[name] != nil && !slices.Contains(e.Reply, name) && !slices.Contains(told, name) {
 			slip := e.NotRead(name, fields)
 			slip.Foreign = slices.Contains(foreignFields, name)
+			if e.Name == pre && name == "additional_context" { // said, of cursor-agent 2026.11.22
+				slip.Kind, slip.Cause = host.Unsure, "is not documented to read additional_context, though others report it"
+			}
 			slips = append(slips, slip)
 		}
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"path/filepath"
@@ -66,7 +67,13 @@ func (p *Plugin) completeManifest(found *inventory.Plugin, root string) (doc *js
 			doc, err = doc.Edited(doc.Append(doc.Root, jsondoc.Member(name, declared))...)
 		}
 	}
-	if err == nil && (at < 0 || len(doc.Data) != len(content)) {
+	if err == nil && found.Entry != nil {
+		// The loader wants one name for each plugin, and a marketplace of Claude Code's may give it two.
+		if name := doc.Root.Get("name"); name != nil && name.Str() != p.Name {
+			doc, err = doc.Edited(jsondoc.Edit{Start: name.Start, End: name.End, Text: jsondoc.Quote(p.Name)})
+		}
+	}
+	if err == nil && (at < 0 || !bytes.Equal(doc.Data, content)) {
 		p.Put(tree.Text(layout.Manifest, doc.Data))
 	}
 	return doc, err

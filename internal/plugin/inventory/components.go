@@ -53,6 +53,8 @@ func (p *Plugin) filesAt(place string, component cursor.PluginComponent) []strin
 		case component.Main != "":
 			if tree.Seen(filepath.Join(location, child.Name(), component.Main)) {
 				files = append(files, path.Join(name, component.Main))
+			} else if component.Nested && child.IsDir() && child.Name() != "node_modules" && child.Name()[0] != '.' {
+				files = append(files, p.filesAt(name, component)...)
 			}
 		case child.IsDir():
 			files = append(files, p.filesAt(name, component)...)

@@ -76,12 +76,11 @@ func ReadMarketplaceFor(h *host.Host, root, place string) (*Marketplace, *Proble
 func (m *Marketplace) resolve(entry *Entry) {
 	source := entry.Node.Get("source")
 	written := cmp.Or(source.Str(), source.Get("path").Str())
-	url := source.Get("url").Str()
-	if repo := source.Get("repo").Str(); repo != "" && url == "" {
-		url = repo
-		if !isURL(repo) {
-			url = "https://github.com/" + strings.TrimSuffix(repo, ".git") + ".git"
-		}
+	url := cmp.Or(source.Get("url").Str(), source.Get("repo").Str())
+	ownerAndRepo := source.Get("url").Str() == "" ||
+		source.Get("source").Str() == "git-subdir" && strings.Count(url, "/") == 1 && strings.IndexAny(url, "./~") != 0
+	if url != "" && ownerAndRepo && !isURL(url) {
+		url = "https://github.com/" + strings.TrimSuffix(url, ".git") + ".git"
 	}
 	if isURL(source.Str()) {
 		url, written = source.Text, ""
@@ -140,6 +139,8 @@ func (m *Marketplace) PluginIn(entry Entry, root, folder string) (*Plugin, *Prob
 	switch {
 	case problem != nil:
 		return nil, problem.of(entry.Name)
+	case plugin != nil && plugin.Name != "" && m.Doc.Path == filepath.Join(m.Root, ClaudeMarketplace):
+		plugin.Name = entry.Name // Claude Code lets the two differ, and its users know a plugin by its entry
 	case plugin != nil:
 		if problem := mismatch(plugin.Manifest, entry.Name); problem != nil {
 			return nil, problem
