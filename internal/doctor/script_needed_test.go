@@ -30,9 +30,9 @@ func TestEachGuessHasAFixtureThatNeedsIt(t *testing.T) {
 				continue
 			}
 			project, pattern := scratchProject(t, archive), g.Pattern
-			with := scriptWarnings(t, project, systemOf(name))
+			with := scriptWarnings(t, project, name)
 			g.Pattern = script.Pattern(`[^\s\S]`)
-			needed = needed || !maps.Equal(with, scriptWarnings(t, project, systemOf(name)))
+			needed = needed || !maps.Equal(with, scriptWarnings(t, project, name))
 			g.Pattern = pattern
 		}
 		if !needed {

@@ -89,6 +89,7 @@ func summarize(project, file string, event host.Event) *script.Summary {
 func describe(s *script.Summary) string {
 	var out strings.Builder
 	fmt.Fprintln(&out, s.ReadsStdin, s.Escapes, s.PassedOn, s.HasModes, s.Decoded, len(s.Comparisons), len(s.Gaps))
+	fmt.Fprintln(&out, s.Acts, len(s.Faults))
 	for _, read := range s.Reads {
 		fmt.Fprintln(&out, "reads", read.Name())
 	}

@@ -3,6 +3,7 @@ package doctor_test
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,7 +23,8 @@ import (
 
 // Each archive in testdata/scripts is a project. A file named EVENT_words.EXT is a hook of that event, in Claude
 // Code's settings if the event has Claude Code's name; EVENT+EVENT registers it twice. A line that must get a warning
-// ends in a comment "want CODE", and no other line may get one. An archive named windows is judged for that system.
+// ends in a comment "want CODE", and no other line may get one. An archive named windows or darwin is judged for that
+// system, and the hooks of the one named user are the user's.
 // The word PADDING stands for 60 KB of comment.
 func TestScriptsGetTheWarningsThatTheirCommentsWant(t *testing.T) {
 	variants := map[string]*strings.Replacer{"LF": strings.NewReplacer(), "CRLF": strings.NewReplacer("\n", "\r\n")}
@@ -31,7 +33,7 @@ func TestScriptsGetTheWarningsThatTheirCommentsWant(t *testing.T) {
 			t.Run(name+"/"+variant, func(t *testing.T) {
 				project := t.TempDir()
 				want := unpackScripts(t, project, archive, lineEnds)
-				got := scriptWarnings(t, project, systemOf(name))
+				got := scriptWarnings(t, project, name)
 				for place, message := range got {
 					if !slices.Contains(want, place) {
 						t.Errorf("unwanted: %s %s", place, message)
@@ -66,7 +68,7 @@ func scriptArchives(t *testing.T) map[string]*txtar.Archive {
 }
 
 func systemOf(archive string) string {
-	if archive == "windows" {
+	if archive == "windows" || archive == "darwin" {
 		return archive
 	}
 	return "linux"
@@ -123,11 +125,21 @@ func unpackScripts(t *testing.T, project string, archive *txtar.Archive, lineEnd
 }
 
 // scriptWarnings returns the messages of the warnings about scripts, by "FILE:LINE CODE".
-func scriptWarnings(t *testing.T, project, system string) map[string]string {
+func scriptWarnings(t *testing.T, project, archive string) map[string]string {
 	t.Helper()
-	report, err := doctor.Run(t.Context(), doctor.Options{Options: survey.Options{
-		Project: project, ProjectOnly: true, HostOS: "linux", OS: system, Getenv: func(string) string { return "" },
-	}})
+	options := survey.Options{
+		Project: project, ProjectOnly: true, HostOS: "linux", OS: systemOf(archive), Getenv: func(string) string { return "" },
+	}
+	if archive == "user" {
+		options.Project, options.ProjectOnly, options.Home = t.TempDir(), false, t.TempDir()
+		profile := filepath.Join(options.Home, ".cursor")
+		if err := errors.Join(os.CopyFS(profile, os.DirFS(project)),
+			os.Rename(filepath.Join(profile, ".cursor", "hooks.json"), filepath.Join(profile, "hooks.json"))); err != nil {
+			t.Fatal(err)
+		}
+		project, options.Profile = profile, profile
+	}
+	report, err := doctor.Run(t.Context(), doctor.Options{Options: options})
 	if err != nil {
 		t.Fatal(err)
 	}

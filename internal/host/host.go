@@ -29,6 +29,7 @@ type Host struct {
 	// Sample returns a value for each field that the event's payload usually has. Others are left out of it.
 	Sample        func(Event, Occasion) map[string]any
 	SampleVersion string
+	Speaker       string // the member of a transcript's lines that says whose turn each is, if that is established
 
 	Tools        []string           // the known names; the list is not closed, and the first runs shell commands
 	ToolInputs   map[string][]Field // the members of tool_input, for each tool whose input is established

@@ -22,7 +22,7 @@ var (
 
 	codeChecks = []Check{
 		{Codes: []diag.Code{codeNotFollowed}, Run: eachScript(checkUnread)},
-		payloadFieldCheck, inputCheck, claudeNameCheck, replyCheck, printCheck, startCheck,
+		payloadFieldCheck, inputCheck, pathCheck, claudeNameCheck, replyCheck, printCheck, spoiltCheck, startCheck,
 	}
 )
 

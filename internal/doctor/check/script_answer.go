@@ -144,6 +144,9 @@ type slipOfHook struct {
 // reportSlip is report for a finding that a run of the hook may show too, and that is then told once.
 func (h scriptedHook) reportSlip(slip host.Slip, at script.Place, f diag.Finding) {
 	key := slipOfHook{h.hook, slip.Kind, slip.Field}
+	if f.Code != codeTextBlocks.ID && f.Code != codePermissionValue.ID { // these block, whatever other hooks do
+		f = h.besideTwin(f)
+	}
 	if placed, told := h.report(at, f); told {
 		h.pass.slipsRead[key] = append(h.pass.slipsRead[key], placed)
 	}

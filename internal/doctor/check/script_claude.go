@@ -15,6 +15,7 @@ var (
 		Summary: "A script compares the tool or the event only with Claude Code's name for it.",
 		Explanation: "Cursor translates the matcher of a hook in Claude Code's shape, but sends its own payload: " +
 			"`tool_name` is `Shell`, not `Bash`, and `hook_event_name` is `preToolUse`, not `PreToolUse`. " +
+			"An MCP tool is `MCP:<name>`, not `mcp__<server>__<name>`, and a transcript's lines have `role`, not `type`. " +
 			"Accept both names."}
 	codeClaudeVariable = diag.Code{ID: "HP711", Name: "claude-variable-tested",
 		Summary: "A script takes `CLAUDE_PROJECT_DIR` to mean that Claude Code runs it.",
@@ -26,7 +27,7 @@ var (
 
 func checkClaudeNames(h scriptedHook) {
 	for _, fault := range h.faults(script.HostTest) {
-		h.report(fault.Place, codeClaudeVariable.Warnf(
+		h.reportUnlessTwin(fault.Place, codeClaudeVariable.Warnf(
 			"Cursor sets %s too, so in Cursor this takes the way that is meant for Claude Code", fault.Detail).
 			WithFix("test for CURSOR_VERSION first"))
 	}
@@ -43,7 +44,50 @@ func checkClaudeNames(h scriptedHook) {
 		}
 		f := codeClaudeName.Warnf("%s sends the %s %q, never %q, so %s",
 			h.event.Host, comparison.Field, sent, comparison.Text, consequence)
-		h.report(comparison.Place, f.WithFix("accept %q too", sent))
+		h.reportUnlessTwin(comparison.Place, f.WithFix("accept %q too", sent))
+	}
+	checkMCPPrefix(h)
+	checkSpeaker(h)
+}
+
+// claudeMCPPrefix starts Claude Code's names for the tools of MCP servers.
+const claudeMCPPrefix = "mcp__"
+
+func checkMCPPrefix(h scriptedHook) {
+	own := h.event.Host.MCPPrefix
+	isClaudes := func(c script.Comparison) bool { return strings.HasPrefix(c.Text, claudeMCPPrefix) }
+	i := slices.IndexFunc(h.Comparisons, isClaudes)
+	if i < 0 || own == claudeMCPPrefix || !h.event.HasField("tool_name") ||
+		!h.firesFor(own+"tool") && !strings.Contains(strings.ToLower(h.hook.Matcher), "mcp") {
+		return
+	}
+	claudes := h.Comparisons[i]
+	// The script may know the host's prefix too, or the tool's bare name, which is all that an MCP event sends.
+	if slices.ContainsFunc(h.Literals, func(text string) bool {
+		return strings.Contains(strings.ToLower(text), strings.ToLower(own))
+	}) || slices.ContainsFunc(h.Comparisons, func(c script.Comparison) bool {
+		return c.Field == "tool_name" && !isClaudes(c) &&
+			(h.event.MCP || strings.EqualFold(c.Text, "mcp") || strings.HasSuffix(claudes.Text, c.Text))
+	}) || h.event.MCP && (h.mayRead("mcp_server_name") || len(h.siblings()) > 0) {
+		return
+	}
+	sent := own + h.event.Host.MCPName
+	if h.event.MCP {
+		sent = "the tool's bare name"
+	}
+	h.reportUnlessTwin(claudes.Place, codeClaudeName.Warnf("for an MCP tool %s sends %s, so this test for %s never holds",
+		h.event.Host, sent, claudes.Text).WithFix("accept %s too", sent))
+}
+
+func checkSpeaker(h scriptedHook) {
+	speaker := h.event.Host.Speaker
+	if speaker == "" || h.Mentions(speaker) || !h.mayRead("transcript_path") && !h.mayRead("agent_transcript_path") {
+		return
+	}
+	if tests := h.faults(script.SpeakerTest); len(tests) > 0 && tests[0].Detail != speaker {
+		h.reportUnlessTwin(tests[0].Place, codeClaudeName.Warnf(
+			"the lines of %s's transcript have no %s, so this test never holds", h.event.Host, tests[0].Detail).
+			WithFix("test %s too", speaker))
 	}
 }
 
@@ -68,7 +112,7 @@ func (h scriptedHook) sentInstead(comparison script.Comparison) string {
 // compares reports whether the hook tests a field against a name, or may do so where it was not followed.
 func (h scriptedHook) compares(field, name string) bool {
 	// Claude Code has a Write too, so a script that names both tools may tell them apart on purpose.
-	return (h.Escapes || name == "Write") && h.Mentions(name) || slices.ContainsFunc(h.Comparisons, func(c script.Comparison) bool {
+	return (h.Escapes || name == "Write") && h.Spells(name) || slices.ContainsFunc(h.Comparisons, func(c script.Comparison) bool {
 		return c.Field == field && (c.Text == name || (c.AnyCase || field == "tool_name") && strings.EqualFold(c.Text, name))
 	})
 }

@@ -33,7 +33,7 @@ func checkPayloadFields(h scriptedHook) {
 		if h.takesTextForObject(read) && !told[read.Path[0]] {
 			told[read.Path[0]] = true
 			h.report(read.Place, codeInputIsText.Warnf("on %s, %s is JSON as text, so %s is never found",
-				h.event.Name, read.Path[0], read.Name()).WithFix("parse %s first", read.Path[0]))
+				h.event.Name, read.Path[0], read.Name()).WithFix("parse it first: %s", parsesField.at(read.Place, read.Path[0])))
 		}
 		if finds(h.event, read) || h.isSpareRead(read) {
 			continue
@@ -45,6 +45,52 @@ func checkPayloadFields(h scriptedHook) {
 		told[meant] = true
 		h.reportField(read, meant)
 	}
+	if len(told) == 0 {
+		checkDecidingField(h)
+	}
+}
+
+// checkDecidingField finds a field that the event lacks, and without which the hook never gets to its work.
+func checkDecidingField(h scriptedHook) {
+	sent := h
+	if sent.Summary = h.AsSent; h.AsSent == nil || h.AsSent.PassedOn {
+		return
+	}
+	consequence := "this guard never blocks"
+	if !h.mayRefuse() || sent.mayRefuse() {
+		if !h.works() || sent.works() {
+			return
+		}
+		consequence = "the script never gets to its work"
+	}
+	for _, read := range sent.Reads {
+		i := slices.IndexFunc(h.Reads, func(same *script.Read) bool { return same.Place == read.Place })
+		if i < 0 || finds(h.event, read) || h.hasStandIn(h.Reads[i]) || h.Escapes && h.MentionsBesideReads(read.Path[0]) {
+			continue
+		}
+		fix := "test a field that `hookproof events " + h.event.Name + "` lists"
+		if senders := h.pass.Host.EventsSending(read.Path[0]); len(senders) > 0 {
+			fix = "drop this test, or register the script for " + english.OrList(senders)
+		}
+		h.reportUnlessTwin(read.Place, codeFieldAbsent.Warnf("the payload of %s has no %s, so %s",
+			h.event.Name, read.Name(), consequence).WithFix("%s", fix))
+		return
+	}
+}
+
+// mayRefuse reports whether the hook blocks on some way that is not the handling of an error.
+func (h scriptedHook) mayRefuse() bool {
+	return h.event.Blocks &&
+		(slices.ContainsFunc(h.Outputs, func(output *script.Output) bool { return !output.OnError && refuses(output) }) ||
+			slices.ContainsFunc(h.Exits, func(exit script.Exit) bool { return !exit.OnError && exit.Code == host.ExitBlocks }))
+}
+
+// works reports whether the hook does more than to let the action go on.
+func (h scriptedHook) works() bool {
+	return h.Acts || h.mayRefuse() || slices.ContainsFunc(h.Outputs, func(output *script.Output) bool {
+		return !output.OnError && (output.Form != script.Reply ||
+			slices.ContainsFunc(output.Fields, func(f script.Field) bool { return !host.Decides(f.Name) }))
+	})
 }
 
 // isStep reports whether a read may only be the way to a field further in.
@@ -114,7 +160,11 @@ func memberMeantBy(event host.Event, read *script.Read) string {
 // isSpareRead reports whether a read that finds nothing does no harm: another stands in for it,
 // it serves another event, or the payload goes on to code that was not read.
 func (h scriptedHook) isSpareRead(read *script.Read) bool {
-	return h.PassedOn || slices.ContainsFunc(read.Beside, func(other *script.Read) bool { return finds(h.event, other) }) ||
+	return h.PassedOn || h.hasStandIn(read)
+}
+
+func (h scriptedHook) hasStandIn(read *script.Read) bool {
+	return slices.ContainsFunc(read.Beside, func(other *script.Read) bool { return finds(h.event, other) }) ||
 		h.servesOtherEvent(func(event host.Event, other *script.Summary) bool {
 			return slices.ContainsFunc(other.Reads, func(same *script.Read) bool {
 				return same.Place == read.Place && (finds(event, same) ||
@@ -196,7 +246,7 @@ func (h scriptedHook) reportField(read *script.Read, meant string) {
 	default:
 		f = f.WithFix("use postToolUse and postToolUseFailure, which tell success from failure")
 	}
-	h.report(at, f)
+	h.reportUnlessTwin(at, f)
 }
 
 // renameRead returns the edits for a read that has only its last name wrong.

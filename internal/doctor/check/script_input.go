@@ -15,9 +15,10 @@ var (
 		Explanation: "Cursor writes the event to the hook's stdin, as JSON. No argument and no variable carries the " +
 			"file, the command or the prompt."}
 	codeStdinTaken = diag.Code{ID: "HP704", Name: "stdin-taken",
-		Summary: "An interpreter gets its program on stdin, so that program cannot read the payload there.",
+		Summary: "A script looks for the payload on a stdin that no longer has it.",
 		Explanation: "In `python3 - <<'EOF'` the here-document is stdin, also after a pipe. Pass the program with " +
-			"`-c`, move it to a file, or read the payload first and hand it over in a variable."}
+			"`-c`, move it to a file, or read the payload first and hand it over in a variable. Likewise, stdin can " +
+			"be read only once: after `payload=$(cat)`, pipe that variable into each program."}
 
 	inputCheck = Check{Codes: []diag.Code{codeInputNotGiven, codeStdinTaken}, Run: eachScript(checkInputs)}
 )
@@ -26,6 +27,11 @@ func checkInputs(h scriptedHook) {
 	for _, fault := range h.faults(script.StdinTaken) {
 		h.report(fault.Place, codeStdinTaken.Warnf("%s reads its program from stdin, so the program never gets the payload",
 			fault.Detail).WithFix("put the program in a file, or pass it as an argument"))
+	}
+	if drained := h.faults(script.StdinDrained); len(drained) > 0 {
+		at := drained[0].Place
+		h.report(at, codeStdinTaken.Warnf("stdin has been read to its end before, so this gets nothing of the payload").
+			WithFix("read it once and keep it: %s", keepsStdin.at(at)))
 	}
 	for _, input := range h.Inputs {
 		meant, wanted := h.inputMeantBy(input)
@@ -38,9 +44,9 @@ func checkInputs(h scriptedHook) {
 		}
 		fix := "read the JSON on stdin"
 		if meant != "" {
-			fix = "read " + meant + " from the JSON on stdin"
+			fix = "read " + meant + " from the JSON on stdin: " + lineReading(input.Place, meant)
 		}
-		h.report(input.Place, codeInputNotGiven.Warnf("%s %s, so the script never learns what the event is about",
+		h.reportUnlessTwin(input.Place, codeInputNotGiven.Warnf("%s %s, so the script never learns what the event is about",
 			h.pass.Host, what).WithFix("%s", fix))
 		return
 	}

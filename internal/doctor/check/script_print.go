@@ -56,14 +56,17 @@ func checkText(h scriptedHook) {
 		switch {
 		case ruling.Effect == host.Blocked:
 			f = codeTextBlocks.Warnf("this text is not JSON, so %s blocks the action whenever it is printed", h.event.Name).
-				WithFix("print it to stderr, or put it into a JSON reply")
+				WithFix("put it into a JSON reply, or print it to stderr: %s", printsToStderr.at(output.Place))
 		case h.spoilsReply(output):
 			lost.Kind = host.NotJSON
 			f = codeTextLost.Warnf("with this text beside it the reply is not JSON, so %s drops the reply", h.event.Host).
-				WithFix("print the text to stderr")
+				WithFix("print the text to stderr: %s", printsToStderr.at(output.Place))
 		case lost.Fix != "" && h.isForTheAgent(output, lost):
 			f = codeTextLost.Warnf("%s drops output that is not JSON, so this text never reaches the agent", h.event.Host).
 				WithFix("%s", lost.Fix)
+			if lost.Meant != "" && !strings.Contains(lost.Meant, ".") {
+				f.Fix += ": " + printsReply.at(output.Place, lost.Meant)
+			}
 		default:
 			continue
 		}
@@ -143,6 +146,9 @@ func says(outputs []*script.Output, pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(outputs, func(output *script.Output) bool { return pattern.MatchString(output.Text) })
 }
 
+// onlyForwards reports whether the hook hands the payload on, as to a log or a server, and tests none of it.
+func (h scriptedHook) onlyForwards() bool { return h.ReadsStdin && h.Escapes && !h.TestsPayload }
+
 func checkExits(h scriptedHook) {
 	for _, exit := range h.Exits {
 		if exit.Code <= 0 || exit.OnError {
@@ -167,7 +173,7 @@ func checkExits(h scriptedHook) {
 				"after exit code %d %s drops the reply and lets the action go on, so this guard never blocks here",
 				exit.Code, h.event.Host).WithFix("exit with 0 after the reply; or %s", host.BlockEverywhere))
 		case says(own, guess.SaysBlocked.Pattern()),
-			len(h.event.Permissions) > 0 && !h.isGuard() && says(own, anyWord()) &&
+			len(h.event.Permissions) > 0 && !h.isGuard() && !h.onlyForwards() && says(own, anyWord()) &&
 				!says(own, guess.GivesUp.Pattern()):
 			h.report(exit.Place, codeExitOne.Warnf(
 				"exit code %d lets the action go on, so this guard never blocks here", exit.Code).

@@ -16,7 +16,7 @@ var (
 		Explanation: "The hook fails each time. A shell exits with 2 for it, which blocks the action; after the " +
 			"other interpreters' 1, the action goes on unchecked."}
 	codeImportMissing = diag.Code{ID: "HP741", Name: "import-missing",
-		Summary: "A hook's script imports or sources a local file that does not exist.",
+		Summary: "A hook's script imports, sources or starts a local file that does not exist.",
 		Explanation: "This happens when a script is copied without the files beside it. An import that is tried, tested " +
 			"for, or made by a build is left alone."}
 	codeBashism = diag.Code{ID: "HP742", Name: "bashism-under-sh",
@@ -31,9 +31,19 @@ var (
 		Summary: "A script calls `require`, but Node takes it for an ES module, which has none.",
 		Explanation: "A `.js` file is an ES module if the nearest `package.json` has `\"type\": \"module\"`, so a hook " +
 			"that works in one project can fail in the next. The ending `.cjs` works in both."}
+	codeNeverCalled = diag.Code{ID: "HP745", Name: "function-never-called",
+		Summary: "A hook's script only defines or exports functions.",
+		Explanation: "A hook is started as a program, and nothing calls what it exports. The script must read the " +
+			"payload from stdin, call the function, and print the reply."}
+	codePerlPattern = diag.Code{ID: "HP746", Name: "grep-p-on-macos",
+		Summary: "A script searches the payload with `grep -P`, which macOS lacks.",
+		Explanation: "There `grep` fails, and a condition takes that for no match. This is a warning on macOS and with " +
+			"`--os darwin`, and elsewhere a remark."}
 
-	startCheck = Check{Run: eachScript(checkStart),
-		Codes: []diag.Code{codeScriptSyntax, codeImportMissing, codeBashism, codeChokesOnMark, codeRequireInModule}}
+	startCheck = Check{Run: eachScript(checkStart), Codes: []diag.Code{
+		codeScriptSyntax, codeImportMissing, codeBashism, codeChokesOnMark, codeRequireInModule, codeNeverCalled,
+		codePerlPattern,
+	}}
 )
 
 func checkStart(h scriptedHook) {
@@ -48,6 +58,22 @@ func checkStart(h scriptedHook) {
 	for _, fault := range h.faults(script.FileMissing) {
 		h.report(fault.Place, codeImportMissing.Warnf("%s does not exist, so the hook fails here",
 			h.pass.shortPath(h.hook, fault.Detail)).WithFix("restore that file, or correct the path"))
+	}
+	for _, fault := range h.faults(script.StartedMissing) {
+		h.report(fault.Place, codeImportMissing.Warnf("%s does not exist, so it cannot be started here",
+			h.pass.shortPath(h.hook, fault.Detail)).WithFix("restore that file, or correct the path"))
+	}
+	for _, fault := range h.faults(script.NeverCalled) {
+		h.report(fault.Place, codeNeverCalled.Warnf("the script defines this function and nothing calls it, so the hook does nothing").
+			WithFix("call it with the payload, and print its reply; to get the payload: %s", keepsStdin.at(fault.Place)))
+	}
+	if searches := h.faults(script.PerlPattern); len(searches) > 0 && !slices.ContainsFunc(h.Literals, guess.TellsSystems.Holds) {
+		f := codePerlPattern.Warnf("the grep of macOS has no -P, so there this never matches").
+			WithFix("use grep -E, with [[:space:]] for \\s and [0-9] for \\d")
+		if h.pass.TargetOS() != command.Darwin {
+			f.Severity = diag.Info
+		}
+		h.report(searches[0].Place, f)
 	}
 	for _, fault := range h.faults(script.RequireInModule) {
 		cause := "its ending"

@@ -17,6 +17,7 @@ type Summary struct {
 	Decoded     []string // the payload's fields that it parses as JSON, or whose type it tests
 	Inputs      []*Input
 	Comparisons []Comparison
+	PathTests   []PathTest
 	Outputs     []*Output
 	Exits       []Exit
 	Faults      []Fault
@@ -29,6 +30,16 @@ type Summary struct {
 	Escapes, PassedOn bool
 	// HasModes says that options which were not followed decide what it does.
 	HasModes bool
+	// TestsPayload says that it compares a field of the payload with a text or a pattern.
+	TestsPayload bool
+	// KnowsProject says that it uses a variable in which the host names the project.
+	KnowsProject bool
+	// Acts says that it starts a program other than the standard utilities, or writes a file.
+	Acts bool
+
+	// AsSent is the same hook, followed again with each field that its event lacks taken as empty.
+	// It is nil if the hook reads no such field, or is too large to follow twice.
+	AsSent *Summary
 
 	// OwnKeys holds the names that it looks up in data other than the payload. A place may be short of its word.
 	OwnKeys map[Literal]bool
@@ -40,6 +51,20 @@ type Summary struct {
 // Mentions reports whether a word stands in a string, or as a member's name, in anything that the hook loads.
 func (s *Summary) Mentions(word string) bool {
 	return slices.ContainsFunc(s.Literals, func(text string) bool { return IndexWord(text, word) >= 0 })
+}
+
+// Spells is Mentions for a word that stands alone, as a name or a string does, or as one choice in a pattern.
+func (s *Summary) Spells(word string) bool {
+	return slices.ContainsFunc(s.Literals, func(text string) bool {
+		for i := IndexWord(text, word); i >= 0; i = IndexWord(text, word) {
+			if (i == 0 || text[i-1] != ' ') && !strings.HasPrefix(text[i+len(word):], " ") ||
+				strings.HasPrefix(text[i+len(word):], ":") {
+				return true
+			}
+			text = text[i+len(word):]
+		}
+		return false
+	})
 }
 
 // MentionsBesideReads reports whether a name is mentioned more often than the followed reads account for.
@@ -93,6 +118,14 @@ type Comparison struct {
 	AnyCase     bool
 }
 
+// PathTest is a test of the payload's file path, as it was sent, against a text or a pattern.
+type PathTest struct {
+	Place
+	Text string
+	// Relative is the name with which the path would have to start, if that is one that no absolute path starts with.
+	Relative string
+}
+
 // Form says what an output looks like.
 type Form int
 
@@ -115,6 +148,9 @@ type Output struct {
 	Text   string  // of prose, with … for what is not known
 	Fields []Field // of a reply
 	Open   bool    // the reply may have further fields
+	// Pasted has what stands between a reply's quotes without being escaped: the path of a field of the payload,
+	// the name of a text file, or a line break.
+	Pasted []Literal
 	// OnError says that it is printed while an exception is handled.
 	OnError bool
 }
@@ -138,6 +174,8 @@ type Exit struct {
 	Place
 	Code    int // UnknownCode if it is computed
 	OnError bool
+	// Chosen says that the nearest open condition around it is a test of the payload.
+	Chosen bool
 	// May lists what can have been printed by then, and Must what certainly was.
 	May, Must []*Output
 }
@@ -157,6 +195,13 @@ const (
 	StrictParse                      // a function that is given the payload as it came, and refuses a byte-order mark
 	RequireInModule                  // the file that makes the script an ES module: itself, or a package.json
 	HostTest                         // a variable that Cursor sets too, and that is taken for a sign of Claude Code
+	StdinDrained                     // nothing; the place parses stdin after something else has read all of it
+	StartedMissing                   // the path of a script that is started without a test for it
+	NeverCalled                      // the name of a function, in a script that only defines things
+	StartFolder                      // "git", or the file that is looked for, in the folder where the hook starts
+	StartFolderName                  // the same for a file that is named by a bare relative path
+	PerlPattern                      // nothing; the place gives the payload to grep -P
+	SpeakerTest                      // the member of other data that is compared with "user" or "assistant"
 )
 
 // Fault is something that is wrong whatever the event.
@@ -171,4 +216,5 @@ type Gap struct {
 	Place
 	Reason string
 	Unread string // the path of the script, if the gap is a whole one
+	Chosen bool   // it is a branch or a call that was passed over as having no bearing on the hook
 }

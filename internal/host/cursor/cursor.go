@@ -21,7 +21,7 @@ var Host = host.New(host.Host{
 	},
 	Hallmarks:     []string{"cursor_version", "conversation_id", "generation_id", "workspace_roots"},
 	PayloadFields: payloadFields, ReplyFields: replyFields,
-	Sample: sampleValues, SampleVersion: "3.18.25",
+	Sample: sampleValues, Speaker: "role", SampleVersion: "3.18.25",
 
 	Tools:      []string{"Shell", "Read", "Write", "Grep", "Delete", "Task", "WebFetch", "WebSearch"},
 	ToolInputs: toolInputs, ForeignTools: foreignTools, MCPPrefix: mcpPrefix, MCPName: "<name>",

@@ -79,6 +79,7 @@ func (e *evaluator) evalCall(n *ir.Node) *value {
 	if owner == nil {
 		return e.forEach(target, func(option *value) *value { return e.invoke(option, c) })
 	}
+	e.noteTestingMethod(owner, strings.ToLower(target.text), c)
 	if owner.kind == library && e.unit.language.IsJavaScript() {
 		c.at = e.noteVia(callee)
 	}
@@ -189,6 +190,7 @@ func (e *evaluator) callClosure(target *value, c call) *value {
 		return e.unfollowed(c.all()...)
 	}
 	outer, steps, effects := e.frame, e.steps, e.effects
+	e.calls++
 	e.running[code.node] = true
 	e.unit, e.scope, e.returns, e.breaks = code.unit, &scope{parent: code.scope}, e.fork(), nil
 	if code.unit.language == command.Shell {

@@ -61,7 +61,15 @@ func (e *evaluator) callCmdlet(name string, c call) *value {
 		e.write(toStderr, input, c.at)
 	case "out-null":
 	case "add-content", "set-content":
+		e.summary.Acts = true
 		e.unfollowed(c.all()...)
+	case "get-location":
+		return e.workingDir(c.at)
+	case "set-location", "push-location":
+		e.changeDir(input)
+	case "git":
+		e.noteGit(c.args, e.process.dir.value, c.at)
+		return nil
 	case "convertfrom-json":
 		return e.decode(input, "", c.at)
 	case "convertto-json":

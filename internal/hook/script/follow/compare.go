@@ -12,6 +12,26 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
+func (e *evaluator) evalTest(n *ir.Node) *value {
+	decoded := len(e.summary.Decoded)
+	left, right := e.eval(n.Kid(0)), e.eval(n.Kid(1))
+	if n.Kid(0).Is(ir.Call) && n.Kid(0).Kid(0).Text == "typeof" && right.text == "object" {
+		e.summary.Decoded = e.summary.Decoded[:decoded] // to ask for an object is not to deal with a text
+	}
+	return e.test(n.Kind, left, right).value()
+}
+
+// test is compare for a test as the script writes it, with each side whole.
+func (e *evaluator) test(how ir.Kind, left, right *value) answer {
+	e.noteTest(how, left, right)
+	if how == ir.Equal {
+		e.noteTest(how, right, left)
+	} else if how == ir.In {
+		e.noteTest(inText, right, left)
+	}
+	return e.compare(how, left, right)
+}
+
 // compare answers a test of one of the kinds Equal, In, Match and Glob.
 func (e *evaluator) compare(how ir.Kind, left, right *value) answer {
 	if how != ir.In && left.kind == union && e.isOtherHost(right) {
@@ -78,8 +98,10 @@ func (e *evaluator) equal(left, right *value) answer {
 	a, knownA := left.constant()
 	b, knownB := right.constant()
 	switch {
-	case left.kind == field && left.isName() && knownB && e.env.Agent().IsForeignTool(b):
+	case left.kind == field && left.isName() && knownB && e.env.Agent().IsForeignTool(b) && !e.lacks(left.read):
 		return no
+	case e.asSent && knownA && knownB && slices.Contains([]string{"None", "undefined"}, a+b):
+		return maybe // an absent field may have been printed as that
 	case left.kind == unknown && e.isOtherHost(right), right.kind == unknown && e.isOtherHost(left):
 		return no
 	case left.kind == object && right.kind == object:

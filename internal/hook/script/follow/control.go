@@ -53,6 +53,16 @@ func (e *evaluator) either(test *ir.Node, outcome *value, then, otherwise func()
 	return e.meet(j)
 }
 
+// choose notes whether an open condition has tested the payload, given the count of such tests before it.
+// It returns the function that ends the condition's reach.
+func (e *evaluator) choose(outcome *value, testsBefore int) func() {
+	outer := e.now.chosen
+	if outcome.truth() == maybe {
+		e.now.chosen = e.tests > testsBefore
+	}
+	return func() { e.now.chosen = outer }
+}
+
 // perhaps follows something that may not happen.
 func (e *evaluator) perhaps(happen func() *value) *value {
 	return e.either(nil, anything, happen, func() *value { return nil })
@@ -100,7 +110,9 @@ func (e *evaluator) resumeAfter(results *value) {
 }
 
 func (e *evaluator) evalLogical(n *ir.Node) *value {
+	tests := e.tests
 	left := e.condition(n.Kid(0))
+	defer e.choose(left, tests)()
 	right := func() *value { return e.eval(n.Kid(1)) }
 	leftIf := func(wanted answer) func() *value {
 		return func() *value { return left.only(func(option *value) bool { return option.truth() != wanted.not() }) }
@@ -122,8 +134,10 @@ func (e *evaluator) evalLogical(n *ir.Node) *value {
 }
 
 func (e *evaluator) evalIf(n *ir.Node) *value {
+	tests := e.tests
 	outcome := e.condition(n.Kid(0))
-	if e.unit.imported && e.returns == nil && e.unit.language != command.Shell && outcome.truth() == maybe &&
+	defer e.choose(outcome, tests)()
+	if e.unit.imported && e.returns == e.unit.top && e.unit.language != command.Shell && outcome.truth() == maybe &&
 		e.prunes(guess.TestsIfStarted, wordsOf(n.Kid(0), ir.Name, ir.Text), e.place(n.Kid(0)), "this branch") {
 		outcome = noValue
 	}
@@ -144,6 +158,7 @@ func (e *evaluator) evalLoop(n *ir.Node) *value {
 		if e.isNoArguments(collection) {
 			e.noteArgumentFor(n.Kid(0))
 		}
+		e.noteOptions(collection)
 		if collection.kind == list && !collection.open {
 			entered = answerOf(len(collection.parts) > 0).value()
 		}

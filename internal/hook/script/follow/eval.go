@@ -20,7 +20,10 @@ type evaluator struct {
 	env     command.Env
 	event   string
 	summary *script.Summary
+	asSent  bool // a field that the event lacks is empty, and not unknown
 
+	drained      *cell // true once the hook's own stdin has been read to its end
+	tests, calls int   // count the tests of the payload, and the calls of the script's own functions
 	steps, depth int
 	unsure       int // how many undecided conditions, and handlers of errors, enclose the current node
 	files        map[string]bool
@@ -54,18 +57,20 @@ type unit struct {
 	locate   func(offset int) script.Place
 	imported bool
 
+	top *junction // where a return outside of any function leads
+
 	startedByNode bool
 	// printsResult says that the value of its last statement is printed, as by node -p.
 	printsResult bool
 }
 
-func newEvaluator(r *Reader, env command.Env, event string) *evaluator {
+func newEvaluator(r *Reader, env command.Env, event string, asSent bool) *evaluator {
 	return &evaluator{
 		state:  state{now: moment{may: new(big.Int), must: new(big.Int)}},
-		reader: r, env: env, event: event, summary: &script.Summary{OwnKeys: map[script.Literal]bool{}},
+		reader: r, env: env, event: event, asSent: asSent, summary: &script.Summary{OwnKeys: map[script.Literal]bool{}},
 		files: map[string]bool{}, loaded: map[*program]bool{}, running: map[*ir.Node]bool{},
 		wasted: map[*ir.Node]int{}, probed: map[string]bool{}, temporary: map[string]*cell{},
-		reads: map[readKey]*script.Read{}, outputs: map[outputKey]int{},
+		reads: map[readKey]*script.Read{}, outputs: map[outputKey]int{}, drained: &cell{value: noValue},
 	}
 }
 
@@ -95,7 +100,7 @@ func (e *evaluator) prunes(g *guess.Guess, text string, at script.Place, branch 
 // leaveOut records, once for each file and reason, code that is passed over by choice.
 func (e *evaluator) leaveOut(at script.Place, reason string) {
 	if !slices.ContainsFunc(e.pruned, func(gap script.Gap) bool { return gap.Reason == reason && gap.File == at.File }) {
-		e.pruned = append(e.pruned, script.Gap{Place: at, Reason: reason})
+		e.pruned = append(e.pruned, script.Gap{Place: at, Reason: reason, Chosen: true})
 	}
 }
 
@@ -167,7 +172,7 @@ func (e *evaluator) evalNode(n *ir.Node) *value {
 	case ir.And, ir.Or:
 		return e.evalLogical(n)
 	case ir.Equal, ir.In, ir.Match, ir.Glob:
-		return e.compare(n.Kind, e.eval(n.Kid(0)), e.eval(n.Kid(1))).value()
+		return e.evalTest(n)
 	case ir.Function:
 		return &value{kind: function, code: &closure{node: n, unit: e.unit, scope: e.scope}}
 	case ir.Class:

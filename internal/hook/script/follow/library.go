@@ -32,6 +32,10 @@ func (e *evaluator) libraryMember(owner, name string, at script.Place) *value {
 			args.parts = append([]*value{textAt("node", at)}, args.parts...)
 		}
 		return args
+	case "process.execPath":
+		return textAt("node", at)
+	case "sys.executable":
+		return textAt("python3", at)
 	case "stdin.isTTY":
 		return noValue
 	case "require.main":
@@ -94,8 +98,14 @@ func (e *evaluator) callStdin(method string, c call) *value {
 	case "json":
 		return e.decode(e.readStdin(), "", c.at)
 	case "read", "readline":
+		if method == "read" && len(c.args) == 0 && e.unit.language == command.Python {
+			return e.drainStdin()
+		}
 		return e.readStdin()
 	case "text", "readtoend", "buffer.read", "stream":
+		if len(c.args) == 0 {
+			return edited(e.drainStdin())
+		}
 		return edited(e.readStdin())
 	}
 	e.unfollowed(e.readStdin())
@@ -178,7 +188,7 @@ func (e *evaluator) callData(name string, c call) *value {
 	switch name {
 	case "JSON.parse", "json.loads", "json.load":
 		if first.kind == library && strings.HasPrefix(first.text, "stdin") {
-			first = e.callStdin(strings.TrimPrefix(first.text+".read", "stdin."), c)
+			first = e.callStdin(strings.TrimPrefix(first.text+".read", "stdin."), call{at: c.at})
 		}
 		if e.unit.language == command.JQ {
 			name = ""
@@ -201,7 +211,9 @@ func (e *evaluator) callData(name string, c call) *value {
 	case ir.Edited:
 		return edited(first)
 	case "typeof", "isinstance", "Array.isArray":
-		e.noteDecoded(first)
+		if c.arg(1).text != "dict" && name != "Array.isArray" { // to ask for an object is not to deal with a text
+			e.noteDecoded(first)
+		}
 		return e.typeTest(name, c)
 	case "len":
 		return e.member(first, textAt("length", c.at), c.at)
@@ -255,11 +267,18 @@ func (e *evaluator) callFile(name string, c call) *value {
 	first := c.arg(0)
 	switch name {
 	case "fs.readFileSync", "fs.readFile", "open":
+		if mode := c.arg(1).text; name == "open" && strings.ContainsAny(mode, "wa") {
+			e.summary.Acts = true
+			return anything
+		}
 		content := e.fileContent(first)
 		if last := c.arg(max(1, len(c.args)-1)); last.kind == function {
 			e.callBack(last, c.at, nothing, content)
 		}
 		return content
+	case "fs.appendFileSync":
+		e.write(sink{}, c.arg(1), c.at)
+		return nothing
 	case "fs.readSync", "input", "io.TextIOWrapper":
 		e.unfollowed(e.readStdin())
 		return edited(e.stdin)
@@ -289,7 +308,10 @@ func (e *evaluator) callFile(name string, c call) *value {
 	case "URL":
 		return joinPath([]*value{e.dirname(c.arg(1)), first})
 	case "process.cwd", "os.getcwd", "pathlib.Path.cwd":
-		return e.process.dir.value
+		return e.workingDir(c.at)
+	case "process.chdir", "os.chdir":
+		e.changeDir(first)
+		return nothing
 	case "sys.path.insert", "sys.path.append":
 		for _, s := range e.spellings(c.arg(max(0, len(c.args)-1))) {
 			if folder := e.absolute(s); folder != "" {
@@ -312,19 +334,25 @@ func (e *evaluator) callProcess(name string, c call) *value {
 	case "argparse.ArgumentParser", "util.parseArgs":
 		e.summary.HasModes = true
 		return anything
+	case "os.execv", "os.execvp", "os.execve":
+		if words := c.arg(1); words.kind == list && len(words.parts) > 0 {
+			return e.exit(e.start(listOf(append([]*value{c.arg(0)}, words.parts[1:]...)...), c.at), c.at)
+		}
+		e.gap(c.at, "the script that is started here was not read")
+		e.passOn(e.stdin)
+		return e.exit(someStatus, c.at)
 	case "runpy.run_path":
 		if file, found := e.findFile(c.arg(0)); found {
 			return e.exit(e.runScript(file, "python", nil, c.at), c.at)
 		}
 		fallthrough
-	case "importlib.import_module", "importlib.util.spec_from_file_location", "eval", "exec",
-		"os.execvp":
+	case "importlib.import_module", "importlib.util.spec_from_file_location", "eval", "exec":
 		e.gap(c.at, "the code that %s loads was not read", name)
 		e.passOn(e.stdin)
 		return anything
 	}
 	if strings.HasPrefix(name, "child_process.") || strings.HasPrefix(name, "subprocess.") {
-		return e.spawn(c)
+		return e.spawn(name, c)
 	}
 	return nil
 }

@@ -128,6 +128,9 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 			return edited(first)
 		}
 		e.callUnknown(c)
+		if owner.kind == field && strings.Trim(first.text, `\`) == "" && c.arg(1).text == "/" {
+			return owner // only the separators of a path change
+		}
 		return edited(owner)
 	case "test", "exec", "search", "match":
 		subject, expression := first, owner

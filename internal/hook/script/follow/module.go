@@ -88,6 +88,7 @@ func (e *evaluator) evalImport(n *ir.Node) *value {
 			e.summary.Escapes = true
 			return anything
 		case e.unit.language == command.Python:
+			e.noteSubmodule(name, at)
 			return e.later(func() *value { return e.importPython(name, at) })
 		case !strings.HasPrefix(name, ".") && !filepath.IsAbs(name):
 			return libraryValue(strings.TrimSuffix(strings.TrimPrefix(name, "node:"), "/promises"))
@@ -149,18 +150,39 @@ func (e *evaluator) javaScriptFile(path string) string {
 // noteMissing records that a file which the hook always loads is not there, or else that it was not read.
 func (e *evaluator) noteMissing(path string, at script.Place) {
 	path = filepath.Clean(path)
-	relative, _ := filepath.Rel(e.env.Dir, path)
-	generated := guess.MadeLater.Holds(filepath.ToSlash(relative))
-	// Through a link, a script finds its files beside its target.
-	linked := e.unit.path != "" && e.reader.source(e.unit.path).linked
-	if e.unsure == 0 && !e.tested && !e.probed[path] && !e.probed[filepath.Dir(path)] &&
-		!generated && !linked && !strings.HasPrefix(filepath.Base(path), ".") &&
-		filepath.IsLocal(relative) && e.reader.presence(path) == command.Missing {
+	if e.unsure == 0 && !e.tested && e.isGone(path) {
 		e.fault(script.FileMissing, at, path)
 	} else {
 		e.gap(at, "%s was not read: it was not found", filepath.Base(path))
 	}
 	e.summary.Escapes = true
+}
+
+// isGone reports whether one of the hook's own files is missing, though nothing tests for it or will make it.
+func (e *evaluator) isGone(path string) bool {
+	relative, _ := filepath.Rel(e.env.Dir, path)
+	generated := guess.MadeLater.Holds(filepath.ToSlash(relative))
+	// Through a link, a script finds its files beside its target.
+	linked := e.unit.path != "" && e.reader.source(e.unit.path).linked
+	return !e.probed[path] && !e.probed[filepath.Dir(path)] && !generated && !linked &&
+		!strings.HasPrefix(filepath.Base(path), ".") && filepath.IsLocal(relative) &&
+		e.reader.presence(path) == command.Missing
+}
+
+// noteSubmodule records that a module is missing from a local package. One outside of any package may be installed.
+func (e *evaluator) noteSubmodule(name string, at script.Place) {
+	folders, path := e.pythonPath(name)
+	top, _, nested := strings.Cut(path, "/")
+	for _, folder := range folders {
+		inPackage := strings.HasPrefix(name, ".") && path != "" ||
+			nested && e.reader.presence(filepath.Join(folder, top, "__init__.py")) == command.Present
+		if module := filepath.Join(folder, path); inPackage {
+			if e.reader.presence(module) == command.Missing && e.reader.presence(module+".py") == command.Missing {
+				e.noteMissing(module+".py", at)
+			}
+			return
+		}
+	}
 }
 
 // Once a hook has loaded more than smallHook bytes, a module above smallModule that shows no sign of dealing
@@ -196,7 +218,7 @@ func (e *evaluator) loadModule(path string, lang command.Language, at script.Pla
 	e.unit, e.scope, e.returns, e.breaks = u, result.members, nil, nil
 	module := e.declareModule()
 	mark := len(e.trail)
-	e.eval(p.Root)
+	e.evalTop(p.Root)
 	e.trail = e.trail[:mark] // the module is kept, also for the ways that have not imported it yet
 	if exports := module.members.find("exports"); exports != nil && !exports.value.isEmpty() {
 		result = exports.value
@@ -205,14 +227,20 @@ func (e *evaluator) loadModule(path string, lang command.Language, at script.Pla
 	return result
 }
 
-func (e *evaluator) importPython(name string, at script.Place) *value {
+// pythonPath returns the folders in which Python looks for a module, and its path from there, without extension.
+func (e *evaluator) pythonPath(name string) (folders []string, path string) {
 	dotted := strings.TrimLeft(name, ".")
-	folders := e.process.searchPath
+	folders = e.process.searchPath
 	if levels := len(name) - len(dotted); levels > 0 {
 		folders = []string{filepath.Join(e.folder(), strings.Repeat("../", levels-1))}
 	}
+	return folders, strings.ReplaceAll(dotted, ".", "/")
+}
+
+func (e *evaluator) importPython(name string, at script.Place) *value {
+	folders, path := e.pythonPath(name)
 	for _, folder := range folders {
-		if module := e.pythonModule(filepath.Join(folder, strings.ReplaceAll(dotted, ".", "/")), at); module != nil {
+		if module := e.pythonModule(filepath.Join(folder, path), at); module != nil {
 			return module
 		}
 	}

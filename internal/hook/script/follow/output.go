@@ -47,6 +47,7 @@ func (e *evaluator) write(to sink, v *value, at script.Place) {
 			e.noteOutput(output, len(outputs) == 1)
 		}
 	default:
+		e.summary.Acts = true
 		e.unfollowed(v)
 	}
 }
@@ -124,7 +125,9 @@ var (
 
 func (e *evaluator) describeText(s spelling) *script.Output {
 	if reply := s.object(); reply != nil {
-		return e.describeReply(reply)
+		output := e.describeReply(reply)
+		output.Pasted = s.pasted(e.via)
+		return output
 	}
 	plain := s.text
 	if strings.ContainsAny(plain, "\x1b\\") { // the search for colours is slow

@@ -28,7 +28,7 @@ func (e *evaluator) dirname(v *value) *value {
 
 func (e *evaluator) resolvePath(v *value) *value {
 	return v.each(func(option *value) *value {
-		if path := e.absolute(e.spellings(option)[0]); path != "" {
+		if path := e.absolute(e.spellings(option)[0]); path != "" && !option.isStartFolder {
 			return textAt(path, option.start(e.via))
 		}
 		return option
@@ -69,10 +69,12 @@ func (e *evaluator) pathMember(path *value, name string) *value {
 
 // exists is true for a path at which something is. Otherwise it is unknown, as the file may be made later.
 func (e *evaluator) exists(name *value) *value {
-	if spellings := e.spellings(name); len(spellings) == 1 {
-		path := e.absolute(spellings[0])
+	e.noteLookFor(name)
+	spellings := e.spellings(name)
+	for _, s := range spellings {
+		path := e.absolute(s)
 		e.probed[path] = true
-		if command.LanguageOfName(path) != "" && e.reader.presence(path) == command.Present {
+		if len(spellings) == 1 && command.LanguageOfName(path) != "" && e.reader.presence(path) == command.Present {
 			return yesValue
 		}
 	}
@@ -82,14 +84,15 @@ func (e *evaluator) exists(name *value) *value {
 // fileContent returns what reading a file gives.
 func (e *evaluator) fileContent(name *value) *value {
 	if name.kind == number && name.text == "0" || name.kind == library && strings.HasPrefix(name.text, "stdin") {
-		return e.readStdin()
+		return e.drainStdin()
 	}
+	e.noteLookFor(name)
 	written := e.spellings(name)[0].text
 	switch {
 	case e.temporary[written] != nil && e.temporary[written].value != emptyText:
 		return e.temporary[written].value
 	case written == "/dev/stdin", written == "-":
-		return e.readStdin()
+		return e.drainStdin()
 	case slices.Contains([]string{".md", ".mdc"}, command.Extension(written)):
 		return &value{kind: document, text: strings.ReplaceAll(filepath.Base(written), hole, "…")}
 	}

@@ -35,7 +35,29 @@ func (e *evaluator) readStdin() *value {
 		return anything
 	}
 	e.summary.ReadsStdin = e.summary.ReadsStdin || e.stdin.holdsPayload()
+	if !e.piped && e.drained.value.truth() == yes {
+		// The script is followed as its author meant it, so that its other faults show too.
+		again := e.stdin.clone()
+		again.drained = true
+		return again
+	}
 	return e.stdin
+}
+
+// drainStdin is readStdin for what leaves nothing to a later reader.
+func (e *evaluator) drainStdin() *value {
+	content := e.readStdin()
+	if !e.piped {
+		e.set(e.drained, yesValue)
+	}
+	return content
+}
+
+// noteParsed records that the payload is looked into, if it comes from a stdin that has nothing left.
+func (e *evaluator) noteParsed(v *value, at script.Place) {
+	if v.drained {
+		e.fault(script.StdinDrained, at, "")
+	}
 }
 
 // unfollowed notes that some values are used in a way that is not known, and returns the result of that.
@@ -96,10 +118,19 @@ func (e *evaluator) noteRead(path []string, at script.Place, anyDepth bool) *val
 		e.reads[key] = read
 		e.summary.Reads = append(e.summary.Reads, read)
 	}
+	if e.asSent && e.lacks(read) {
+		return absent
+	}
 	if key.path == eventField {
 		return &value{kind: text, text: e.event, at: at, read: read}
 	}
 	return &value{kind: field, read: read, present: slices.Contains(e.env.Agent().Hallmarks, key.path)}
+}
+
+// lacks reports whether a read looks at the top of the payload for a field that the event does not have.
+func (e *evaluator) lacks(read *script.Read) bool {
+	event, _ := e.env.Agent().Event(e.event)
+	return len(read.Path) == 1 && !read.AnyDepth && !event.HasField(read.Path[0])
 }
 
 // noteAlternatives records that the fields which a value may be stand in for each other.
@@ -136,7 +167,9 @@ func (e *evaluator) noteDecoded(v *value) {
 // decode parses JSON text. Strict names the parser if it refuses a byte-order mark.
 func (e *evaluator) decode(v *value, strict string, at script.Place) *value {
 	e.noteDecoded(v)
-	return v.trimmed().each(func(option *value) *value {
+	v = v.trimmed()
+	e.noteParsed(v, at)
+	return v.each(func(option *value) *value {
 		switch option.kind {
 		case encoded:
 			if option.asSent && strict != "" {
@@ -170,8 +203,14 @@ func edited(v *value) *value {
 	return v.trimmed().each(func(option *value) *value {
 		switch {
 		case option.kind == encoded:
-			return encode(option.parts[0])
-		case option.read != nil, option.kind == null, option.kind == document:
+			result := encode(option.parts[0])
+			result.drained = option.drained
+			return result
+		case option.kind == null:
+			return option
+		case option.read != nil, option.kind == document:
+			option = option.clone()
+			option.altered = true
 			return option
 		}
 		return anything
@@ -191,6 +230,7 @@ func (e *evaluator) search(subject, expression *value) *value {
 	if !payload {
 		return nil
 	}
+	e.noteParsed(subject.trimmed(), expression.start(e.via))
 	var found []*value
 	for _, spelling := range e.spellings(expression) {
 		for _, match := range keyInPattern().FindAllStringSubmatchIndex(spelling.text, -1) {

@@ -32,9 +32,11 @@ type process struct {
 // runHook follows a hook from its start to its exits.
 func (e *evaluator) runHook(commandText string, start func(script.Place) *value) {
 	at := script.Place{File: &script.File{Text: commandText}}
+	dir := e.pathValue(e.env.Dir, at).clone()
+	dir.isStartFolder = dir.kind == text
 	e.frame = frame{
 		unit: &unit{language: command.Shell, locate: within(at.File, 0)}, scope: &scope{}, via: at,
-		process: &process{dir: &cell{value: e.pathValue(e.env.Dir, at)}, inherited: &scope{}},
+		process: &process{dir: &cell{value: dir}, inherited: &scope{}},
 		streams: streams{stdin: payloadText(), stdout: sink{reply: true}},
 	}
 	result := start(at)
@@ -60,6 +62,7 @@ func (e *evaluator) runHook(commandText string, start func(script.Place) *value)
 			when = *option.after
 		}
 		exit.May, exit.Must, exit.OnError = e.outputsIn(when.may), e.outputsIn(when.must), when.onError
+		exit.Chosen = when.chosen
 		e.summary.Exits = append(e.summary.Exits, exit)
 	}
 }
@@ -117,7 +120,7 @@ func (e *evaluator) exit(code *value, at script.Place) *value {
 			since := new(big.Int).AndNot(e.now.must, option.after.must)
 			result.after = &moment{
 				may: new(big.Int).Or(option.after.may, since), must: new(big.Int).Or(option.after.must, since),
-				onError: option.after.onError,
+				onError: option.after.onError, chosen: option.after.chosen,
 			}
 		}
 		return result
@@ -169,12 +172,24 @@ func (e *evaluator) runProgram(p *program, u *unit, args *value) *value {
 			return success
 		default:
 			e.process.main = e.declareModule()
-			if result := e.eval(p.Root); u.printsResult {
+			if result := e.evalTop(p.Root); u.printsResult {
 				e.print(result, u.locate(0))
 			}
 			return e.process.status.value
 		}
 	})
+}
+
+// evalTop follows the statements of a file, which CommonJS may leave by a return.
+func (e *evaluator) evalTop(root *ir.Node) *value {
+	top := e.fork()
+	e.returns, e.unit.top = top, top
+	result := e.eval(root)
+	if len(top.arrivals) > 0 {
+		e.arrive(top, nothing)
+		e.meet(top)
+	}
+	return result
 }
 
 // exported returns the variables that a child of the current shell sees, taking all as exported.
@@ -202,12 +217,26 @@ func (e *evaluator) runScript(path, interpreter string, args []*value, at script
 	if !slices.Contains(e.summary.Scripts, file) {
 		e.summary.Scripts = append(e.summary.Scripts, file)
 	}
-	p, u := e.load(file, command.LanguageOf(path, file.Text, interpreter), at)
+	lang := command.LanguageOf(path, file.Text, interpreter)
+	if extension := command.Extension(path); lang == "" && (extension == ".cmd" || extension == ".bat") {
+		if result := e.runBatch(file, args); result != nil {
+			return result
+		}
+	}
+	p, u := e.load(file, lang, at)
 	u.startedByNode = command.LanguageOfProgram(interpreter) == command.JavaScript
 	if p.Bashism != nil && (interpreter == "sh" || interpreter == "dash") {
 		e.fault(script.Bashism, u.locate(p.Bashism.At), p.Bashism.What)
 	}
-	return e.runProgram(p, u, &value{kind: list, parts: args, isArguments: true})
+	calls, effects := e.calls, e.effects
+	result := e.runProgram(p, u, &value{kind: list, parts: args, isArguments: true})
+	const ownExit = 1
+	if function, only := onlyDefines(p.Root); only && function != nil && at.Inline() &&
+		e.calls == calls && e.effects <= effects+ownExit && !e.summary.Acts && len(e.summary.Gaps) == 0 {
+		name := nameOfFunction(function)
+		e.fault(script.NeverCalled, u.locate(0).Find(name), name)
+	}
+	return result
 }
 
 // runInline follows code that is given as a text, in which an unknown part stands as a name.

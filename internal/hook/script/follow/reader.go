@@ -74,12 +74,24 @@ func (r *Reader) Summarize(hook command.Probed, event string) (summary *script.S
 const ownFault = "its code was not followed, through a fault of hookproof"
 
 func (r *Reader) summarize(hook command.Probed, event string) *script.Summary {
-	e := newEvaluator(r, hook.Env, event)
+	e := r.follow(hook, event, false)
+	if e.steps < maxSteps/4 && slices.ContainsFunc(e.summary.Reads, func(read *script.Read) bool {
+		return e.lacks(read) && !slices.ContainsFunc(read.Beside, func(other *script.Read) bool {
+			return len(other.Path) == 1 && !e.lacks(other)
+		})
+	}) {
+		e.summary.AsSent = r.follow(hook, event, true).summary
+	}
+	return e.summary
+}
+
+func (r *Reader) follow(hook command.Probed, event string, asSent bool) *evaluator {
+	e := newEvaluator(r, hook.Env, event, asSent)
 	if hook.Env.OS != command.Windows || len(hook.Launchers) > 0 { // what the launcher gets reads the same in both shells
 		e.runHook(hook.Text, e.runCommandText)
 	}
 	if len(e.summary.Scripts) > 0 {
-		return e.summary
+		return e
 	}
 	// The resolver also knows PowerShell's command lines, and the text that Cursor substitutes.
 	for i, run := range hook.Runs {
@@ -88,9 +100,11 @@ func (r *Reader) summarize(hook command.Probed, event string) *script.Summary {
 			file = meant[0].File // its faults will matter as soon as the command is corrected
 		}
 		if file.Presence == command.Present && !run.Helper && !hook.Facts[i].Unreached {
-			e = newEvaluator(r, hook.Env, event)
+			e = newEvaluator(r, hook.Env, event, asSent)
 			e.runHook(hook.Text, func(at script.Place) *value {
-				e.process.dir.value = e.pathValue(run.Dir, at)
+				if run.Dir != hook.Env.Dir {
+					e.process.dir.value = e.pathValue(run.Dir, at)
+				}
 				args := make([]*value, len(run.Args))
 				for i, arg := range run.Args {
 					args[i] = textAt(arg, at)
@@ -100,7 +114,7 @@ func (r *Reader) summarize(hook command.Probed, event string) *script.Summary {
 			break
 		}
 	}
-	return e.summary
+	return e
 }
 
 // source is a file that was read, or the reason why it was not.

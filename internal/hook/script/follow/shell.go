@@ -74,7 +74,7 @@ func (e *evaluator) evalRedirect(n *ir.Node) *value {
 		e.stdin, e.piped = operand, true
 	case ir.FromOther:
 		e.unfollowed(operand)
-		e.stdin = e.fileContent(operand)
+		e.stdin, e.piped = e.fileContent(operand), true
 	case ir.ToStderr:
 		e.stdout = toStderr
 	default:
@@ -196,9 +196,9 @@ func (e *evaluator) builtin(name string, args *value, at script.Place) *value {
 		e.summary.Escapes, e.summary.HasModes = true, true
 	case "cd", "pushd":
 		operands, _ := withoutOptions(c.args)
-		e.set(e.process.dir, e.resolvePath(call{args: operands}.arg(0)))
+		e.changeDir(call{args: operands}.arg(0))
 	case "pwd":
-		e.print(e.process.dir.value, at)
+		e.print(e.workingDir(at), at)
 	case "set":
 		_, options := withoutOptions(c.args)
 		e.process.stopsOnError = strings.Contains(options, "e") || e.process.stopsOnError && c.arg(0).text != "+e"

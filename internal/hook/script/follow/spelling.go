@@ -160,6 +160,35 @@ func (s spelling) object() *value {
 	return s.jsonValue(doc.Root)
 }
 
+// pasted returns what stands between the quotes of a JSON text and was not escaped for that.
+func (s spelling) pasted(fallback script.Place) []script.Literal {
+	var found []script.Literal
+	pieces, quoted := s.pieces, false
+	for i := 0; i < len(s.text); i++ {
+		for ; len(pieces) > 0 && pieces[0].offset <= i; pieces = pieces[1:] {
+			switch v := pieces[0].value; {
+			case !quoted || v.altered:
+			case v.kind == document:
+				found = append(found, script.Literal{Place: s.locate(i-1, fallback), Text: v.text})
+			case v.kind == field && !v.read.AnyDepth: // what a pattern finds is still escaped
+				found = append(found, script.Literal{Place: s.locate(i-1, fallback), Text: v.read.Name()})
+			}
+		}
+		switch s.text[i] {
+		case '\\':
+			i++
+		case '"':
+			quoted = !quoted
+		case '\n':
+			// At the end of a piece, it may be one that a substitution removes.
+			if quoted && (len(pieces) == 0 || pieces[0].offset > i+1 || s.locate(i, script.Place{}).File != nil && s.text[i+1] != '"') {
+				found = append(found, script.Literal{Place: s.locate(i, fallback), Text: "\n"})
+			}
+		}
+	}
+	return found
+}
+
 func (s spelling) jsonValue(node *jsondoc.Node) *value {
 	at := s.locate(node.Start, script.Place{})
 	switch {

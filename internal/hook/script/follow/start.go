@@ -33,6 +33,9 @@ func (e *evaluator) startProgram(program *value, args []*value, at script.Place)
 	if result := e.utility(name, args, at); result != nil {
 		return result
 	}
+	if strings.Contains(written, "/") {
+		e.noteStarted(program, at)
+	}
 	return e.startUnknown(args, command.LanguageOfName(written) != "" || strings.Contains(name, hole), at)
 }
 
@@ -62,7 +65,9 @@ func (e *evaluator) startThrough(words []*value, at script.Place) *value {
 		return e.runStart(start, valueOf, at)
 	}
 	return e.inProcess(*e.process, func() *value {
-		e.set(e.process.dir, e.pathValue(start.Dir, at))
+		if start.Dir != dir {
+			e.set(e.process.dir, e.pathValue(start.Dir, at))
+		}
 		e.scope = &scope{parent: e.scope}
 		for name, content := range start.Variables {
 			if e.scope.add(name, nothing); content != nil {
@@ -87,6 +92,7 @@ func (e *evaluator) runStart(start command.Start, valueOf func(command.Word) *va
 		if file, found := e.findFile(operands[0]); found {
 			return e.runScript(file, start.Interpreter, operands[1:], at)
 		}
+		e.noteStarted(operands[0], at)
 	case lang == "":
 		return e.startProgram(words[0], words[1:], at)
 	case start.Way == command.RunsCode, start.Way == command.PrintsCode:
@@ -103,10 +109,24 @@ func (e *evaluator) runStart(start command.Start, valueOf func(command.Word) *va
 	return e.startUnknown(words[1:], start.Way != command.RunsNothing, at)
 }
 
+// noteStarted records that a script which the hook starts, without having looked for it, is not there.
+// The check of the command says so for what that starts itself.
+func (e *evaluator) noteStarted(name *value, at script.Place) {
+	spellings := e.spellings(name)
+	path := e.absolute(spellings[0])
+	// A plugin or a user's hook may count on a script in the projects that it is meant for.
+	mayBeProjects := (e.env.PluginRoot != "" || e.env.Dir != e.env.ProjectRoot) &&
+		(e.summary.KnowsProject || spellings[0].text != path && !strings.HasPrefix(spellings[0].text, "/"))
+	if len(spellings) == 1 && !at.Inline() && !mayBeProjects && command.LanguageOfName(path) != "" && e.isGone(path) {
+		e.fault(script.StartedMissing, at, path)
+	}
+}
+
 // startUnknown notes what a program gets that is not followed. One that is no script is taken to leave
 // the hook's own stdin alone.
 func (e *evaluator) startUnknown(args []*value, isScript bool, at script.Place) *value {
 	e.passOn(args...)
+	e.summary.Acts = true
 	for _, arg := range args {
 		if file := e.temporary[arg.text]; file != nil {
 			e.passOn(file.value)
@@ -131,33 +151,4 @@ func (e *evaluator) startModule(name string, args []*value, at script.Place) *va
 	}
 	// With a file to work on, it is a tool such as a formatter.
 	return e.startUnknown(args, !slices.ContainsFunc(args, func(arg *value) bool { return arg.kind != text }), at)
-}
-
-// spawn follows a program that Node or Python starts. Only one that gets the payload is of interest.
-func (e *evaluator) spawn(c call) *value {
-	inherits := false
-	for _, arg := range c.all() {
-		if arg.kind == object {
-			stdio := arg.members.find("stdio")
-			inherits = inherits || stdio != nil && e.spellings(e.member(stdio.value, numberOf(0), c.at))[0].text == "inherit" ||
-				stdio != nil && stdio.value.text == "inherit"
-		}
-	}
-	if (inherits || e.unit.language == command.Python) && !e.summary.ReadsStdin && e.startsScript(c) {
-		e.gap(c.at, "the script that is started here was not read")
-		e.passOn(e.stdin)
-	}
-	e.passOn(c.all()...)
-	return e.callUnknown(c)
-}
-
-// startsScript reports whether a started program may be an interpreter.
-func (e *evaluator) startsScript(c call) bool {
-	program := c.arg(0)
-	if program.kind == list && len(program.parts) > 0 {
-		program = program.parts[0]
-	}
-	name, known := program.constant()
-	name, _, _ = strings.Cut(name, " ")
-	return !known || command.LanguageOfProgram(name) != ""
 }

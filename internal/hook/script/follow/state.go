@@ -49,6 +49,7 @@ func (s *scope) add(name string, v *value) *cell {
 type moment struct {
 	may, must *big.Int
 	onError   bool
+	chosen    bool // the nearest open condition is a test of the payload
 }
 
 func (m moment) with(output int, certainly bool) moment {
@@ -149,7 +150,7 @@ func (s *state) meet(j *junction) *value {
 			}
 		}
 	}
-	s.now.onError = j.start.onError
+	s.now.onError, s.now.chosen = j.start.onError, j.start.chosen
 	return join(results...)
 }
 

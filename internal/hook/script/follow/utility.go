@@ -21,7 +21,7 @@ func (e *evaluator) utility(name string, args []*value, at script.Place) *value 
 		return e.runJQ(args, at)
 	case "cat":
 		if len(operands) == 0 {
-			e.print(e.readStdin(), at)
+			e.print(e.drainStdin(), at)
 		}
 		for _, file := range operands {
 			e.print(e.fileContent(file), at)
@@ -42,8 +42,14 @@ func (e *evaluator) utility(name string, args []*value, at script.Place) *value 
 	case "basename":
 		e.print(e.mapText(first, filepath.Base), at)
 	case "realpath", "readlink":
-		e.print(e.resolvePath(first), at)
+		e.print(e.resolvePath(first).each(func(option *value) *value {
+			if option.kind == field { // an option may make it relative
+				return edited(option)
+			}
+			return option
+		}), at)
 	case "git":
+		e.noteGit(args, e.process.dir.value, at)
 		if !strings.Contains(options, "--show-toplevel") {
 			e.print(anything, at)
 			return someStatus
@@ -73,7 +79,7 @@ func (e *evaluator) filter(name string, operands []*value, at script.Place) {
 		e.unfollowed(e.readStdin())
 		e.print(e.stdin.trimmed().each(func(option *value) *value {
 			if option.kind == field {
-				return option
+				return edited(option)
 			}
 			return anything
 		}), at)
@@ -85,11 +91,22 @@ func (e *evaluator) filter(name string, operands []*value, at script.Place) {
 // searchText follows grep, sed and their like, whose first operand is a pattern or a program.
 func (e *evaluator) searchText(name string, operands []*value, options string, at script.Place) *value {
 	if len(operands) == 0 || len(operands) > 1 && !strings.Contains(options, "-e ") && !e.piped {
+		e.noteTest(ir.Match, anything, call{args: operands}.arg(0))
 		e.print(anything, at) // it reads a file
 		return someStatus
 	}
 	input, expression := e.readStdin().trimmed(), spaced(operands)
 	quiet := name != "sed" && strings.Contains(strings.ReplaceAll(options, "--", ""), "q")
+	if name == "grep" {
+		e.noteTest(ir.Match, input, expression)
+		ofPayload := input.only(func(option *value) bool { return option.kind == field || option.isPayload() }) != nil
+		if ofPayload && (strings.Contains(options, "P") || strings.Contains(options, "--perl-regexp")) {
+			e.fault(script.PerlPattern, at, "")
+		}
+		if e.asSent && input.isEmpty() && quiet && !strings.Contains(options, "v") && !strings.Contains(expression.text, "^$") {
+			return &value{kind: status, text: "1", at: at}
+		}
+	}
 	result := e.search(input, expression)
 	if result == nil {
 		result = edited(input)
@@ -145,7 +162,7 @@ func (e *evaluator) runJQ(args []*value, at script.Place) *value {
 	case strings.ContainsAny(flags, "sf"):
 		input = e.unfollowed(e.readStdin())
 	default:
-		input = e.decode(e.readStdin(), "", at)
+		input = e.decode(e.drainStdin(), "", at)
 	}
 	result := input
 	if len(operands) > 0 {
@@ -155,6 +172,10 @@ func (e *evaluator) runJQ(args []*value, at script.Place) *value {
 		switch {
 		case option.kind == object, option.isPayload() && option.kind == field:
 			return encode(option)
+		case option == absent:
+			return textAt("null", at)
+		case (option.kind == field || option.kind == document) && !strings.ContainsAny(flags, "rj"):
+			return edited(option)
 		case option.kind == field, option.read != nil, option.kind == null, strings.ContainsAny(flags, "rj"):
 			return option
 		}

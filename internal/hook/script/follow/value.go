@@ -43,6 +43,12 @@ type value struct {
 	anyCase bool
 	// isArguments says that a list holds the arguments that the hook's command gives.
 	isArguments bool
+	// altered says that a field or a document has been through something that may have cut or escaped it.
+	altered bool
+	// drained says that the payload's text comes from a stdin that was read to its end before.
+	drained bool
+	// isStartFolder says that a path is that of the working directory, which the hook has not changed.
+	isStartFolder bool
 
 	text    string
 	at      script.Place
@@ -59,6 +65,7 @@ type value struct {
 var (
 	anything   = &value{kind: unknown}
 	nothing    = &value{kind: null}
+	absent     = &value{kind: null} // a field that the payload lacks
 	emptyText  = &value{kind: text}
 	yesValue   = &value{kind: boolean, text: "true"}
 	noValue    = &value{kind: boolean, text: "false"}
@@ -143,7 +150,8 @@ func (v *value) same(other *value) bool {
 	if v == other {
 		return true
 	}
-	alike := v.kind == other.kind && v.text == other.text && v.read == other.read && v.after == other.after
+	alike := v.kind == other.kind && v.text == other.text && v.read == other.read && v.after == other.after &&
+		v.altered == other.altered
 	return alike && (v.isScalar() || v.kind == unknown || v.kind == library || v.kind == field)
 }
 
@@ -214,7 +222,9 @@ func concat(values ...*value) *value {
 func (v *value) trimmed() *value {
 	return v.each(func(option *value) *value {
 		if option.kind == text && option.read == nil {
-			return textAt(strings.TrimRight(option.text, " \r\n"), option.at)
+			result := textAt(strings.TrimRight(option.text, " \r\n"), option.at)
+			result.isStartFolder = option.isStartFolder
+			return result
 		}
 		if option.kind != template {
 			return option

@@ -36,6 +36,8 @@ func (e *evaluator) lookup(n *ir.Node) *value {
 		return textAt("__main__", at)
 	case "$input":
 		return e.readStdin()
+	case "$pwd":
+		return e.workingDir(at)
 	case "$args":
 		return e.process.args
 	}
@@ -71,7 +73,7 @@ func (e *evaluator) shellVariable(name string, at script.Place) *value {
 	case name == "BASH_SOURCE":
 		return e.pathValue(e.unit.path, at)
 	case name == "PWD":
-		return e.process.dir.value
+		return e.workingDir(at)
 	}
 	return e.environment(name, at)
 }
@@ -90,6 +92,7 @@ func (e *evaluator) environment(name string, at script.Place) *value {
 	}
 	switch given, set := e.env.Agent().Variable(name); {
 	case given.Holds == host.HoldsProject:
+		e.summary.KnowsProject = true
 		return known(e.env.ProjectRoot)
 	case given.Holds == host.HoldsVersion:
 		return known("")
@@ -136,6 +139,13 @@ func (e *evaluator) evalAssignment(n *ir.Node) *value {
 // isNoArguments reports whether a value is the "$@" of a shell script that is given none.
 func (e *evaluator) isNoArguments(v *value) bool {
 	return e.unit.language == command.Shell && v.isArguments && len(v.parts) == 0
+}
+
+// noteOptions records that a script goes through the arguments that it is given in a way that is not followed.
+func (e *evaluator) noteOptions(collection *value) {
+	if collection.isArguments && len(e.process.args.parts) > 0 {
+		e.summary.HasModes = true
+	}
 }
 
 // noteArgumentFor records that a variable is to hold an argument which the hook's command does not give.
@@ -232,7 +242,7 @@ func (e *evaluator) setMember(owner, key, v *value) {
 	case owner.kind == list:
 		e.extend(owner, v)
 	case owner.kind != object:
-		e.unfollowed(v)
+		e.unfollowed(owner, v)
 	case !known:
 		owner.open = true
 		e.unfollowed(v)
@@ -290,6 +300,7 @@ func (e *evaluator) memberOf(owner, key *value, at script.Place) *value {
 		case err != nil && e.unit.language == command.Shell:
 			return owner
 		case err != nil || owner.open || index < 0:
+			e.noteOptions(owner)
 			return e.element(owner, at)
 		case index < len(owner.parts):
 			return owner.parts[index]
@@ -303,6 +314,10 @@ func (e *evaluator) memberOf(owner, key *value, at script.Place) *value {
 		}
 	case text, template:
 		return e.pathMember(owner, name)
+	case unknown:
+		if name == speakerMember {
+			return speaker
+		}
 	default:
 	}
 	return anything

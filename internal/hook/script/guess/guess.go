@@ -60,6 +60,11 @@ var (
 		`createRequire|\brequire\s*=|function require\b`)
 	DropsMark = define("drops-mark", "code that names the byte-order mark removes it",
 		`(?i)\x{feff}|feff|utf-8-sig`)
+	ProjectFile = define("project-file", "a file of this name belongs to a project, not to a hook",
+		`^(\./)?((\.git|\.cursor|\.claude|src|docs|node_modules)(/|$)|(package|tsconfig|composer)\.json$|`+
+			`(pyproject|Cargo)\.toml$|go\.mod$|Makefile$|Gemfile$|(README|AGENTS|CLAUDE)\.md$)`)
+	TellsSystems = define("tells-systems", "code that names macOS, or GNU's grep there, has a way for it",
+		`(?i)darwin|\bggrep\b`)
 	ForClaude = define("for-claude", "a branch that names Claude Code, or only leaves, is not meant for Cursor",
 		`(?im)^claude([-_ ]?code)?$|^(process\.)?exit$`)
 	ForCursor = define("for-cursor", "a branch that names Cursor, or a field of its replies, is meant for it",
@@ -82,5 +87,6 @@ var (
 			`protected|dangerous)\b`)
 	GivesUp = define("gives-up", "a script says this when it cannot work, and may well mean to let the action go on",
 		`(?i)not (found|installed|set|available|a |in )|no such|missing|required|install|usage|invalid|pars(e|ing)|`+
-			`empty|no input|could ?n.t|cannot|unable|unknown|unexpected|does not exist`)
+			`empty|no input|could ?n.t|cannot|unable|unknown|unexpected|does not exist|`+
+			`upload|\b(send|post|connect)(ing|ion)?\b|network|timed? ?out|unreachable`)
 )

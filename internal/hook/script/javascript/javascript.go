@@ -54,6 +54,9 @@ func Parse(text string, typed bool) (*ir.Node, *ir.SyntaxError) {
 func translate(text string, original func(offset int) int) *ir.Node {
 	buffer := append(make([]byte, 0, len(text)+1), text...) // with room for its end mark, the parser makes no copy
 	tree, err := js.Parse(parse.NewInputBytes(buffer), js.Options{})
+	if err != nil { // CommonJS may return at the top, as the body of a function does
+		tree, err = js.Parse(parse.NewInputBytes(buffer), js.Options{Inline: true})
+	}
 	if err != nil {
 		return nil
 	}
@@ -170,11 +173,11 @@ func (t *translator) variables(decl *js.VarDecl) *ir.Node {
 		kind = ir.Assign // it outlives its block
 	}
 	for _, element := range decl.List {
-		value := t.node(ir.Null)
+		target, value := t.target(element.Binding), t.node(ir.Null)
 		if element.Default != nil {
 			value = t.expression(element.Default)
 		}
-		block.Kids = append(block.Kids, t.node(kind, t.target(element.Binding), value))
+		block.Kids = append(block.Kids, t.node(kind, target, value))
 	}
 	return block
 }

@@ -365,7 +365,10 @@ func (p *parser) imports() *ir.Node {
 		if p.accept("as") {
 			local = p.next().text
 		} else if nested {
-			module.Text = local
+			// The name is that of the package, and the module is loaded all the same.
+			block.Kids = append(block.Kids,
+				p.assign(ir.Leaf(ir.Name, module.At, ir.ImportedModule), ir.New(ir.Import, module.At, module)))
+			module = ir.Leaf(ir.Text, module.At, local)
 		}
 		block.Kids = append(block.Kids,
 			p.assign(ir.Leaf(ir.Name, module.At, local), ir.New(ir.Import, module.At, module)))

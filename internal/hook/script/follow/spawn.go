@@ -1,0 +1,146 @@
+package follow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/script"
+)
+
+// spawned is a program that Node or Python starts.
+type spawned struct {
+	function string
+	words    []*value
+	options  *value // an object
+	at       script.Place
+}
+
+// option returns one of the options, which is null if it is not given.
+func (s spawned) option(name string) *value {
+	if found := s.options.members.find(name); found != nil {
+		return found.value
+	}
+	return nothing
+}
+
+// inherits reports whether the program gets the stdin and the stdout of the one that starts it.
+func (s spawned) inherits() (stdin, stdout bool) {
+	if strings.HasPrefix(s.function, "subprocess.") {
+		return s.option("input") == nothing && s.option("stdin") == nothing,
+			s.option("stdout") == nothing && s.option("capture_output") == nothing && !strings.HasSuffix(s.function, "output")
+	}
+	stdio := s.option("stdio")
+	streams := call{args: stdio.parts}
+	return s.option("input") == nothing && (stdio.text == "inherit" || streams.arg(0).text == "inherit"),
+		stdio.text == "inherit" || streams.arg(1).text == "inherit"
+}
+
+// spawn follows a function by which Node or Python starts a program. A script is read if it gets the payload.
+func (e *evaluator) spawn(function string, c call) *value {
+	s := spawned{function, e.spawnedWords(c), namedObject(c), c.at}
+	if last := c.arg(max(0, len(c.args)-1)); last.kind == object {
+		s.options = last
+	}
+	defer e.set(e.process.dir, e.process.dir.value)
+	if dir := s.option("cwd"); dir.kind != null {
+		e.changeDir(dir)
+	} else if s.options.open || slices.ContainsFunc(c.args[min(1, len(c.args)):], isUnknown) {
+		e.changeDir(anything)
+	}
+	program, _ := s.words[0].constant()
+	operand, isInterpreter := call{args: s.words}.arg(1), command.LanguageOfProgram(program) != ""
+	if program == "git" {
+		e.noteGit(s.words[1:], e.process.dir.value, c.at)
+	} else if isInterpreter {
+		e.noteStarted(operand, c.at)
+	}
+	takesStdin, takesStdout := s.inherits()
+	takesStdin = takesStdin && !e.summary.ReadsStdin && (isInterpreter || program == "")
+	isFed := isInterpreter && s.option("input").holdsPayload()
+	if _, found := e.findFile(operand); found && (takesStdin || isFed) && e.steps < maxSteps/4 {
+		return e.runSpawned(s)
+	}
+	if takesStdin {
+		e.gap(c.at, "the script that is started here was not read")
+		e.passOn(e.stdin)
+	} else if takesStdout {
+		e.print(anything, c.at)
+	}
+	e.summary.Acts = true
+	e.passOn(c.all()...)
+	return e.callUnknown(c)
+}
+
+// runSpawned follows a script that is spawned, and returns what the function gives for it.
+func (e *evaluator) runSpawned(s spawned) *value {
+	outer, inherited := e.streams, e.process.inherited
+	if input := s.option("input"); input != nothing {
+		e.stdin, e.piped = input, true
+	}
+	if variables := s.option("env"); variables.kind == object {
+		e.process.inherited = &scope{cells: variables.members.cells, parent: inherited}
+	}
+	code, printed := someStatus, nothing
+	run := func() { code = e.start(listOf(s.words...), s.at) }
+	if _, takesStdout := s.inherits(); takesStdout {
+		run()
+	} else {
+		printed = e.captured(run)
+	}
+	e.streams, e.process.inherited = outer, inherited
+	code = code.each(func(option *value) *value {
+		if option.text == "" {
+			return anything
+		}
+		return &value{kind: number, text: option.text, at: option.at, after: option.after}
+	})
+	switch s.function {
+	case "subprocess.call":
+		return code
+	case "subprocess.check_output", "child_process.execFileSync", "child_process.execSync":
+		return printed
+	}
+	result := newObject()
+	result.open = true
+	result.members.add("status", code)
+	result.members.add("returncode", code)
+	result.members.add("stdout", printed)
+	return result
+}
+
+func isUnknown(v *value) bool { return v.kind == unknown }
+
+// spawnedWords returns the program and its arguments, whether they come as a list or as a command line.
+func (e *evaluator) spawnedWords(c call) []*value {
+	first := c.arg(0)
+	switch {
+	case first.kind == list && len(first.parts) > 0:
+		return first.parts
+	case c.arg(1).kind == list:
+		return append([]*value{first}, c.arg(1).parts...)
+	}
+	s := e.spellings(first)[0]
+	if strings.TrimSpace(s.text) == "" || first.kind == union {
+		return []*value{anything}
+	}
+	return wordsOfLine(s.text, first.start(c.at))
+}
+
+var wordOfLine = script.Pattern(`(?:"[^"]*"|[^\s"])+`)
+
+// wordsOfLine splits a command line at its blanks, of which double quotes keep some.
+func wordsOfLine(line string, at script.Place) []*value {
+	var words []*value
+	for _, word := range wordOfLine().FindAllString(line, maxOptions) {
+		if word = strings.ReplaceAll(word, `"`, ""); strings.Contains(word, hole) {
+			words = append(words, anything)
+		} else {
+			words = append(words, textAt(word, at))
+		}
+	}
+	if len(words) == 0 {
+		return []*value{anything}
+	}
+	return words
+}
