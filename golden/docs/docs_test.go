@@ -84,7 +84,7 @@ func TestTheReferenceHasEveryFlagAndNoOther(t *testing.T) {
 		return slices.Compact(slices.Sorted(slices.Values(found)))
 	}
 	var help string
-	for _, command := range []string{"doctor", "install", "repair", "uninstall", "disable", "enable", "list", "inspect", "outdated", "init", "test", "events", "schema", "wrapper", "completion"} {
+	for _, command := range []string{"doctor", "install", "repair", "uninstall", "disable", "enable", "list", "inspect", "outdated", "init", "test", "probe", "events", "schema", "wrapper", "completion"} {
 		text := w.Must("hookproof", command, "--help").Stdout
 		if help += text; !strings.Contains(text, "Examples:") {
 			t.Errorf("the help of %s has no examples", command)
