@@ -172,7 +172,11 @@ func slipFinding(trial *replay.Trial, slip host.Slip) diag.Finding {
 	case host.AsksInVain:
 		code = codeReplyAsk
 	case host.Unsure:
-		code = codeReplyClaude
+		if slip.Foreign {
+			code = codeReplyClaude
+		} else {
+			severity = diag.Info // the host's own field, which others report to arrive
+		}
 	}
 	return code.Finding(severity, "%s %s", on, snippet(trial.Result, slip.Cause)).WithFix("%s", slip.Fix)
 }
