@@ -69,13 +69,16 @@ func (hook *watch) count(run *record) {
 	}
 
 	event, _ := cursor.Host.Event(hook.Event)
-	if !event.Blocks {
+	if !event.Blocks || run.exit == 0 && hook.usualReply != "" && hook.usualReply == string(run.stdout.text) {
 		return
 	}
 	answer, known := run.answer()
 	answer.FailClosed, answer.Imported = hook.FailClosed, hook.Imported
 	ruling := event.Judge(answer)
 	if !known || !ruling.Effect.Stops() {
+		if known && run.exit == 0 {
+			hook.usualReply = string(run.stdout.text)
+		}
 		return
 	}
 	if ruling.Effect == host.Asked {
