@@ -129,8 +129,11 @@ func silentHook(p *Pass, hook *survey.Hook, seen logs.Tally) diag.Finding {
 		return f.WithFix("without it the installed plugins do not load; keep their hooks running with %s",
 			p.moveCommand(canary.Opened, "project"))
 	}
+	if hook.Source.Kind == survey.LocalPlugin { // a reload may not be enough for a new one
+		return f.WithFix("if the plugin is new, quit Cursor and start it again; else %s", p.moveAdvice(hook.Source))
+	}
 	if hook.Source.Kind.IsPlugin() {
-		return f.WithFix("%s%s", restartFirst(hook.Source.Kind == survey.LocalPlugin), p.moveAdvice(hook.Source))
+		return f.WithFix("%s", p.moveAdvice(hook.Source))
 	}
 	return f.WithFix("reload the window; %s then shows which channels Cursor delivers", p.doctorCommand("--live"))
 }

@@ -23,14 +23,6 @@ func (p *Pass) moveAdvice(source *survey.Source) string {
 	return "move the plugin's hooks into your own file: " + install.Flags.Command("repair --hooks user")
 }
 
-// restartFirst opens the advice on a local plugin whose hooks do not arrive, which a reload may not cure.
-func restartFirst(local bool) string {
-	if local {
-		return "if the plugin is new, quit Cursor and start it again; else "
-	}
-	return ""
-}
-
 // moveCommand returns the command that sets where the hooks of all plugins of a channel are declared.
 func (p *Pass) moveCommand(channel canary.Channel, to string) string {
 	if channel == canary.Opened {

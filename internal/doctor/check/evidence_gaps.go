@@ -76,7 +76,7 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 	refuted := false
 	for _, hook := range p.Hooks() {
 		if hook.Source.Kind == survey.SourcePlugin || canary.IsCommand(hook.Command) ||
-			!gap.Takes(carrierOf(hook.Source.Kind), hook.Event) {
+			!gap.Takes(carriers[hook.Source.Kind], hook.Event) {
 			continue
 		}
 		event, _ := p.Event(hook.Event)
@@ -121,11 +121,9 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 	p.Report(aboutCursor, f.WithFix("%s", remedy))
 }
 
-func carrierOf(kind survey.Kind) cursor.Carriers {
-	return map[survey.Kind]cursor.Carriers{
-		survey.LocalPlugin: cursor.ByLocalPlugin, survey.CachedPlugin: cursor.ByCachedPlugin,
-		survey.InstalledPlugin: cursor.ByOpenedPlugin,
-	}[kind]
+var carriers = map[survey.Kind]cursor.Carriers{
+	survey.LocalPlugin: cursor.ByLocalPlugin, survey.CachedPlugin: cursor.ByCachedPlugin,
+	survey.InstalledPlugin: cursor.ByOpenedPlugin,
 }
 
 // arrives reports whether what was observed shows that a gap spares a hook.

@@ -74,7 +74,7 @@ func checkLogs(p *Pass) {
 func noLogs(p *Pass) diag.Finding {
 	where := ""
 	if p.Logs != "" {
-		where += " in " + p.Logs
+		where = " in " + p.Logs
 	}
 	if others := p.Evidence.Logs.Elsewhere; len(others) > 0 {
 		where += " for this workspace (there are some for " + strings.Join(others, ", ") + ")"

@@ -39,8 +39,9 @@ func (w *window) takeRun(rec *record, step *step) {
 	}
 	if rec.event == cursor.WorkspaceOpen && rec.exit == 0 {
 		for i, source := range w.Sources {
-			named := slices.ContainsFunc(rec.plugins, func(dir string) bool { return w.paths.same(dir, source.Dir) })
-			if named && source.Channel == Plugin && NotBefore(rec.at, source.Changed) {
+			isRoot := func(dir string) bool { return w.paths.same(dir, source.Dir) }
+			if slices.ContainsFunc(rec.output.values["pluginPaths"], isRoot) && source.Channel == Plugin &&
+				NotBefore(rec.at, source.Changed) {
 				w.sawLoaded(i, rec.at)
 			}
 		}

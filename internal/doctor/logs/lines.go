@@ -92,12 +92,10 @@ type record struct {
 	roots   []string // the workspace's folders
 
 	// Of a run. Its blocks last only until the next one.
-	exit                  int
-	took                  time.Duration // negative if the log does not say
-	input                 *members
-	plugins               []string // the reply's pluginPaths
-	stdin, stdout, stderr block
-	delimited             bool // a frame or stamps tell its blocks from the lines after them
+	exit int
+	took time.Duration // negative if the log does not say
+	*blocks
+	delimited bool // a frame or stamps tell its blocks from the lines after them
 }
 
 // parseLine reads a line that stands outside any block; its kind is zero if the line is unknown.
@@ -107,7 +105,8 @@ func parseLine(line string) record {
 	case scan(line, "Hook step requested: ", &a):
 		return record{kind: requested, event: strings.TrimSpace(a)}
 	case scan(line, "Found ", &a, " hook(s) to execute for step: ", &b):
-		return record{kind: found, count: number(a), event: strings.TrimSpace(b)}
+		count, _ := strconv.Atoi(a) // a count that cannot be read is no count
+		return record{kind: found, count: count, event: strings.TrimSpace(b)}
 	case scan(line, "Executing hook", &a, " from ", &b, " config", &c):
 		return record{kind: executing, channel: channelNamed(b)}
 	case scan(line, "Running script in directory: ", &a):
@@ -191,11 +190,6 @@ func channelNamed(word string) Channel {
 		return channel
 	}
 	return ""
-}
-
-func number(text string) int {
-	n, _ := strconv.Atoi(text) // a count that cannot be read is no count
-	return max(n, 0)
 }
 
 // brief bounds text that a report will quote.

@@ -3,6 +3,7 @@ package logs
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"io"
 	"strings"
 	"time"
@@ -38,14 +39,13 @@ type parser struct {
 	undated      bool // no stamp was met, so the clock is the file's own time
 	pendingRuns  int  // runs that were announced and have not been seen
 
-	section               section
-	run                   *record
-	input, output         *members
-	stdin, stdout, stderr block
-	rule                  string // the last rule met outside a block
-	framed                bool   // the run came right after a rule
-	closes                bool   // this log has been seen to close its frames
-	banner                string // the event named between two rules
+	section section
+	run     *record
+	blocks         // of that run
+	rule    string // the last rule met outside a block
+	framed  bool   // the run came right after a rule
+	closes  bool   // this log has been seen to close its frames
+	banner  string // the event named between two rules
 }
 
 // parse streams a hooks log to emit, until that returns false. A log that was
@@ -104,9 +104,8 @@ func (p *parser) logLine(line string) {
 		return
 	}
 	if command, ok := strings.CutPrefix(line, "Command: "); ok {
-		p.run, p.pendingRuns = &record{kind: ran, at: p.clock, event: p.banner}, max(p.pendingRuns-1, 0)
-		p.input, p.output = &members{}, &members{}
-		p.stdin, p.stdout, p.stderr = p.stdin.emptied(), p.stdout.emptied(), p.stderr.emptied()
+		p.run, p.pendingRuns = &record{kind: ran, at: p.clock, event: p.banner, blocks: &p.blocks}, max(p.pendingRuns-1, 0)
+		p.blocks = blocks{stdin: p.stdin.emptied(), stdout: p.stdout.emptied(), stderr: p.stderr.emptied()}
 		p.addCommand(command)
 		return
 	}
@@ -143,7 +142,8 @@ func (p *parser) belongsToRun(text []byte, at time.Time, stamped bool) bool {
 	}
 	switch {
 	case p.framed && string(text) == p.rule:
-		opens := p.opensFrame()
+		ahead, _ := p.in.Peek(1024) // less is enough at the end of the file
+		opens := p.bannerAt(ahead)
 		p.endRun()
 		p.framed, p.closes = opens, p.closes || !opens
 		return true
@@ -204,12 +204,7 @@ func (p *parser) quoted(text []byte, at time.Time) bool {
 	return err == nil && p.framed && p.closes
 }
 
-// opensFrame reports whether the rule just read starts the next run, in a log that does not close its frames.
-func (p *parser) opensFrame() bool {
-	ahead, _ := p.in.Peek(1024) // less is enough at the end of the file
-	return p.bannerAt(ahead)
-}
-
+// bannerAt reports whether the text after a rule names an event, so that the rule starts the next run.
 func (p *parser) bannerAt(ahead []byte) bool {
 	line, _ := nextLine(ahead)
 	_, line, _ = cutStamp(line, p.zone)
@@ -232,11 +227,8 @@ func (p *parser) feed(data []byte) {
 
 func (p *parser) endRun() {
 	if run := p.run; run != nil {
-		if event := p.input.first("hook_event_name"); event != "" {
-			run.event = event
-		}
-		run.input, run.roots, run.plugins = p.input, p.input.values["workspace_roots"], p.output.values["pluginPaths"]
-		run.stdin, run.stdout, run.stderr, run.delimited = p.stdin, p.stdout, p.stderr, p.framed || !p.undated
+		run.event = cmp.Or(p.input.first("hook_event_name"), run.event)
+		run.roots, run.delimited = p.input.values["workspace_roots"], p.framed || !p.undated
 		p.done = p.done || !p.emit(run)
 	}
 	p.section, p.run, p.framed, p.banner = outside, nil, false, ""

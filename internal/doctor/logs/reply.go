@@ -13,6 +13,12 @@ import (
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
+// blocks is what is kept of the text that follows a Command line.
+type blocks struct {
+	input, output         members
+	stdin, stdout, stderr block
+}
+
 // block is the start of what a log shows of a run's stdin, stdout or stderr.
 type block struct {
 	text       []byte
