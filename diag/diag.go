@@ -63,6 +63,7 @@ type Finding struct {
 	Name     string   `json:"name"`
 	Severity Severity `json:"severity"`
 	State    string   `json:"state,omitempty"`
+	Host     string   `json:"host,omitempty"` // as --host spells it; empty if the finding is about several
 	Subject  string   `json:"subject"`        // names the source of hooks or the install
 	File     string   `json:"file,omitempty"` // absolute, as the user spelt its root
 	Line     int      `json:"line,omitempty"`

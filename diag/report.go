@@ -4,6 +4,7 @@ package diag
 type Report struct {
 	SchemaVersion int       `json:"schemaVersion"`
 	Host          string    `json:"host"`
+	Hosts         []string  `json:"hosts,omitempty"` // all that were examined; Host is the first
 	OK            bool      `json:"ok"`
 	Findings      []Finding `json:"findings"`
 	Trace         *Trace    `json:"trace,omitempty"`
@@ -29,6 +30,7 @@ type Versions struct {
 
 // Hook is one entry of a hooks file.
 type Hook struct {
+	Host    string `json:"host,omitempty"`
 	Subject string `json:"subject"`
 	Event   string `json:"event"` // Cursor's name for it, or as written if Cursor has none
 	Command string `json:"command,omitempty"`

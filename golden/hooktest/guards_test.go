@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
@@ -102,7 +103,7 @@ func TestAHealthyGuardPasses(t *testing.T) {
 func TestAGuardThatTripsOverTheByteOrderMarkFailsUnderPowerShell(t *testing.T) {
 	w := guardWorld(t, "python-byte-order-mark", `{"prompt": "PRIVATE plans", "expect": "blocked"}`, "python3", "pwsh")
 	passes := func(system string) bool {
-		report, err := hooktest.Run(t.Context(), hooktest.Options{Options: survey.Options{
+		report, err := hooktest.Run(t.Context(), hooktest.Options{Hosts: hosts.All[:1], Options: survey.Options{
 			Project: w.Dir, HostOS: system, Env: w.Env, Getenv: os.Getenv,
 		}})
 		w.Equal("the error", err, nil)

@@ -3,20 +3,20 @@ package cli
 import (
 	"cmp"
 	"io"
-	"path/filepath"
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/author/manual"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 type doctorCmd struct {
 	Dir string `arg:"" optional:"" help:"The same as --project DIR."`
-	hostFlag
+	hostsFlag
 	Project    string   `placeholder:"DIR" help:"The project, or a plugin's or marketplace's source. By default the nearest folder with .cursor or .git."`
-	Profile    string   `placeholder:"DIR" help:"The user's .cursor folder."`
+	Profile    string   `placeholder:"DIR" help:"The user's .cursor folder or, with one other --host, that host's."`
 	Scope      string   `enum:"all,project" default:"all" placeholder:"all|project" help:"With project, read nothing outside the project; for CI."`
 	Format     string   `enum:"text,json,sarif,github,markdown" default:"text" placeholder:"text|json|sarif|github|markdown" help:"How to print the findings; markdown is for a bug report."`
 	JSON       bool     `name:"json" help:"The same as --format json."`
@@ -52,7 +52,7 @@ Examples:
 // Run checks, after any repairs, and prints the report.
 func (c *doctorCmd) Run(host *Host) error {
 	if c.Explain != "" {
-		text, err := manual.Explain(c.described(), c.Explain)
+		text, err := manual.Explain(hosts.ByID(c.Host[0]), c.Explain)
 		if err == nil {
 			_, err = io.WriteString(host.Stdout, text)
 		}
@@ -71,7 +71,7 @@ func (c *doctorCmd) Run(host *Host) error {
 			return err
 		}
 	}
-	report, err := doctor.Run(host.Ctx, options)
+	report, err := doctor.RunOnHosts(host.Ctx, options)
 	if err != nil {
 		return err
 	}
@@ -112,11 +112,11 @@ func (h *Host) doctorOptions(project, profile string) doctor.Options {
 // options turns the flags into options. Whatever is wrong with them is found here, before anything is written.
 func (c *doctorCmd) options(host *Host) (doctor.Options, error) {
 	options := host.doctorOptions(c.Project, c.Profile)
-	options.Host = c.described()
-	if c.Profile == "" && host.Home != "" {
-		options.Profile = filepath.Join(host.Home, options.Host.Folder)
-	}
 	options.ProjectOnly, options.Logs = c.Scope == "project", host.Abs(c.Logs)
+	options.Hosts = c.chosen(options.Options)
+	if options.Options = options.For(options.Hosts[0]); c.Profile != "" && len(c.Host) == 1 && c.Host[0] != "all" {
+		options.Profile = host.Profile(c.Profile)
+	}
 	options.Ignore, options.AllowEvents, options.Strict = c.Ignore, c.AllowEvent, c.Strict
 	options.Trace, options.Match, options.Live = c.Trace, c.Match, c.live(host)
 	c.OS = slices.Compact(slices.Sorted(slices.Values(c.OS)))
@@ -129,11 +129,23 @@ func (c *doctorCmd) options(host *Host) (doctor.Options, error) {
 		return options, advice.Usagef("--ignore: %v", err)
 	}
 	err := cmp.Or(
-		options.CheckTrace(), c.checkCombination(host), c.checkLive(options.Profile, c.DryRun), c.checkPlaces(options))
+		c.checkHosts(options), options.CheckTrace(),
+		c.checkCombination(host), c.checkLive(options.Profile, c.DryRun), c.checkPlaces(options))
 	if err == nil {
 		options.Replay, err = c.replay(host, options)
 	}
 	return options, err
+}
+
+// checkHosts refuses flags that the chosen hosts rule out.
+func (c *doctorCmd) checkHosts(options doctor.Options) error {
+	switch {
+	case len(options.Hosts) > 1 && (c.Trace != "" || c.Replay || c.Live):
+		return advice.Usagef("--trace, --run and --live are about one host: name it with --host")
+	case options.Host != hosts.All[0] && (c.Live || c.Logs != ""):
+		return advice.Usagef("--live and --logs are for Cursor alone; --run tries the hooks of %s", options.Host)
+	}
+	return nil
 }
 
 // checkCombination refuses flags that need or exclude each other.
@@ -177,7 +189,7 @@ func (c *doctorCmd) checkPlaces(options doctor.Options) error {
 
 // fix makes or shows the repairs. Beside a report for a program, they go to stderr.
 func (c *doctorCmd) fix(host *Host, options doctor.Options) (doctor.Repairs, error) {
-	repairs, err := doctor.Fix(host.Ctx, options, host.Engine(), c.DryRun)
+	repairs, err := doctor.FixOnHosts(host.Ctx, options, host.Engine(), c.DryRun)
 	p := host.page("text", options.Project)
 	if c.Format != "text" {
 		p = host.notes(options.Project)

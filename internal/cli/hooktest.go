@@ -12,7 +12,7 @@ import (
 
 type testCmd struct {
 	File []filePath `arg:"" optional:"" help:"Test files to run in place of the usual ones."`
-	hostFlag
+	hostsFlag
 	Project    string   `placeholder:"DIR" help:"A project, or a plugin's or marketplace's source. By default the nearest one."`
 	Filter     string   `placeholder:"TEXT" help:"Run only the cases whose name or action holds this text."`
 	Format     string   `enum:"text,json,junit,github" default:"text" placeholder:"text|json|junit|github" help:"How to print the results."`
@@ -70,10 +70,11 @@ func (c *testCmd) options(host *Host) (hooktest.Options, error) {
 	options := hooktest.Options{
 		Options: host.doctorOptions(c.Project, "").Options, ProjectNamed: c.Project != "", Filter: c.Filter,
 	}
-	options.Host, options.AllowEvents = c.described(), c.AllowEvent
+	options.AllowEvents, options.ProjectOnly = c.AllowEvent, true
 	if c.Project == "" {
 		options.Project = hooktest.FindRoot(host.Dir, host.Home)
 	}
+	options.Hosts = c.chosen(options.Options)
 	for _, file := range c.File {
 		if file == "" {
 			return options, advice.Usagef("a FILE is empty")

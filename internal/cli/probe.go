@@ -14,7 +14,7 @@ import (
 )
 
 type probeCmd struct {
-	hostFlag
+	hostsFlag
 	Project    string   `placeholder:"DIR" help:"A project, or a plugin's or marketplace's source. By default the nearest one."`
 	Act        []string `placeholder:"NAME" sep:"none" help:"Try only this act, or the case of this name."`
 	List       bool     `help:"Show the acts, and run nothing."`
@@ -49,7 +49,7 @@ func (c *probeCmd) Run(host *Host) error {
 	p := host.page(c.Format, options.Project)
 	p.Verbose, p.Repository = c.Verbose, survey.Repository(cmp.Or(options.Project, host.Dir))
 	if c.List {
-		return probe.List(p, c.Format, c.described(), c.Act)
+		return probe.List(p, c.Format, options.Hosts[0], c.Act)
 	}
 	report, err := probe.Run(host.Ctx, options)
 	if host.Terminal(host.Stderr) && report.Calls > 0 {
@@ -76,10 +76,11 @@ func progress(calls int) string { return fmt.Sprintf("Probing: %d calls", calls)
 
 func (c *probeCmd) options(host *Host) (probe.Options, error) {
 	options := probe.Options{Options: host.doctorOptions(c.Project, "").Options, Acts: c.Act}
-	options.Host, options.AllowEvents = c.described(), c.AllowEvent
+	options.AllowEvents, options.ProjectOnly = c.AllowEvent, true
 	if c.Project == "" {
 		options.Project = hooktest.FindRoot(host.Dir, host.Home)
 	}
+	options.Hosts = c.chosen(options.Options)
 	options.Notes = host.notes(options.Project)
 	if !c.Yes {
 		options.Confirm = func() error { return confirm(host) }
@@ -90,6 +91,8 @@ func (c *probeCmd) options(host *Host) (probe.Options, error) {
 	switch {
 	case c.DryRun && !c.Save:
 		return options, advice.Usagef("--dry-run needs --save; --list shows the acts and runs nothing")
+	case c.Save && len(options.Hosts) > 1:
+		return options, advice.Usagef("--save keeps what one host fails: name it with --host")
 	case c.List && (c.Save || c.Format == "github"):
 		return options, advice.Usagef("--list runs nothing, so there is nothing to save or annotate")
 	case c.List:

@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
@@ -21,6 +22,8 @@ import (
 // Options say what to examine and how to judge it.
 type Options struct {
 	survey.Options
+	// Hosts are those that RunOnHosts and FixOnHosts serve, each in place of Host.
+	Hosts []*host.Host
 	// Systems, if set, are judged together in place of OS. That excludes Trace, Replay and Live.
 	Systems []string
 	Ignore  []string // codes or their names
@@ -39,6 +42,11 @@ type Options struct {
 
 // Run examines a project and a profile. What is wrong with them is in the report, and is no error.
 func Run(ctx context.Context, options Options) (diag.Report, error) {
+	report, _, err := run(ctx, options)
+	return report, err
+}
+
+func run(ctx context.Context, options Options) (diag.Report, *survey.Survey, error) {
 	if len(options.Systems) > 0 {
 		return runOnSystems(ctx, options)
 	}
@@ -46,17 +54,17 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 	var err error
 	if options.Live != nil {
 		if tried.Live, err = watch(ctx, options); err != nil {
-			return diag.Report{}, err
+			return diag.Report{}, nil, err
 		}
 		options.Now = options.Live.Now() // Cursor has written its logs meanwhile
 	}
 	s := survey.Take(ctx, options.Options)
 	if err := ctx.Err(); err != nil {
-		return diag.Report{}, err
+		return diag.Report{}, nil, err
 	}
 	if options.Replay != nil {
 		if tried.Replay, err = replayHooks(ctx, s, options); err != nil {
-			return diag.Report{}, err
+			return diag.Report{}, nil, err
 		}
 		tried.Wrappers = s.InspectWrappers()
 	}
@@ -69,7 +77,7 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 	}
 	report.Host, report.Answer = s.Host.ID, check.Answer(s, tried, report.Trace)
 	report.Hooks, report.Versions = check.Hooks(s), check.Versions(s, tried, options.Version)
-	return report, err
+	return report, s, err
 }
 
 // CheckTrace refuses an event to trace that the host does not have.
@@ -82,10 +90,10 @@ func (o Options) CheckTrace() error {
 		event.Host, o.Trace, event.Host.NearestEvent(o.Trace))
 }
 
-func runOnSystems(ctx context.Context, options Options) (diag.Report, error) {
+func runOnSystems(ctx context.Context, options Options) (diag.Report, *survey.Survey, error) {
 	ignored, err := options.ignored()
 	if err != nil {
-		return diag.Report{}, err
+		return diag.Report{}, nil, err
 	}
 	var surveys []*survey.Survey
 	for _, system := range options.Systems {
@@ -95,7 +103,7 @@ func runOnSystems(ctx context.Context, options Options) (diag.Report, error) {
 	report := diag.NewReport(check.RunOnSystems(surveys, ignored), options.Strict)
 	report.Host, report.Hooks = surveys[0].Host.ID, check.Hooks(surveys[0])
 	report.Versions = check.Versions(surveys[0], check.Experiments{}, options.Version)
-	return report, cmp.Or(ctx.Err(), keepProvenEdits(ctx, options, report.Findings, surveys...))
+	return report, surveys[0], cmp.Or(ctx.Err(), keepProvenEdits(ctx, options, report.Findings, surveys...))
 }
 
 // ignored returns the test for the findings that Ignore and Skip leave out.
@@ -138,7 +146,7 @@ func IgnoredIDs(keys []string) ([]string, error) {
 }
 
 // FindProject returns the nearest folder at or above dir that holds .cursor or
-// .git; failing that, dir itself if it is a plugin's source or has Claude Code's settings; and otherwise "".
+// .git; failing that, dir itself if it is a plugin's source or has another host's folder; and otherwise "".
 // The home directory is never a project: its .cursor is the profile.
 func FindProject(dir, home string) string {
 	for candidate, last := dir, ""; candidate != last; candidate, last = filepath.Dir(candidate), candidate {
@@ -149,7 +157,7 @@ func FindProject(dir, home string) string {
 			return candidate
 		}
 	}
-	for _, sign := range []string{".cursor-plugin", ".claude-plugin", ".claude"} {
+	for _, sign := range []string{".cursor-plugin", ".claude-plugin", ".codex-plugin", ".claude", ".codex"} {
 		if tree.IsFolder(filepath.Join(dir, sign)) && !tree.SameFile(dir, home) {
 			return dir
 		}

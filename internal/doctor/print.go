@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/bugreport"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
@@ -26,6 +27,7 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 	for _, flag := range o.Commands.Doctor() {
 		view.FixFlags += " " + flag
 	}
+	view.FixFlags += o.hostFlags()
 	for _, system := range append([]string{o.OS}, o.Systems...) {
 		if system != "" {
 			view.FixFlags += " --os " + system
@@ -40,7 +42,7 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 		if !o.Commands.NearestProject {
 			where = o.Commands.InProject()
 		}
-		view.ProbeCommand = where.Command("probe")
+		view.ProbeCommand = where.Command("probe" + o.hostFlags())
 	}
 	switch format {
 	case "json":
@@ -65,6 +67,17 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 func (o Options) lacksCases(hook diag.Hook) bool {
 	return hook.Guard && tree.Within(o.Project, hook.File) &&
 		!tree.Exists(filepath.Join(filepath.Dir(hook.File), "hooks.test.json"))
+}
+
+// hostFlags returns the flags that choose the hosts again, each after a space.
+func (o Options) hostFlags() (flags string) {
+	if slices.Equal(o.Hosts, hosts.All[:1]) {
+		return ""
+	}
+	for _, h := range o.Hosts {
+		flags += " --host " + h.ID
+	}
+	return flags
 }
 
 // question returns the further flags that ask this run's question again. They change no file.

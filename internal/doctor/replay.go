@@ -38,7 +38,7 @@ func replayHooks(ctx context.Context, s *survey.Survey, options Options) (*check
 	hooks := slices.DeleteFunc(s.Hooks(), func(hook *survey.Hook) bool {
 		_, known := s.Event(hook.Event)
 		// Calling a canary would pass for Cursor's call in a --live that is waiting.
-		return !known || hook.Command == "" && !hook.Prompt || canary.IsCommand(hook.Command)
+		return !known || hook.Command == "" && hook.Needs() == "" || canary.IsCommand(hook.Command)
 	})
 	stage, err := replay.NewStage(s, hooks, cmp.Or(s.Project, options.Replay.Dir))
 	if err != nil {

@@ -42,7 +42,9 @@ type Plugins struct {
 	Manifests    []string
 	Marketplaces []string
 	// AddsHooks says that the hooks which a manifest declares join those of hooks/hooks.json, and do not replace them.
-	AddsHooks    bool
+	AddsHooks bool
+	// Lenient says that names are free, and that entries of a marketplace may share a folder.
+	Lenient      bool
 	CommandsOnly bool // a plugin's prompt hooks do not run
 }
 
@@ -51,6 +53,7 @@ type Document struct {
 	Nested       bool // entries stand in groups: {"matcher": "…", "hooks": [entry]}
 	Versioned    bool // it has a number "version" beside "hooks"
 	StrictEvents bool // an unknown event loses the whole file, and not only its own hooks
+	RunsCopyOnce bool // an entry that its files repeat runs once
 	Standard     bool // a comment or a trailing comma is known to lose the file
 	RefusesMark  bool // so is a byte-order mark
 	// RootKeys, if set, are all that may stand at the root of a file that is not one of settings.
@@ -102,4 +105,7 @@ type Shell struct {
 	// JoinsPayload says that the shell, and not the host, hands the payload to the command: by a pipe in PowerShell,
 	// which adds a byte-order mark, or by a here-document.
 	JoinsPayload bool
+	// LosesExitCode says that in PowerShell any failure of the command becomes exit code 1.
+	LosesExitCode bool
+	FollowsAgent  bool // it starts in the agent's current folder, which a cd changes
 }

@@ -49,8 +49,14 @@ type Host struct {
 	// MergeField returns the value of a reply's field after a later hook's. Earlier is nil if no reply had it yet.
 	MergeField func(name string, earlier, later any) any
 
+	// FolderVariable, if set, names another place for the user's Folder.
+	FolderVariable string
+	Mistaken       []string // places in a project where people put a hooks file, and the host reads none
+	Hidden         string   // what may bring hooks or stop them, and is in no file that a survey reads
+
 	Folder   string               // its own, in a project and in the home directory
-	Files    func(Machine) []File // in the order of their scopes
+	Files    func(Machine) []File // of settings that disagree, the earlier file's count
+	Settings Settings
 	Plugins  Plugins
 	Document Document
 	Matchers Matchers

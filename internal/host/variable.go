@@ -1,8 +1,10 @@
 package host
 
+import "strings"
+
 // Variable is a name that a host gives a value when it runs a hook.
 type Variable struct {
-	Name       string
+	Name       string // with a final *, all that start so
 	Meaning    string
 	Holds      Holding
 	Value      string // if it is always the same
@@ -37,7 +39,8 @@ func (h *Host) VariableFor(held Holding) string {
 // Variable finds one of the host's variables by name.
 func (h *Host) Variable(name string) (Variable, bool) {
 	for _, variable := range h.Variables {
-		if variable.Name == name {
+		start, several := strings.CutSuffix(variable.Name, "*")
+		if variable.Name == name || several && strings.HasPrefix(name, start) {
 			return variable, true
 		}
 	}

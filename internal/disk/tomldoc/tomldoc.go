@@ -85,6 +85,9 @@ func fill(node *jsondoc.Node, value *unstable.Node) {
 	if value.Raw.Length > 0 {
 		node.Span = spanOf(value)
 	}
+	for outer := node.Parent; outer != nil; outer = outer.Parent {
+		outer.End = max(outer.End, node.End) // a table reaches to its last value
+	}
 	switch children := value.Children(); value.Kind {
 	case unstable.InlineTable:
 		for children.Next() {

@@ -42,13 +42,13 @@ func all() []Check {
 		[]Check{surroundingsCheck},
 		cursorsAlone(serverCheck, markdownCheck, requirementsCheck, portableCheck),
 		[]Check{linkCheck, folderCheck, workspaceCheck, slowMatcherCheck},
-		cursorsAlone(coverageCheck),
+		[]Check{nestedCheck, settingsCheck, coverageCheck},
 	)
 }
 
 // Codes returns every code that hookproof can report, ordered by ID.
 func Codes() diag.Registry {
-	codes := slices.Clone(sharedCodes)
+	codes := slices.Concat(sharedCodes, hostsCodes)
 	for _, check := range all() {
 		codes = append(codes, check.Codes...)
 	}

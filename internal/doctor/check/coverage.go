@@ -53,7 +53,7 @@ func passedOver(plugin *survey.Plugin, file string) diag.Finding {
 
 func checkCoverage(p *Pass) {
 	for _, stray := range p.Strays {
-		f := codeMisplaced.Warnf("Cursor does not read this file, so its hooks never run")
+		f := codeMisplaced.Warnf("%s does not read this file, so its hooks never run", p.Host)
 		proper := page.View{Project: p.Project, Home: p.Home}.Path(stray.Proper)
 		switch plugin := stray.Plugin; {
 		case stray.Whole:
@@ -92,6 +92,10 @@ func checkCoverage(p *Pass) {
 	switch {
 	case p.ProjectOnly:
 		hidden = "anything outside the project"
+	case p.Host.Settings.Trust != nil && !p.TrustKnown:
+		hidden = p.Host.Hidden + "; nor any trust, for want of the user's settings"
+	case p.Host.Hidden != "":
+		hidden = p.Host.Hidden
 	case p.Project == "":
 		hidden = "team hooks, and any project (none was found from here)"
 	}
@@ -101,6 +105,13 @@ func checkCoverage(p *Pass) {
 	for _, install := range p.Installs {
 		reportUnreadByGit(p, install.GitErr, "whether a teammate's clone gets all of "+install.Subject)
 	}
+}
+
+// PassedOver returns the remark that the hooks of some hosts, given by their names, were not checked.
+func PassedOver(names string) diag.Finding {
+	f := codeNotRead.Infof("the hooks for %s, which --host all checks too", names)
+	f.Subject = "passed over"
+	return f
 }
 
 // notSeen is the subject of what a report without faults does not vouch for.

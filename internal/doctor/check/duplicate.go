@@ -24,7 +24,7 @@ type job struct{ event, what string }
 
 func checkDuplicates(p *Pass) {
 	hooks := slices.DeleteFunc(p.commandHooks(), func(h *survey.Hook) bool {
-		return h.Event == "" || h.Source.NotLoaded != ""
+		return h.Event == "" || h.Source.NotLoaded != "" || h.Lost != ""
 	})
 	// The later of two hooks gets the finding, and a plugin's is the harder to remove.
 	rank := func(h *survey.Hook) survey.Kind {
@@ -43,7 +43,7 @@ func checkDuplicates(p *Pass) {
 			key := job{hook.Event, what}
 			earlier := hooksByJob[key][:min(len(hooksByJob[key]), maxCompared)]
 			at := slices.IndexFunc(earlier, func(other *survey.Hook) bool {
-				return other != hook && loadedTogether(other, hook) && !differByIf(other, hook) &&
+				return other != hook && loadedTogether(other, hook) && !differByIf(other, hook) && !runOnce(other, hook) &&
 					overlaps.between(other, hook)
 			})
 			if at >= 0 && !reported {
@@ -80,6 +80,11 @@ func (p *Pass) reportDuplicate(hook, other *survey.Hook, format string, args ...
 		f.Fix = "join the two into one entry, with the matcher " + jsondoc.Quote(first+"|"+second)
 	}
 	p.ReportHook(hook, nil, f)
+}
+
+// runOnce reports whether the host sees that one hook is a copy of the other. Those of a plugin count apart.
+func runOnce(a, b *survey.Hook) bool {
+	return a.Source.Host.Document.RunsCopyOnce && a.Command == b.Command && a.Source.Plugin == b.Source.Plugin
 }
 
 // differByIf reports whether "if" gives two hooks different occasions. What Cursor makes of Claude's is not known.

@@ -7,7 +7,9 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
@@ -39,6 +41,7 @@ func checkEvents(p *Pass) {
 			case source.Claude:
 				checkClaudeEvent(p, source, event)
 			case known, !p.Host.Document.StrictEvents && isAnnotation(event.Key.Text):
+			case event.Key.Text == p.Host.Settings.State && source.Place.Settings:
 			case slices.Contains(source.AllowedEvents, event.Key.Text):
 				p.ReportSource(source, event.Key,
 					codeUnknownEvent.Infof("%q is no event that hookproof knows; "+
@@ -68,6 +71,16 @@ func unknownEvent(source *survey.Source, key *jsondoc.Node, renamed map[string]b
 		}
 		renamed[right] = true
 		return f.WithFix("rename it to %s", right).WithEdits(rewrite(source.Doc, key, right))
+	}
+	if !h.Document.StrictEvents {
+		f.Severity = diag.Warning // the list of events grows
+		if source.Kind.IsPlugin() && slices.ContainsFunc(hosts.All, func(other *host.Host) bool {
+			_, has := other.Event(key.Text)
+			return has && other.Document.Nested
+		}) {
+			f.Severity = diag.Info // a plugin's file serves several hosts
+			return f
+		}
 	}
 	if isAnnotation(key.Text) || key.Text == "version" {
 		return f.WithFix(`move it out of "hooks", to the top of the document`)

@@ -2,10 +2,12 @@ package check_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -30,6 +32,12 @@ var acme = host.New(host.Host{
 	Document: host.Document{
 		Nested: true, Fields: []string{"type", "command", "args", "onFailure"},
 		FailClosed: "onFailure", FailClosedValue: `"block"`,
+		Losses: func(_ host.Event, list *jsondoc.Node) (losses []host.Loss) {
+			if len(list.Items) == 0 {
+				losses = append(losses, host.Loss{At: list, Cause: "the list is empty", Fix: "remove it"})
+			}
+			return losses
+		},
 	},
 	Matchers: host.Matchers{Language: host.Rust, InLists: "_|", NeedSubject: true},
 	Variables: []host.Variable{
@@ -50,7 +58,7 @@ func TestChecksAskTheHost(t *testing.T) {
 		{"Windows needs no PowerShell", hook("BeforeTool", "", `"command": "A=1 ./here.sh"`), ""},
 		{"an unknown event loses only itself", hook("beforeTool", "", sound),
 			`"beforeTool" is not an event of Acme, so its hooks never run`},
-		{"entries are nested", `{"hooks": {"BeforeTool": [{` + sound + `}]}}`, `this group has no "hooks" list`},
+		{"it says what it loses", `{"hooks": {"OnPrompt": []}}`, "the list is empty, so Acme rejects the whole file"},
 		{"its fields are its own", hook("BeforeTool", "", sound+`, "onfailure": "block"`),
 			`Acme reads "onFailure", not "onfailure": if the hook fails, the action goes on`},
 		{"so is its way to fail closed", hook("BeforeTool", "", `"command": "./no.sh", "onFailure": "block"`),
@@ -67,7 +75,7 @@ func TestChecksAskTheHost(t *testing.T) {
 			w := commandWorld(t)
 			w.write("project/.acme/settings.json", c.settings)
 			w.write("project/.cursor/hooks.json", "another host's file is not read")
-			findings := findingsWith(t, w, "HP", survey.Options{Host: acme})
+			findings := faultsOnAcme(t, w)
 			if len(findings) != min(1, len(c.want)) || c.want != "" && !namesOnlyAcme(findings[0], c.want) {
 				t.Errorf("got %+v, want %q", findings, c.want)
 			}
@@ -82,7 +90,7 @@ func TestAPluginIsReadAsItsHostReadsIt(t *testing.T) {
 	w.write("project/.cursor-plugin/plugin.json", "another host's manifest is not read")
 	w.write("project/hooks/hooks.json", hooks)
 	w.write("project/more.json", hooks)
-	findings := findingsWith(t, w, "HP", survey.Options{Host: acme})
+	findings := faultsOnAcme(t, w)
 	got := severitiesAndNames(findings)
 	if want := "warning plugin-folder-assumed, warning plugin-folder-assumed"; got != want {
 		t.Fatalf("got %q, want %q", got, want)
@@ -90,6 +98,11 @@ func TestAPluginIsReadAsItsHostReadsIt(t *testing.T) {
 	if edits := findings[0].Edits; len(edits) != 1 || edits[0].Text != `"\"${ACME_PLUGIN}/here.sh\""` {
 		t.Errorf("the repair is %+v", edits)
 	}
+}
+
+func faultsOnAcme(t *testing.T, w scratch) []diag.Finding {
+	findings := findingsWith(t, w, "HP", survey.Options{Host: acme})
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Info })
 }
 
 func namesOnlyAcme(f diag.Finding, message string) bool {

@@ -42,6 +42,8 @@ func whySkipped(hook *survey.Hook) string {
 	switch {
 	case hook.Event == "":
 		return hook.Source.Host.Name + " has no such event"
+	case hook.Lost != "":
+		return hook.Lost
 	case hook.Dropped:
 		return "a hook of Cursor's has the same event and command"
 	}

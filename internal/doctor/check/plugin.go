@@ -113,9 +113,11 @@ func checkManifest(p *Pass, plugin *survey.Plugin, manifest *jsondoc.Doc) {
 		case v.Keyword == "required":
 			f = codeManifestInvalid.Errorf("the manifest has no name").
 				WithFix(`add "name": %s`, jsondoc.Quote(strings.ToLower(plugin.Name)))
+		case v.Keyword == "pattern" && p.Host.Plugins.Lenient:
+			continue
 		case v.Keyword == "pattern":
 			f = codeManifestInvalid.Errorf("%s is not a valid plugin name", v.Node).WithFix("%s", inventory.NameRule)
-			if !p.IsCursor() || filepath.Base(filepath.Dir(manifest.Path)) == ".claude-plugin" {
+			if filepath.Base(filepath.Dir(manifest.Path)) == ".claude-plugin" {
 				f.Severity = diag.Warning // the rule is known to hold only for Cursor's own manifest
 				if plugin.Kind == survey.ClaudePlugin {
 					f.Severity = diag.Info // Claude Code took the name, and its user cannot change it

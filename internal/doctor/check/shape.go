@@ -38,7 +38,8 @@ func checkShape(p *Pass) {
 			p.ReportSource(source, place, f)
 		case source.Events == nil:
 			checkNoHooksKey(p, source)
-		case source.Claude, p.Host.Document.Nested:
+		case p.Host.Document.Nested: // the host's description tells its losses
+		case source.Claude:
 			checkNestedShape(p, source)
 		default:
 			// The version has a check of its own, and a manifest may hold the events without a document around them.
@@ -134,21 +135,13 @@ func sampleList(h *host.Host) string {
 	return `"stop": [{"command": "…"}]`
 }
 
-// checkNestedShape looks only at events that the host runs.
+// checkNestedShape judges what Cursor imports from Claude Code, and there only the events that it runs.
 func checkNestedShape(p *Pass, source *survey.Source) {
-	shape := "the shape"
-	if source.Claude {
-		shape = "Claude's shape"
-	}
 	report := func(node *jsondoc.Node, message string) {
-		p.ReportSource(source, node, codeWrongShape.Errorf("%s", message).WithFix("%s is %s", shape, nestedList))
+		p.ReportSource(source, node, codeWrongShape.Errorf("%s", message).WithFix("Claude's shape is %s", nestedList))
 	}
 	for _, event := range source.Events.Members() {
-		_, runs := p.Event(event.Key.Text)
-		if source.Claude {
-			_, runs = cursor.FromClaudeEvent(event.Key.Text)
-		}
-		if !runs {
+		if _, runs := cursor.FromClaudeEvent(event.Key.Text); !runs {
 			continue
 		}
 		if !event.Is(jsondoc.Array) {

@@ -29,7 +29,7 @@ var (
 		Explanation: "None of these is standard JSON, and it is not established that every Cursor build accepts " +
 			"them. A build that does not loads nothing from the file. hookproof reads and preserves them. A key such " +
 			"as `\"_comment\"` is a safe place for a remark. A byte-order mark is info, as others report that Cursor " +
-			"accepts it."}
+			"accepts it.\n\nClaude Code and Codex reject a file with a comment, and Codex one with a byte-order mark too."}
 	codeRepeatedKey = diag.Code{ID: "HP106", Name: "repeated-key", Summary: "An object has the same key twice.",
 		Explanation: "The last one counts, and whatever the earlier one holds is lost without a message. For an " +
 			"event, join the two lists."}
@@ -51,7 +51,7 @@ func checkSyntax(p *Pass) {
 			f := unreadable(source.Fault)
 			f.RejectsFile = true
 			p.Report(source.Origin, f)
-			if source.Kind == survey.User {
+			if source.Kind == survey.User && p.IsCursor() {
 				p.Report(source.Origin,
 					codeDelivery.Errorf("the user's hooks cannot be read, so duplicates cannot be ruled out").
 						WithState(diag.Unparsable))
@@ -94,11 +94,16 @@ func atFault(fault *jsondoc.Error, f diag.Finding) diag.Finding {
 // checkStrictJSON reports what our reader forgives and the host's may not.
 func checkStrictJSON(p *Pass, about survey.Origin, doc *jsondoc.Doc) {
 	lenient := func(offset int, what, fix string) {
-		p.Report(about, atOffset(doc, offset,
-			codeLenientJSON.Warnf("%s, which is not standard JSON: %s may reject the file", what, p.Host).
-				WithFix("%s", fix)))
+		f := codeLenientJSON.Warnf("%s, which is not standard JSON: %s may reject the file", what, p.Host)
+		if p.Host.Document.Standard {
+			f = codeLenientJSON.Errorf("%s, which is not standard JSON: %s rejects the file", what, p.Host)
+			f.RejectsFile = true
+		}
+		p.Report(about, atOffset(doc, offset, f.WithFix("%s", fix)))
 	}
-	if doc.BOM {
+	if doc.BOM && p.Host.Document.RefusesMark {
+		lenient(0, "the file starts with a byte-order mark", "save it as UTF-8 without one")
+	} else if doc.BOM {
 		const mark = "the file starts with a byte-order mark, which is not standard JSON"
 		p.Report(about, atOffset(doc, 0, codeLenientJSON.Infof(mark+", though %s is said to accept it", p.Host).
 			WithFix("save it as UTF-8 without one")))

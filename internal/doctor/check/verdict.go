@@ -210,7 +210,7 @@ func soundVerdict(source *survey.Source, hooks []*survey.Hook, causes []diag.Fin
 		remark += evidence
 	}
 	f := verdict(source.Origin, diag.Registered, count+remark)
-	if len(loaded) > 0 && evidence == "" && source.Kind != survey.SourcePlugin {
+	if len(loaded) > 0 && evidence == "" && source.Kind != survey.SourcePlugin && isCursor(source.Host) {
 		f.Digest.Brief, f.Digest.NotObserved = f.Message, true
 		f.Message += "; delivery not observed"
 	}

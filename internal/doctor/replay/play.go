@@ -140,6 +140,13 @@ func (p *Play) trialsOf(event host.Event, payload *jsondoc.Node) (trials []*Tria
 		t := &Trial{Entry: hook, Input: input, payload: line}
 		t.Hook = p.stage.runnable(event, hook)
 		answer, why := hook.Matches(event, text)
+		if rule := hook.Condition(); rule != "" && answer != matcher.No {
+			if met, certain := event.Host.Document.If(rule, text, payload.Get("tool_input")); !met {
+				answer, why = matcher.No, "its condition "+rule+" is not met"
+			} else if !certain {
+				answer, why = matcher.Maybe, "it is not certain that its condition "+rule+" is met"
+			}
+		}
 		t.Unmatched = answer == matcher.No
 		unconditional := *hook
 		unconditional.Matcher = ""
@@ -150,8 +157,8 @@ func (p *Play) trialsOf(event host.Event, payload *jsondoc.Node) (trials []*Tria
 			t.Absence, t.Skipped = Barred, bar
 		case p.stage.unloaded[hook.Source.Plugin]:
 			t.Absence, t.Skipped = Barred, "the loader did not name its plugin, so Cursor would not load it"
-		case hook.Prompt:
-			t.Absence, t.Skipped = Unrunnable, "a prompt hook needs "+event.Host.Name+"'s model"
+		case hook.Needs() != "":
+			t.Absence, t.Skipped = Unrunnable, hook.Needs()
 		case surveyed.TargetOS() != surveyed.HostOS:
 			t.Absence, t.Skipped = Unrunnable, "a hook for "+surveyed.TargetOS()+" can only be run there"
 		case payload == nil:

@@ -58,10 +58,11 @@ func (h Hook) Limit() (limit time.Duration, own bool) {
 
 // Setting is the session that hooks run in.
 type Setting struct {
-	OS        string // "windows" selects PowerShell; anything else, a POSIX shell
-	Environ   []string
-	Workspace string
-	Version   string // the host's
+	OS         string // "windows" selects PowerShell; anything else, a POSIX shell
+	Environ    []string
+	Workspace  string
+	Version    string // the host's
+	PluginData string // a folder in which plugins may keep files
 }
 
 // Ending is how a run came to its end.
@@ -148,6 +149,9 @@ func environment(hook Hook, setting Setting) []string {
 	values := map[host.Holding]string{
 		host.HoldsProject: setting.Workspace, host.HoldsPluginRoot: hook.PluginRoot,
 		host.HoldsVersion: cmp.Or(setting.Version, h.SampleVersion),
+	}
+	if hook.PluginRoot != "" {
+		values[host.HoldsPluginData] = setting.PluginData
 	}
 	for _, variable := range h.Variables {
 		if value := cmp.Or(variable.Value, values[variable.Holds]); value != "" {

@@ -113,7 +113,8 @@ func (s Stage) Absolute(path string) string {
 func (s Stage) runnable(event host.Event, entry *survey.Hook) Hook {
 	hook := Hook{
 		Event: event, Command: entry.Command, FailClosed: entry.FailClosed, Claude: entry.Claude,
-		Dir: cmp.Or(entry.Dir, s.Workspace), PluginRoot: entry.Source.PluginRoot(),
+		Background: entry.Background,
+		Dir:        cmp.Or(entry.Dir, s.Workspace), PluginRoot: entry.Source.PluginRoot(),
 		Timeout: time.Duration(min(entry.Timeout, 1e9) * float64(time.Second)),
 	}
 	if hook.PluginRoot != "" {
@@ -130,6 +131,7 @@ func (s Stage) runnable(event host.Event, entry *survey.Hook) Hook {
 // setting returns what the hooks of an event run in.
 func (s Stage) setting(event string) Setting {
 	setting := Setting{OS: s.Survey.HostOS, Environ: s.Environ, Workspace: s.Workspace, Version: s.Version}
+	setting.PluginData = s.scratch
 	if event != cursor.SessionStart && event != cursor.WorkspaceOpen {
 		setting.Environ = slices.Concat(s.Environ, s.session)
 	}

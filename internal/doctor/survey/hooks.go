@@ -18,21 +18,28 @@ import (
 	"github.com/hookproof/hookproof/internal/record"
 )
 
-// readFiles reads the host's own files of the scopes that are surveyed.
 func (s *Survey) readFiles(inProject, inProfile []*record.Install) {
-	// Opened as a workspace, the home directory has the user's file in the place of a project's.
-	hasProject := s.Project != "" && !tree.SameFile(filepath.Join(s.Project, s.Host.Folder), s.Profile)
-	for _, file := range s.Host.Files(s.places()) {
-		switch {
-		case file.Scope == host.ScopeMachine && !s.ProjectOnly:
+	for _, file := range s.files() {
+		switch file.Scope {
+		case host.ScopeMachine:
 			s.managed = append(s.managed, filepath.Dir(file.Path))
 			s.readFile(&Source{Kind: Enterprise}, file)
-		case file.Scope == host.ScopeProject && hasProject:
+		case host.ScopeProject:
 			s.readFile(&Source{Kind: Project, AllowedEvents: allowedBy(inProject)}, file)
-		case file.Scope == host.ScopeUser && s.Profile != "":
+		case host.ScopeUser:
 			s.readFile(&Source{Kind: User, AllowedEvents: allowedBy(inProfile)}, file)
 		}
 	}
+}
+
+// files returns the host's own files of the scopes that are surveyed.
+func (s *Survey) files() []host.File {
+	// Opened as a workspace, the home directory has the user's file in the place of a project's.
+	hasProject := s.Project != "" && !tree.SameFile(filepath.Join(s.Project, s.Host.Folder), s.Profile)
+	surveyed := map[host.Scope]bool{
+		host.ScopeMachine: !s.ProjectOnly, host.ScopeProject: hasProject, host.ScopeUser: s.Profile != "",
+	}
+	return slices.DeleteFunc(s.Host.Files(s.places()), func(file host.File) bool { return !surveyed[file.Scope] })
 }
 
 func (s *Survey) places() host.Machine {
@@ -71,11 +78,10 @@ func (s *Survey) readFile(source *Source, place host.File) {
 		}
 		return
 	}
-	read := jsondoc.Read
 	if place.Read != nil {
-		read = place.Read
+		s.managed = append(s.managed, file) // --fix edits only JSON
 	}
-	doc, err := read(file)
+	doc, err := readPlace(place)
 	if tree.Absent(err) {
 		target, linkErr := os.Readlink(file)
 		if linkErr != nil {
@@ -89,9 +95,12 @@ func (s *Survey) readFile(source *Source, place host.File) {
 	if !errors.As(err, &source.Fault) {
 		source.Doc = s.drafted(doc)
 		source.Root = source.Doc.Root
+		if place.Settings {
+			s.settings = append(s.settings, settingsFile{source.Doc, place.Scope})
+		}
 	}
 	broken := source.Fault != nil && source.Fault.Fault != jsondoc.Empty
-	if place.Settings && source.Root.Get("hooks") == nil && !broken {
+	if place.Settings && !s.holdsHooks(source.Root) && !broken {
 		return // settings of another kind
 	}
 	s.identify(&source.Origin, place.Subject, "")
@@ -228,8 +237,12 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 	if source.Kind.IsPlugin() {
 		hook.Dir = event.PluginDir(source.Dir, s.Project)
 	}
-	// What Cursor skips in Claude's shape is not ours to judge.
-	if entry.Type != "command" || entry.Command == "" || source.Claude && hook.Event == "" {
+	if entry.Node.Get("shell").Str() == "powershell" && slices.Contains(s.Host.Document.Fields, "shell") {
+		hook.Type = "powershell" // its command is no text for sh
+	}
+	// What the host skips in a file that it accepts is not ours to judge.
+	skipped := hook.Event == "" && (source.Claude || !s.Host.Document.StrictEvents)
+	if hook.Type != "command" || entry.Command == "" || skipped {
 		return hook
 	}
 	hook.CommandNode = entry.Node.Get("command")
@@ -238,7 +251,11 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 			hook.CommandNode = own
 		}
 	}
-	hook.Command = command.WithArgs(s.TargetOS(), hook.CommandNode.Text, entry.Args)
+	quoting := command.Linux
+	if s.Host.Shell.PowerShell {
+		quoting = s.TargetOS()
+	}
+	hook.Command = command.WithArgs(quoting, hook.CommandNode.Text, entry.Args)
 	env := command.Env{
 		Host: s.Host, OS: s.TargetOS(), Dir: source.Dir, Home: s.Home, ProjectRoot: s.Project,
 		PluginRoot: source.PluginRoot(),

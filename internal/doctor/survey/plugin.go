@@ -93,6 +93,10 @@ func (s *Survey) addPlugin(plugin *Plugin) {
 	case ClaudePlugin:
 		noun = "Claude Code plugin "
 	}
+	if plugin.Kind == SourcePlugin && !s.IsCursor() && described != nil && described.Manifest != nil {
+		// Whether a host that falls back to another's manifest is ever given the plugin, only its author knows.
+		plugin.MayBeInactive = described.ManifestPlace() != s.Host.Plugins.Manifests[0]
+	}
 	s.identify(&plugin.Origin, noun+plugin.Name, plugin.Channel)
 	switch {
 	case plugin.LinkTarget != "":
@@ -210,7 +214,10 @@ func (s *Survey) readMarketplace(place string, foreign bool) {
 			// Our installer takes no registry's package, but it is no fault.
 			s.Marketplace.Remote++
 		case entry.Problem != nil:
-			s.Marketplace.Problems = append(s.Marketplace.Problems, entry.Problem)
+			// What our installer asks of names and folders beyond that, a lenient host does not.
+			if kind := entry.Problem.Kind; !s.Host.Plugins.Lenient || kind == inventory.Missing || kind == inventory.Unreadable {
+				s.Marketplace.Problems = append(s.Marketplace.Problems, entry.Problem)
+			}
 			if entry.Problem.Kind == inventory.Mismatch {
 				misnamed = append(misnamed, entry.Problem.Detail.Path)
 			}

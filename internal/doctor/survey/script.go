@@ -18,8 +18,8 @@ func (s *Survey) readScripts(hooks []*Hook) {
 	// Hooks differ too much in size to be shared out in advance, so each worker takes the next one.
 	queue := make(chan *Hook, len(hooks))
 	for _, hook := range hooks {
-		_, known := s.Host.Event(hook.Event)
-		if known && hook.Command != "" && !hook.Dropped && hook.Loads == nil && hook.Wrapper == nil {
+		event, known := s.Host.Event(hook.Event)
+		if known && !event.Sketched && hook.Command != "" && !hook.Dropped && hook.Loads == nil && hook.Wrapper == nil {
 			queue <- hook
 		}
 	}

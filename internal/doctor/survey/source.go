@@ -72,6 +72,10 @@ type Source struct {
 	Link string
 	// NotLoaded says why the host would run none of its hooks, or is empty.
 	NotLoaded string
+	// Off is the setting that NotLoaded tells of, if it is one.
+	Off *Off
+	// Distrusted says that the host would read it once the user has trusted its project.
+	Distrusted bool
 	// Losses are the parts of the document that cost hooks, where the host's description tells them.
 	Losses []host.Loss
 	// AllowedEvents are the events of a newer Cursor that an install's receipt vouches for in this document.
@@ -112,6 +116,7 @@ type Hook struct {
 	Install          string   // the root of our install that the entry belongs to, or ""
 	Loads            *Install // the install that it loads, if it is a workspaceOpen entry of ours
 
+	Trust host.Trust
 	// Lost says why the host passes over this entry alone, or is empty.
 	Lost string
 	// Dropped says that it is in Claude Code's user file, and a hook of Cursor's has its event and its very text.
@@ -167,7 +172,19 @@ func (h *Hook) Fires(event host.Event, text string) (matcher.Answer, string) {
 	case h.Command == "" && h.Needs() == "":
 		return matcher.No, "the entry has no command"
 	}
-	return h.Matches(event, text)
+	answer, why := h.Matches(event, text)
+	if answer == matcher.Yes && h.Condition() != "" {
+		return matcher.Maybe, "only if the call fits " + h.Condition()
+	}
+	return answer, why
+}
+
+// Condition returns the entry's "if", where the host is known to heed that.
+func (h *Hook) Condition() string {
+	if h.Source.Host.Document.If == nil {
+		return ""
+	}
+	return h.Node.Get("if").Str()
 }
 
 // Matches is Fires for the hook's matcher alone.

@@ -52,7 +52,7 @@ type Options struct {
 
 	// Drafts lets --fix judge its edits before it writes any.
 	Drafts tree.Drafts
-	// Earlier, if set, differs only by Drafts. The code that they leave alone is not followed again.
+	// Earlier, if set, differs only by Drafts or by Host. The code that they leave alone is not followed again.
 	Earlier *Survey
 }
 
@@ -99,8 +99,12 @@ type Survey struct {
 	// Evidence is what was observed of Cursor itself.
 	Evidence Evidence
 
-	managed         []string // folders that an installer owns, ours or Cursor's
-	physicalProject string   // with links resolved; set if ProjectOnly
+	// TrustKnown says that the hooks' Trust was looked up.
+	TrustKnown bool
+
+	settings        []settingsFile // in the order of the host's files
+	managed         []string       // folders that an installer owns, ours or Cursor's
+	physicalProject string         // with links resolved; set if ProjectOnly
 	machine         *command.Machine
 	reader          *follow.Reader
 	subjects        map[string]bool
@@ -116,19 +120,22 @@ type Unseen struct {
 
 // Take surveys what the options name.
 func Take(ctx context.Context, options Options) *Survey {
+	s := newSurvey(options)
+	if s.IsCursor() {
+		s.takeForCursor(ctx)
+	} else {
+		s.takeBySettings()
+	}
+	return s
+}
+
+func newSurvey(options Options) *Survey {
 	s := &Survey{Options: options, subjects: map[string]bool{}}
 	s.Host = cmp.Or(s.Host, cursor.Host)
 	s.machine = &command.Machine{OS: s.HostOS, Path: s.Getenv("PATH"), Home: s.Home, Drafts: s.Drafts}
 	if s.ProjectOnly {
 		s.machine.Confine, s.Profile = s.Project, ""
 		s.physicalProject, _ = tree.Physical(s.Project)
-	}
-	if s.IsCursor() {
-		s.takeForCursor(ctx)
-	} else {
-		s.readFiles(nil, nil)
-		s.readPublished()
-		s.readScripts(s.Hooks())
 	}
 	return s
 }

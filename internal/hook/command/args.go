@@ -37,7 +37,7 @@ func quoteArg(os, arg string) string {
 	for _, name := range RootVariables {
 		escaped = strings.ReplaceAll(escaped, dollar+"{"+name+"}", "${"+name+"}")
 	}
-	for _, name := range []string{"CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR"} {
+	for _, name := range []string{"CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR", "CLAUDE_PLUGIN_DATA"} {
 		escaped = strings.ReplaceAll(escaped, dollar+"{"+name+"}", "${"+environment+name+"}")
 	}
 	return `"` + escaped + `"`

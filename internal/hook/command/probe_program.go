@@ -26,10 +26,10 @@ func (m *Machine) program(env Env, name string) Program {
 		if file.Presence == Missing && env.OS == Windows {
 			file, _ = m.find(env, name+".exe")
 		}
-		return Program{Name: name, Presence: file.Presence, Foreign: env.OS != m.OS && foreignTo(env.OS, name)}
+		return Program{Name: name, Presence: file.Presence, Foreign: m.lacks(env, name)}
 	}
 	if env.OS != m.OS || m.Confine != "" {
-		return Program{Name: name, Foreign: env.OS != m.OS && foreignTo(env.OS, name)}
+		return Program{Name: name, Foreign: m.lacks(env, name)}
 	}
 	found, ok := m.programs[name]
 	if !ok {
@@ -123,6 +123,14 @@ func (m *Machine) interpreter(env Env, dir string, shebang []string) Program {
 		return m.program(env, runs[1].Program)
 	}
 	return first
+}
+
+// lacks reports whether the target is another system than this one, and does not come with a program.
+// A host that runs commands in Git Bash there has what Linux and macOS share.
+func (m *Machine) lacks(env Env, program string) bool {
+	inGitBash := env.OS == Windows && !env.Agent().Shell.PowerShell
+	shared := !foreignTo(Darwin, program) && !foreignTo(Linux, program)
+	return env.OS != m.OS && foreignTo(env.OS, program) && (!inGitBash || !shared)
 }
 
 // foreignTo reports whether a program belongs to other systems than os.

@@ -38,7 +38,7 @@ func Resolve(text string, env Env) Resolution {
 		}
 	}
 	start := state{dir: word{text: env.Dir, dynamic: env.Dir == ""}}
-	if env.OS == Windows {
+	if env.OS == Windows && env.Agent().Shell.PowerShell {
 		r.onWindows(top, start)
 	} else {
 		r.onPOSIX(top, start)

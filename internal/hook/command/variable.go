@@ -40,6 +40,7 @@ func (r *resolver) variable(s state, name string) (variable, bool) {
 		value = word{text: r.Env.ProjectRoot, workspace: true}
 	case given.Holds == host.HoldsPluginRoot && r.Env.PluginRoot != "":
 		value.text = r.Env.PluginRoot
+	case given.PluginOnly && r.Env.PluginRoot != "":
 	default:
 		return variable{}, false
 	}

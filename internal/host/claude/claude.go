@@ -32,13 +32,23 @@ var Host = host.New(host.Host{
 
 	Judge: replies.Judge, Refusal: nested.Refusal, MergeField: nested.MergeField,
 
-	Folder: folder, Files: files,
+	Folder: folder, FolderVariable: "CLAUDE_CONFIG_DIR", Files: files,
+	Mistaken: []string{".claude/hooks.json", ".claude/hooks/hooks.json"},
+	Hidden:   "hooks of skills, subagents and an organisation's server, and whether this folder is trusted",
+	Settings: host.Settings{
+		Switches: []host.Switch{
+			{Path: []string{"disableAllHooks"}, Off: true, All: true},
+			{Path: []string{"allowManagedHooksOnly"}, Off: true, OnlyManaged: true},
+		},
+		Environment: "env",
+		Enabled:     "enabledPlugins", Installed: "plugins/installed_plugins.json", Cache: "plugins",
+	},
 	Plugins: host.Plugins{
 		Manifests: []string{".claude-plugin/plugin.json"}, Marketplaces: []string{".claude-plugin/marketplace.json"},
-		AddsHooks: true,
+		AddsHooks: true, Lenient: true,
 	},
 	Document: host.Document{
-		Nested: true, Standard: true, Losses: shape.Losses, If: holds,
+		Nested: true, RunsCopyOnce: true, Standard: true, Losses: shape.Losses, If: holds,
 		Fields: []string{
 			"type", "command", "args", "shell", "if", "timeout", "statusMessage", "once", "async", "asyncRewake",
 			"onFailure", "url", "headers", "allowedEnvVars", "server", "tool", "input", "prompt", "model",
@@ -51,7 +61,7 @@ var Host = host.New(host.Host{
 		Synonyms: map[string][]string{"Agent": {"Task"}},
 	},
 
-	Timeout: 600 * time.Second, InWorkspace: true, Variables: variables,
+	Shell: host.Shell{FollowsAgent: true}, Timeout: 600 * time.Second, InWorkspace: true, Variables: variables,
 })
 
 var managedFolders = map[string]string{
@@ -80,8 +90,10 @@ var variables = []host.Variable{
 		Meaning: "The folder in which the session began."},
 	{Name: "CLAUDECODE", Value: "1", Evidence: host.Doc, Meaning: "It is 1."},
 	{Name: "CLAUDE_CODE_SESSION_ID", Evidence: host.Doc, Meaning: "Identifies the session."},
-	{Name: "CLAUDE_CODE_REMOTE", Holds: host.HoldsSetting, Evidence: host.Doc, Sometimes: true,
-		Meaning: "It is true in a session on the web."},
+	{Name: "CLAUDE_CODE_*", Holds: host.HoldsSetting, Evidence: host.Doc, Sometimes: true,
+		Meaning: "Its own settings, such as CLAUDE_CODE_REMOTE in a session on the web."},
+	{Name: "CLAUDE_PLUGIN_OPTION_*", Holds: host.HoldsSetting, Evidence: host.Doc, Sometimes: true,
+		Meaning: "What the user has chosen for each option of the hook's plugin."},
 	{Name: "CLAUDE_ENV_FILE", Evidence: host.Doc, Sometimes: true,
 		Meaning: "On SessionStart, Setup, CwdChanged and FileChanged, a file for exports that later commands get."},
 	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true,

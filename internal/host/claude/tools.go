@@ -42,13 +42,15 @@ var toolInputs = map[string][]host.Field{
 var actions = map[string]host.Chain{
 	host.ActionShell: nested.Chain("Bash", "command"), host.ActionRead: nested.Chain("Read", "file_path"),
 	host.ActionWrite: nested.Chain("Write", "file_path"), host.ActionMCP: nested.Chain("", "tool_name"),
-	host.ActionTool: nested.Chain("", ""), host.ActionPrompt: nested.PromptChain,
+	host.ActionGrep: nested.Chain("Grep", "path"), host.ActionTool: nested.Chain("", ""), host.ActionPrompt: nested.PromptChain,
 }
 
 func inputOf(call host.Call) *jsondoc.Node {
 	switch call.Kind {
 	case host.ActionShell:
 		return jsondoc.NewObject(host.TextMember("command", call.Target))
+	case host.ActionGrep:
+		return jsondoc.NewObject(host.TextMember("pattern", "."), host.TextMember("path", call.File))
 	case host.ActionWrite:
 		return jsondoc.NewObject(host.TextMember("file_path", call.File), host.TextMember("content", call.Content))
 	}

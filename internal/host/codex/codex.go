@@ -36,10 +36,13 @@ var Host = host.New(host.Host{
 
 	Judge: replies.Judge, Refusal: nested.Refusal, MergeField: nested.MergeField,
 
-	Folder: folder, Files: files,
+	Folder: folder, FolderVariable: "CODEX_HOME", Files: files, Settings: settings,
+	Mistaken: []string{".codex/hooks/hooks.json", ".codex/settings.json"},
+	Hidden:   "the .codex folders of subfolders, and whether the hooks of plugins are trusted",
 	Plugins: host.Plugins{
 		Manifests:    []string{".codex-plugin/plugin.json", ".claude-plugin/plugin.json"},
 		Marketplaces: []string{".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json"},
+		Lenient:      true,
 	},
 	Document: host.Document{
 		Nested: true, Standard: true, RefusesMark: true, RootKeys: []string{"hooks", "description"}, Losses: shape.Losses,
@@ -55,7 +58,8 @@ var Host = host.New(host.Host{
 		Synonyms: map[string][]string{patchTool: {"Edit", "Write"}, "spawn_agent": {"Agent"}},
 	},
 
-	Shell: host.Shell{PowerShell: true}, Timeout: 600 * time.Second, InWorkspace: true, Variables: variables,
+	Shell:   host.Shell{PowerShell: true, LosesExitCode: true},
+	Timeout: 600 * time.Second, InWorkspace: true, Variables: variables,
 })
 
 // files returns hooks.json and config.toml of each layer. Those of a project's subfolders are not among them.
@@ -71,11 +75,14 @@ func files(m host.Machine) []host.File {
 		config.Settings, config.Read = true, tomldoc.Read
 		found = append(found, hooks, config)
 	}
-	if m.OS != "windows" {
-		layer(host.ScopeMachine, "system", "/etc/codex")
-	}
 	layer(host.ScopeProject, "project", filepath.Join(m.Project, folder))
 	layer(host.ScopeUser, "user", m.Profile)
+	if m.OS != "windows" {
+		layer(host.ScopeMachine, "system", "/etc/codex")
+		managed := found[len(found)-1]
+		managed.Subject, managed.Path = "managed requirements", "/etc/codex/requirements.toml"
+		found = slices.Insert(found, 0, managed)
+	}
 	return found
 }
 

@@ -46,12 +46,12 @@ var toolInputs = map[string][]host.Field{
 		"The whole patch. Its paths follow *** Add File:, *** Update File:, *** Delete File: and *** Move to:.")},
 }
 
-// Codex has no tool that reads, so a read is a shell command.
+// Codex has no tool that reads, so a read or a search is a shell command.
 var actions = map[string]host.Chain{
 	host.ActionShell: nested.Chain("Bash", "command"), host.ActionRead: nested.Chain("Bash", ""),
 	host.ActionWrite: nested.Chain(patchTool, ""), host.ActionDelete: nested.Chain(patchTool, ""),
 	host.ActionMCP: nested.Chain("", "tool_name"), host.ActionTool: nested.Chain("", ""),
-	host.ActionPrompt: nested.PromptChain,
+	host.ActionGrep: nested.Chain("Bash", ""), host.ActionPrompt: nested.PromptChain,
 }
 
 func inputOf(call host.Call) *jsondoc.Node {
@@ -62,6 +62,8 @@ func inputOf(call host.Call) *jsondoc.Node {
 	switch call.Kind {
 	case host.ActionRead:
 		text = "cat " + quote.Sh(path)
+	case host.ActionGrep:
+		text = "rg . " + quote.Sh(path)
 	case host.ActionDelete:
 		text = patch("Delete File: " + path + "\n")
 	case host.ActionWrite:

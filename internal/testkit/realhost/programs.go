@@ -46,6 +46,10 @@ features.plugins = false
 `
 
 func prepareCodex(w *scenario.World, action Action) (args, env []string) {
-	w.Write("home/.codex/config.toml", fmt.Sprintf(codexConfig, URL, w.Project))
-	return []string{"exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access", action.prompt()}, nil
+	w.Write("home/.codex/config.toml", fmt.Sprintf(codexConfig, URL, w.Project)+action.Trust)
+	args = []string{"exec", "--sandbox", "danger-full-access"}
+	if action.Trust == "" {
+		args = append(args, "--dangerously-bypass-hook-trust")
+	}
+	return append(args, action.prompt()), nil
 }

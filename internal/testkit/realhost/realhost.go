@@ -36,6 +36,8 @@ type Action struct {
 	Write   string `json:"write,omitempty"` // a new file, relative to the project
 	Content string `json:"content,omitempty"`
 	Prompt  string `json:"prompt,omitempty"`
+	// Trust, if set, ends Codex's config.toml, and is then all the trust that hooks have.
+	Trust string `json:"-"`
 }
 
 // Outcome is what a run showed. Whether a tool ran is to be seen in the project.

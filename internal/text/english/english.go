@@ -25,6 +25,14 @@ func Some(names []string, noun string, all bool) string {
 	return strings.Join(names[:Few-1], ", ") + " and " + Plural(len(names)-Few+1, "other "+noun)
 }
 
+// List joins names for a message: "a, b and c".
+func List(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
+
 // OrList joins the first few of some names for a message: "a, b or c".
 func OrList(names []string) string {
 	const most = 4

@@ -16,7 +16,9 @@ func annotate(p *page.Page, report Report) {
 		add(page.Error, mistake.Place, "hookproof test", withFix(mistake.Message, mistake.Fix))
 	}
 	for _, c := range report.Cases {
-		if !c.OK {
+		if c.Skipped != "" {
+			add(page.Notice, c.Place, c.Name, "skipped, since "+c.Skipped)
+		} else if !c.OK {
 			add(page.Error, c.Place, c.Name, c.details(p.View)...)
 		} else if len(c.Notes) > 0 {
 			add(page.Notice, c.Place, c.Name, c.noteLines()...)

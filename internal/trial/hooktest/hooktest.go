@@ -5,7 +5,6 @@
 package hooktest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,13 +12,14 @@ import (
 
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Options say which cases to run. Paths are absolute.
 type Options struct {
 	// Options.Project is the folder whose test files run if Files is empty: a project, a plugin or a marketplace.
 	survey.Options
+	// Hosts are those through whose hooks each case runs, each in place of Options.Host.
+	Hosts []*host.Host
 	// ProjectNamed says that the user chose the project, so Files run with its hooks wherever they lie.
 	ProjectNamed bool
 	Files        []string
@@ -32,20 +32,32 @@ type Options struct {
 // When ctx is cancelled it ends the running hook, removes what the case wrote, and returns ctx's error.
 func Run(ctx context.Context, options Options) (Report, error) {
 	report := Report{SchemaVersion: 1, Command: "test", Cases: []CaseResult{}, Unreached: []Hook{}}
-	suites, mistakes := findSuites(ctx, options)
-	if len(mistakes) == 0 {
-		mistakes = selectCases(cmp.Or(options.Host, cursor.Host), suites, options.Filter)
-	}
-	if len(mistakes) > 0 {
-		report.Mistakes = mistakes
-		return report, ctx.Err()
+	report.Host = options.Hosts[0].ID
+	var suites []*suite
+	for _, h := range options.Hosts {
+		options.Host, report.Hosts = h, append(report.Hosts, h.ID)
+		found, mistakes := findSuites(ctx, options)
+		if len(mistakes) == 0 {
+			mistakes = selectCases(h, found, options.Filter)
+		}
+		if len(mistakes) > 0 {
+			report.Mistakes = mistakes
+			return report, ctx.Err()
+		}
+		suites = append(suites, found...)
 	}
 	for _, s := range suites {
 		err := s.run(ctx, func(result CaseResult) {
+			if len(options.Hosts) > 1 {
+				result.Name += " in " + s.survey.Host.Name
+			}
 			report.Cases = append(report.Cases, result)
-			if result.OK {
+			switch {
+			case result.Skipped != "":
+				report.Skipped++
+			case result.OK:
 				report.Passed++
-			} else {
+			default:
 				report.Failed++
 			}
 			if options.Finished != nil {
@@ -57,7 +69,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		}
 		report.Unreached = append(report.Unreached, s.unreached()...)
 	}
-	report.OK = report.Failed == 0
+	report.OK = report.Failed == 0 && report.Passed > 0
 	return report, nil
 }
 

@@ -36,6 +36,7 @@ type junitCase struct {
 	Seconds   string        `xml:"time,attr,omitempty"`
 	Failure   *junitProblem `xml:"failure"`
 	Error     *junitProblem `xml:"error"`
+	Skipped   *junitProblem `xml:"skipped"`
 	Output    string        `xml:"system-out,omitempty"`
 }
 
@@ -53,7 +54,9 @@ func writeJUnit(w io.Writer, report Report, view page.View) error {
 	}
 	for _, c := range report.Cases {
 		one := junitCase{Name: page.Safe(c.Name), Seconds: fmt.Sprintf("%.3f", float64(c.Milliseconds)/1000)}
-		if c.OK {
+		if c.Skipped != "" {
+			one.Skipped = &junitProblem{Message: page.Safe(c.Skipped)}
+		} else if c.OK {
 			one.Output = page.SafeLines(c.noteLines())
 		} else {
 			one.Failure = &junitProblem{page.Safe(c.Failures[0].Message), page.SafeLines(c.details(view))}

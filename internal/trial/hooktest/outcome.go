@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -37,7 +38,7 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 	result := CaseResult{
 		Place: placeOf(c.doc, c.node), Name: line(c.title()), Action: line(c.describeAction()),
 		Subject: line(t.suite.subject()), Effect: effect, Events: append([]string{}, t.Raised...), Ran: []HookRun{},
-		Milliseconds: milliseconds(elapsed),
+		Host: t.suite.survey.Host.ID, Milliseconds: milliseconds(elapsed),
 	}
 	if masked := []byte(mask(reply.String())); json.Valid(masked) {
 		result.Reply = masked
@@ -70,6 +71,32 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 		result.SourceLine, result.NotRun = line(c.sourceLine()), t.notRun(line)
 	}
 	return result
+}
+
+// skipped returns the result of a case whose action the host lacks.
+func (s *suite) skipped(c *testCase, reason string) CaseResult {
+	line := func(text string) string { return excerpt(text, lineLimit, secret.In(c.node.String()).Mask) }
+	return CaseResult{
+		Place: placeOf(c.doc, c.node), Name: line(c.title()), Action: line(c.describeAction()), Subject: line(s.subject()),
+		Host: s.survey.Host.ID, Skipped: reason, Events: []string{}, Ran: []HookRun{},
+	}
+}
+
+// lackedBy says what a host lacks for the case, or is empty.
+func (c *testCase) lackedBy(h *host.Host) string {
+	events := c.Events(h)
+	if len(events) == 0 {
+		return h.Name + " has no action " + c.Kind
+	}
+	if _, known := h.Event(events[0]); !known {
+		return h.Name + " has no event " + events[0]
+	}
+	for _, member := range c.Payload.Members() {
+		if key := member.Key.Text; !h.IsPayloadField(key) && hosts.All[0].IsPayloadField(key) {
+			return h.Name + " sends no " + key
+		}
+	}
+	return ""
 }
 
 // compare words each part of the expectation and its counterpart, and reports whether all parts hold.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
@@ -182,7 +183,20 @@ func (r *reader) action(c *testCase) {
 	default:
 		c.Target = r.text(c.node, c.Kind).Str()
 	}
-	if _, known := r.host.Event(c.Target); c.Kind == host.ActionEvent && c.Target != "" && !known {
+	if c.Kind == host.ActionEvent && c.Target != "" {
+		r.event(c, value)
+	}
+}
+
+// event gives a case's event the host's name. The default host's names serve for all, and an event that only other
+// hosts have is left for the run to skip.
+func (r *reader) event(c *testCase, value *jsondoc.Node) {
+	has := func(h *host.Host) bool { return slices.Contains(h.EventNames(), c.Target) }
+	switch own, respelt := r.host.EventAlias(c.Target); {
+	case has(r.host):
+	case respelt && has(hosts.All[0]):
+		c.Target = own
+	case respelt || !slices.ContainsFunc(hosts.All, has):
 		r.reject(value, r.host.Name+" has no event "+jsondoc.Quote(c.Target),
 			"the nearest is "+r.host.NearestEvent(c.Target))
 		c.Target = ""
@@ -271,6 +285,9 @@ func (r *reader) effect(node *jsondoc.Node) host.Effect {
 // payloadFields rejects a field that the host would not send: with it, a hook that reads the wrong field would pass.
 // Builds add fields, so a name that is neither another event's nor close to a known one is let through.
 func (r *reader) payloadFields(c *testCase) {
+	if c.lackedBy(r.host) != "" {
+		return
+	}
 	events := c.Events(r.host)
 	own, all := r.host.FieldsOf(events), r.host.FieldsOf(r.host.EventNames())
 	for _, member := range c.Payload.Members() {

@@ -16,11 +16,14 @@ import (
 
 // Report is the result of a run, in the shape of its JSON.
 type Report struct {
-	SchemaVersion int    `json:"schemaVersion"`
-	Command       string `json:"command"`
-	OK            bool   `json:"ok"`
-	Passed        int    `json:"passed"`
-	Failed        int    `json:"failed"`
+	SchemaVersion int      `json:"schemaVersion"`
+	Command       string   `json:"command"`
+	OK            bool     `json:"ok"`
+	Host          string   `json:"host"` // the first of Hosts
+	Hosts         []string `json:"hosts"`
+	Passed        int      `json:"passed"`
+	Failed        int      `json:"failed"`
+	Skipped       int      `json:"skipped"`
 	// Mistakes are in the test files or in the choice of cases. If there is one, no case has run.
 	Mistakes  []Mistake    `json:"errors,omitempty"`
 	Cases     []CaseResult `json:"cases"`
@@ -47,9 +50,12 @@ type CaseResult struct {
 	Name    string `json:"name"`
 	Action  string `json:"action"`
 	Subject string `json:"subject"` // whose hooks it ran with: "project", "plugin guard"
+	Host    string `json:"host"`
 	OK      bool   `json:"ok"`
+	// Skipped says why the case was not run. It is then not OK, and has not failed either.
+	Skipped string `json:"skipped,omitempty"`
 
-	Effect   host.Effect     `json:"effect"`
+	Effect   host.Effect     `json:"effect,omitempty"`
 	Reply    json.RawMessage `json:"reply,omitempty"` // merged from all hooks
 	Expected string          `json:"expected"`
 	Got      string          `json:"got"`
@@ -135,6 +141,9 @@ func (r Report) summary() string {
 	parts := []string{english.Plural(r.Passed, "case") + " passed"}
 	if r.Failed > 0 {
 		parts = append(parts, fmt.Sprintf("%d failed", r.Failed))
+	}
+	if r.Skipped > 0 {
+		parts = append(parts, fmt.Sprintf("%d skipped", r.Skipped))
 	}
 	text := strings.Join(parts, ", ")
 	if !slices.ContainsFunc(r.Cases, func(c CaseResult) bool { return len(c.Ran) > 0 }) {

@@ -30,6 +30,10 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 	defer stage.Close()
 	s.load(ctx, stage)
 	for _, c := range s.cases {
+		if reason := c.lackedBy(s.survey.Host); reason != "" {
+			finished(s.skipped(c, reason))
+			continue
+		}
 		if err := stage.Reset(); err != nil {
 			return err
 		}
@@ -82,9 +86,11 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 			waited = true
 		case run.Absence == replay.Unrunnable && !run.Entry.Prompt:
 			failures = append(failures, Failure{Message: run.Skipped})
-		case run.Absence == replay.Unrunnable:
+		case run.Absence == replay.Unrunnable && run.Entry.Prompt:
 			notes = append(notes, "a prompt hook of "+run.Entry.Event+" was not run, since it needs "+
 				run.Entry.Source.Host.Name+"'s model")
+		case run.Absence == replay.Unrunnable:
+			notes = append(notes, "a hook of "+run.Entry.Event+" was not run: "+run.Skipped)
 		case run.Absence == replay.Ran && run.Doubt != "":
 			notes = append(notes, "a hook was run that "+run.Entry.Source.Host.Name+" may not call: "+run.Doubt)
 		}

@@ -12,7 +12,9 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -41,7 +43,7 @@ func FindRoot(dir, home string) string {
 		if tree.SameFile(candidate, home) {
 			break
 		}
-		if holdsAny(candidate, cursor.Folder, ".git") || isPublished(candidate) {
+		if holdsAny(candidate, cursor.Folder, ".git", ".claude", ".codex") || isPublished(candidate) {
 			return candidate
 		}
 	}
@@ -64,7 +66,9 @@ func projectOf(dir string) string {
 }
 
 // isPublished reports whether a folder is a plugin or a marketplace.
-func isPublished(dir string) bool { return holdsAny(dir, ".cursor-plugin", ".claude-plugin") }
+func isPublished(dir string) bool {
+	return holdsAny(dir, ".cursor-plugin", ".claude-plugin", ".codex-plugin")
+}
 
 func holdsAny(dir string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return tree.Seen(filepath.Join(dir, name)) })
@@ -199,7 +203,7 @@ func (s *suite) findRejections(findings []diag.Finding) {
 		return
 	}
 	for _, source := range s.sources {
-		at := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.File == source.File })
+		at := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.File == source.File && source.Off == nil })
 		if at >= 0 {
 			failure := failureOf(findings[at])
 			if !strings.Contains(failure.Message, "rejects") && !strings.Contains(failure.Message, "refuses") {
@@ -229,13 +233,21 @@ func (s *suite) owns(path string) bool {
 	if s.plugin != nil {
 		return tree.Within(filepath.Join(s.plugin.Root, "hooks"), path)
 	}
-	return path == filepath.Join(s.survey.Project, cursor.Folder, cursor.HooksFile) ||
+	inOwnFolder := filepath.Dir(path) == filepath.Join(s.survey.Project, s.survey.Host.Folder)
+	return !s.survey.IsCursor() && inOwnFolder && filepath.Base(path) != personalSettings ||
+		path == filepath.Join(s.survey.Project, cursor.Folder, cursor.HooksFile) ||
 		path == filepath.Join(s.survey.Project, ".claude", "settings.json")
 }
 
 func (s *suite) usualFile() string {
 	if s.plugin != nil {
 		return filepath.Join(s.plugin.Root, PluginFile)
+	}
+	// One file serves all hosts. A project without Cursor may keep it in another host's folder.
+	for _, h := range slices.Concat([]*host.Host{s.survey.Host}, hosts.All) {
+		if file := filepath.Join(s.survey.Project, h.Folder, filepath.Base(ProjectFile)); tree.Exists(file) {
+			return file
+		}
 	}
 	return filepath.Join(s.survey.Project, ProjectFile)
 }
@@ -264,8 +276,10 @@ func neverRuns(hook *survey.Hook) string {
 		return hook.Source.NotLoaded
 	case hook.Event == "":
 		return hook.Source.Host.Name + " has no such event"
-	case hook.Prompt:
-		return "a prompt hook needs " + hook.Source.Host.Name + "'s model"
+	case hook.Lost != "":
+		return hook.Lost
+	case hook.Needs() != "":
+		return hook.Needs()
 	case hook.Command == "" && nestedCommands(hook) != "":
 		return `the command is nested in "hooks", as for Claude Code, and the entry itself has none`
 	case hook.Command == "":

@@ -22,7 +22,9 @@ type Text struct {
 func (t *Text) Case(c CaseResult) {
 	p := t.Page
 	mark, result, details := page.Pass, ": "+string(c.Effect), c.noteLines()
-	if !c.OK {
+	if c.Skipped != "" {
+		mark, result = page.Painted{Text: "-"}, ": skipped, since "+c.Skipped
+	} else if !c.OK {
 		mark = page.Fail
 		result, details = t.failed(c)
 	} else if len(c.Ran) == 0 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
@@ -22,7 +23,8 @@ import (
 type Options struct {
 	// Options.Project is a project, a plugin or a marketplace.
 	survey.Options
-	Acts []string // names from the catalogue, or of cases; none means all
+	Hosts []*host.Host // each in place of Options.Host
+	Acts  []string     // names from the catalogue, or of cases; none means all
 	// Notes is shown the hooks that are about to run. If Confirm is set and then returns an error, none does.
 	Notes   *page.Page
 	Confirm func() error
@@ -42,11 +44,20 @@ type target struct {
 // Run probes the guards. A broken guard and a mistake in a file are in the report, and are no error.
 func Run(ctx context.Context, options Options) (Report, error) {
 	report := Report{SchemaVersion: 1, Command: "probe", Acts: []Result{}}
-	subjects, mistakes := hooktest.Subjects(ctx, options.Options)
-	if report.Mistakes = mistakes; len(mistakes) > 0 {
-		return report, ctx.Err()
+	var subjects []*hooktest.Subject
+	for _, h := range options.Hosts {
+		found, mistakes := hooktest.Subjects(ctx, options.For(h))
+		if report.Mistakes = mistakes; len(mistakes) > 0 {
+			return report, ctx.Err()
+		}
+		for _, subject := range found {
+			if len(options.Hosts) > 1 {
+				subject.Name += " in " + h.Name
+			}
+		}
+		subjects, report.Hosts = append(subjects, found...), append(report.Hosts, h.ID)
 	}
-	report.Host = subjects[0].Survey.Host.ID
+	report.Host = report.Hosts[0]
 	if err := checkNames(options.Acts, subjects); err != nil {
 		return report, err
 	}

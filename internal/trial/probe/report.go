@@ -12,11 +12,12 @@ import (
 
 // Report is the result of a probe, in the shape of its JSON.
 type Report struct {
-	SchemaVersion int    `json:"schemaVersion"`
-	Command       string `json:"command"`
-	OK            bool   `json:"ok"`
-	Host          string `json:"host,omitempty"`
-	Calls         int    `json:"calls"` // of hooks
+	SchemaVersion int      `json:"schemaVersion"`
+	Command       string   `json:"command"`
+	OK            bool     `json:"ok"`
+	Host          string   `json:"host,omitempty"`
+	Hosts         []string `json:"hosts,omitempty"`
+	Calls         int      `json:"calls"` // of hooks
 	// Mistakes are in test files and hooks files. If there is one, the probe did not finish.
 	Mistakes []hooktest.Mistake `json:"errors,omitempty"`
 	Acts     []Result           `json:"acts"`

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/host"
+)
+
+// This file holds the checks that mean something only for hosts whose entries stand in groups.
+
+var (
+	codeNotWaitedFor = diag.Code{ID: "HP172", Name: "guard-not-waited-for",
+		Summary:     "A hook that means to block is `async`, so the action does not wait for it.",
+		Explanation: "Claude Code and Codex start such a hook and go on. Neither its reply nor its exit code blocks."}
+	codeFolderMoves = diag.Code{ID: "HP173", Name: "path-follows-the-agent",
+		Summary: "A hook names its script by a relative path, and does not always run from the project's root.",
+		Explanation: "Claude Code runs hooks from the agent's current folder, so after a `cd` the script is not " +
+			"found, and a guard lets the action go on. Codex runs them from the folder in which the session began, " +
+			"which is mostly the root: there it is a remark."}
+	codeExitLost = diag.Code{ID: "HP174", Name: "exit-two-lost-on-windows",
+		Summary: "A guard blocks by exit code 2, which PowerShell turns into 1.",
+		Explanation: "On Windows, Codex mostly runs a command with `pwsh -Command`, which exits with 1 for any program " +
+			"that fails; the action then goes on. That was seen in a public report on Codex 0.144. It is a remark " +
+			"unless the run is about Windows."}
+
+	nestedCheck = Check{
+		Codes: []diag.Code{
+			codeWrongShape, codeUnsupportedField, codeFieldAbsent, codeNotWaitedFor, codeFolderMoves, codeExitLost,
+		},
+		Run: func(p *Pass) {
+			checkLosses(p)
+			checkMisplacedFields(p)
+			eachStep(checkRelativeScript)(p)
+			eachScript(checkGuardsEntry)(p)
+			eachScript(checkReadsPatch)(p)
+		},
+		For: func(h *host.Host) bool { return h.Document.Nested },
+	}
+)
+
+func checkLosses(p *Pass) {
+	for _, source := range p.Sources {
+		for _, loss := range source.Losses {
+			f := codeWrongShape.Errorf("%s, so %s skips it", loss.Cause, p.Host)
+			if loss.Of == nil {
+				f = codeWrongShape.Errorf("%s, so %s rejects the whole file", loss.Cause, p.Host)
+				f.RejectsFile = true
+			}
+			p.ReportSource(source, loss.At, f.WithFix("%s", loss.Fix))
+		}
+	}
+}
+
+// checkMisplacedFields looks for fields that are right on another level, or for another host.
+func checkMisplacedFields(p *Pass) {
+	dialect := p.Host.Document
+	for _, hook := range p.Hooks() {
+		event, known := p.Host.Event(hook.Event)
+		if !known {
+			continue
+		}
+		if field := hook.Node.Get("failClosed"); field.True() && event.Blocks && !hook.FailClosed {
+			p.ReportHook(hook, field.Key,
+				codeUnsupportedField.Warnf(`%s ignores "failClosed": if the hook fails, the action goes on`, p.Host).
+					WithFix(`write "%s": %s`, dialect.FailClosed, dialect.FailClosedValue))
+		}
+		field := hook.Node.Get("matcher")
+		if field.Str() != "" && field.Str() != hook.Matcher && field.Str() != "*" && event.Subject != host.SubjectNone {
+			p.ReportHook(hook, field.Key, codeUnsupportedField.Warnf(`%s ignores "matcher" in an entry`, p.Host).
+				WithFix(`move it up, beside the "hooks" list`))
+		}
+	}
+}
+
+func checkRelativeScript(p *Pass, s step) {
+	relative := s.Written != "" && !filepath.IsAbs(s.Written) && !strings.HasPrefix(s.Written, "/") && s.Dir == p.Project
+	// A command that changes folder or has a fallback has thought of this, and a session starts at the root.
+	careful := strings.Contains(s.hook.Command, "cd ") || s.Assumed || s.Conditional && !s.Guarded
+	if !relative || careful || s.hook.Source.Kind != survey.Project || s.Facts.Script.Presence != command.Present ||
+		s.hook.Event == "SessionStart" || s.hook.Event == "Setup" {
+		return
+	}
+	f := codeFolderMoves.Infof("the relative path fails in a session that begins in a subfolder")
+	if p.Host.Shell.FollowsAgent {
+		f = codeFolderMoves.Warnf("%s runs hooks from the agent's current folder, so the relative path fails after a cd",
+			p.Host)
+	}
+	p.ReportHook(s.hook, nil, f.WithFix(`start the path with "%s"/`, p.projectFolder()))
+}
+
+// exitsToBlock reports whether the hook has an exit with 2 that it takes on purpose.
+func (h scriptedHook) exitsToBlock() bool {
+	return slices.ContainsFunc(h.Exits, func(exit script.Exit) bool {
+		return exit.Code == host.ExitBlocks && !exit.OnError
+	})
+}
+
+// meansToBlock reports whether the hook's code tries to stop what its event announces.
+func (h scriptedHook) meansToBlock() bool {
+	return h.event.Blocks && (h.exitsToBlock() || slices.ContainsFunc(h.Outputs, refuses))
+}
+
+// checkGuardsEntry looks for what, in a guard's entry, keeps its refusal from the host.
+func checkGuardsEntry(h scriptedHook) {
+	p, entry := h.pass, h.hook.Node
+	if async := entry.Get("async"); async.True() && !entry.Get("asyncRewake").True() && h.meansToBlock() {
+		p.ReportHook(h.hook, async.Key,
+			codeNotWaitedFor.Warnf("%s does not wait for an async hook, so this guard never blocks", p.Host).
+				WithFix(`remove "async"`))
+	}
+	own := p.Host.Document.OnWindows
+	provided := slices.ContainsFunc(own, func(name string) bool { return entry.Get(name) != nil })
+	if !p.Host.Shell.LosesExitCode || provided || !h.event.Blocks || !h.exitsToBlock() || h.hook.FailClosed ||
+		strings.Contains(h.hook.Command, "$LASTEXITCODE") {
+		return
+	}
+	f := codeExitLost.Infof("on Windows, PowerShell turns this guard's exit code 2 into 1, which blocks nothing").
+		WithFix(`add "%s", and end it with ; exit $LASTEXITCODE`, own[0]).AboutOS("Windows")
+	if p.TargetOS() == command.Windows {
+		f.Severity = diag.Warning
+	}
+	p.ReportHook(h.hook, nil, f)
+}
+
+// checkReadsPatch looks for a hook that expects the edited file's path, where an edit comes as a patch.
+func checkReadsPatch(h scriptedHook) {
+	edit := h.event.Host.Actions[host.ActionWrite]
+	if h.event.Subject != host.SubjectTool || edit.Target != "" || !h.firesFor(edit.Tool) || h.PassedOn ||
+		h.mayRead("tool_input.command") || h.Mentions(edit.Tool) {
+		return
+	}
+	for _, read := range h.Reads {
+		if read.Name() == "tool_input.file_path" {
+			h.report(read.Place, codeFieldAbsent.Warnf(
+				"%s sends an edit as a patch, without tool_input.file_path, so the script never learns the file",
+				h.event.Host).WithFix("also read the paths in tool_input.command, after *** Add File: and *** Update File:"))
+			return
+		}
+	}
+}
