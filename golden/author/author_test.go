@@ -2,7 +2,6 @@
 package author_test
 
 import (
-	"fmt"
 	"path/filepath"
 	"testing"
 
@@ -13,40 +12,54 @@ import (
 
 func TestMain(m *testing.M) { scenario.Main(m) }
 
-// Each folder gets a hook for every event, so that one doctor and one test run judge them all.
+var interpreters = map[starter.Language]string{starter.Sh: "sh", starter.Node: "node", starter.Python: "python3"}
+
+// withHooks returns a world in which init has run for each event.
+func withHooks(t *testing.T, language starter.Language, events []string, flags ...string) *scenario.World {
+	t.Parallel()
+	w := scenario.New(t)
+	w.Mkdir("my work") // a space in the path shows a missing quote
+	w.Dir = w.Path("my work")
+	w.Env = append(w.Env, "PATH=/usr/bin:/bin:"+filepath.Dir(scenario.Need(t, interpreters[language])))
+	for _, event := range events {
+		w.Must("hookproof", append([]string{"init", event, "--lang", string(language)}, flags...)...)
+	}
+	return w
+}
+
+// The skeletons of all events are alike but for a comment, so only sh gets them all.
 func TestEveryHookPassesTheDoctorAndItsCases(t *testing.T) {
-	interpreters := map[starter.Language]string{starter.Sh: "sh", starter.Node: "node", starter.Python: "python3"}
 	for _, language := range starter.Languages {
-		for _, kind := range []string{"project", "plugin"} {
-			t.Run(string(language)+"/"+kind, func(t *testing.T) {
-				t.Parallel()
-				w := scenario.New(t)
-				// A space in the path shows a missing quote.
-				w.Mkdir("my work")
-				w.Dir = w.Path("my work")
-				interpreter := filepath.Dir(scenario.Need(t, interpreters[language]))
-				w.Env = append(w.Env, "PATH=/usr/bin:/bin:"+interpreter)
-				flags, root := []string{"--lang", string(language)}, "."
-				if kind == "plugin" {
-					flags, root = append(flags, "--plugin", "kit"), "kit"
+		for root, flags := range map[string][]string{".": nil, "kit": {"--plugin", "kit"}} {
+			t.Run(string(language)+" in "+root, func(t *testing.T) {
+				events := []string{"beforeShellExecution", "beforeReadFile", "afterFileEdit", "stop"}
+				if language == starter.Sh && flags == nil {
+					events = cursor.Host.EventNames()
 				}
-				for _, event := range cursor.Host.EventNames() {
-					w.Must("hookproof", append([]string{"init", event}, flags...)...)
-				}
-				report := w.Must("hookproof", "doctor", "--strict", "--project", root).Stdout
-				w.Says(report, fmt.Sprintf("registered (AB7322), %d hooks", len(cursor.Host.EventNames())))
+				w := withHooks(t, language, events, flags...)
 				w.Omits(w.Must("hookproof", "test", "--project", root).Stdout, "No case reached", "no hook ran", "note:")
-				if language == starter.Sh {
-					w.Must("hookproof", "doctor", "--project", root, "--fix", "--os", "windows")
-					w.Must("hookproof", "test", "--project", root)
-				}
-				// No command starts a plugin's sh stop hook on every system, and both init and the doctor say so.
-				report = w.Must("hookproof", "doctor", "--project", root, "--os", "darwin", "--os", "windows").Stdout
-				if language == starter.Sh && kind == "plugin" {
-					w.Says(report, "opens scripts/stop.sh", "opens scripts/subagent-stop.sh", "0 errors, 2 warnings")
+				report := w.Must("hookproof", "doctor", "--project", root,
+					"--os", "linux", "--os", "darwin", "--os", "windows").Stdout
+				if language == starter.Sh && flags != nil {
+					// No command starts a plugin's sh stop hook on every system, and init says so too.
+					w.Says(report, "opens scripts/stop.sh", "0 errors, 1 warning")
 				} else {
 					w.Omits(report, "warning HP")
 				}
+			})
+		}
+	}
+}
+
+func TestTheGuardsHold(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a probe calls each guard hundreds of times")
+	}
+	for _, language := range starter.Languages {
+		for event, act := range map[string]string{"beforeShellExecution": "force-push", "beforeReadFile": "read-env-file"} {
+			t.Run(string(language)+"/"+event, func(t *testing.T) {
+				w := withHooks(t, language, []string{event})
+				w.Says(w.Must("hookproof", "probe", "--yes").Stdout, "✓ "+act)
 			})
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/testkit/faultfs"
@@ -48,7 +49,8 @@ func (j *job) call(disk *faultfs.FS) (leftovers []string, err error) {
 	case "init":
 		event, _ := cursor.Host.Event("stop")
 		_, err = author.Init(j.t.Context(), in.Engine,
-			author.Request{Event: event, Language: starter.Sh, Dir: j.Project, Profile: j.Path("home/.cursor")})
+			author.Request{Event: event, Hosts: hosts.All[:1],
+				Language: starter.Sh, Dir: j.Project, Profile: j.Path("home/.cursor")})
 	case "fix for Windows":
 		options := survey.Options{
 			Project: j.Project, ProjectOnly: true, OS: "windows", HostOS: runtime.GOOS, Getenv: in.Getenv,

@@ -56,7 +56,7 @@ func TestThePreCommitHookStopsACommitThatBreaksAGuard(t *testing.T) {
 	w.Must("hookproof", "init", "beforeReadFile")
 	w.Must("sh", "-c", `git init && "$0" install && git add . && git commit --message=Healthy`, preCommit)
 
-	w.Edit("project/.cursor/hooks/secret-guard.sh", `"deny"`, `"allow"`)
+	w.Edit("project/.cursor/hooks/secret-guard.sh", "  deny '", "  pass '")
 	broken := w.Exec("git", "commit", "--all", "--message=Broken")
 	w.Equal("the exit code of the commit", broken.Code, 1)
 	w.Says(broken.Output(), "expected: blocked")

@@ -7,22 +7,23 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"strings"
+	"slices"
 
+	"github.com/hookproof/hookproof/internal/author/manual"
 	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/change"
-	"github.com/hookproof/hookproof/internal/hook/command"
-	"github.com/hookproof/hookproof/internal/hook/launcher"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
 // Request asks for a new hook.
 type Request struct {
-	Event    host.Event
+	Event    host.Event   // of any host
+	Hosts    []*host.Host // those to register it with, in the order of hosts.All
 	Language starter.Language
 	Dir      string // absolute: the project, or with Plugin the folder that is or holds the plugin
 	Plugin   string // the plugin's name; empty for a hook of the project
@@ -33,23 +34,50 @@ type Request struct {
 
 // Result is what Init did, or in a dry run would do. Its paths are absolute.
 type Result struct {
-	Root      string       `json:"root,omitempty"` // the project's or the plugin's folder
-	Script    string       `json:"script,omitempty"`
-	Purpose   string       `json:"-"`
-	HooksFile string       `json:"hooksFile,omitempty"`
-	Command   string       `json:"hookCommand,omitempty"`
-	TestsFile string       `json:"testsFile,omitempty"`
-	Cases     int          `json:"cases"`   // how many were added
-	Changes   []txn.Change `json:"changes"` // below Request.Dir; only a dry run has their diffs
-	Warnings  []string     `json:"warnings,omitempty"`
+	Root          string         `json:"root,omitempty"` // the project's or the plugin's folder
+	Script        string         `json:"script,omitempty"`
+	Purpose       string         `json:"-"`
+	HooksFile     string         `json:"hooksFile,omitempty"`   // of the first registration
+	Command       string         `json:"hookCommand,omitempty"` // likewise
+	Registrations []Registration `json:"registrations"`
+	Skipped       []string       `json:"skipped,omitempty"` // the IDs of the hosts that lack the event
+	TestsFile     string         `json:"testsFile,omitempty"`
+	Cases         int            `json:"cases"`   // how many were added
+	Changes       []txn.Change   `json:"changes"` // below Request.Dir; only a dry run has their diffs
+	Warnings      []string       `json:"warnings,omitempty"`
 
-	NotOnWindows bool `json:"-"` // the hook needs the launcher to run there
+	Guards bool `json:"-"`
+}
+
+// Registration is how one host calls the script.
+type Registration struct {
+	Host      string   `json:"host"`
+	HooksFile string   `json:"hooksFile"`
+	Events    []string `json:"events"`
+	Command   string   `json:"hookCommand"`
+}
+
+// FindEvent returns the event of any host that a name spells. If there is none, it suggests one of the given host.
+func FindEvent(name string, suggested *host.Host) (host.Event, error) {
+	for _, h := range hosts.All {
+		if event, found := starter.Spelt(h, name); found {
+			return event, nil
+		}
+	}
+	return manual.Lookup(suggested, name)
 }
 
 // Init adds the hook. It refuses if another file has the script's name.
 func Init(ctx context.Context, engine txn.Engine, request Request) (Result, error) {
 	if err := request.check(); err != nil {
 		return Result{}, err
+	}
+	hook := starter.For(request.Event, request.Language, request.Hosts...)
+	if len(hook.Entries) == 0 {
+		problem := advice.Usagef("%s is an event of %s, and %s has none like it",
+			request.Event.Name, request.Event.Host, request.Hosts[0])
+		problem.Fix = "Pass --host " + request.Event.Host.ID + ", or run `hookproof events` for the others."
+		return Result{}, problem
 	}
 	root, err := tree.Physical(request.Dir)
 	if err != nil {
@@ -62,7 +90,7 @@ func Init(ctx context.Context, engine txn.Engine, request Request) (Result, erro
 	}
 	var latest *draft
 	plan := func(state txn.State) (txn.Plan, error) {
-		latest = &draft{Request: request, target: target}
+		latest = &draft{Request: request, target: target, hook: hook}
 		err := latest.addHook()
 		return txn.Plan{Steps: latest.steps, Prune: state.Created}, advice.RefuseFor("", err)
 	}
@@ -104,8 +132,11 @@ func (r Request) check() error {
 type draft struct {
 	Request
 	target txn.Target
+	hook   starter.Hook
 	steps  []txn.Step
 	result Result
+
+	hasLauncher bool // the steps write it
 }
 
 func (d *draft) addHook() error {
@@ -113,94 +144,91 @@ func (d *draft) addHook() error {
 	if err != nil {
 		return err
 	}
-	hook := starter.For(d.Event, d.Language)
-	script := path.Join(where.scripts, hook.File)
-	d.result.Root, d.result.Script, d.result.Purpose = d.abs(where.root), d.abs(where.root, script), hook.Purpose
-	d.result.HooksFile, d.result.TestsFile = d.abs(where.hooksFile), d.abs(where.testsFile)
-	d.result.Command = d.command(script)
-
-	content := &txn.Content{Data: hook.Script}
-	if d.Language == starter.Sh {
-		content.Mode = 0o755
-		if err := d.addLauncher(where); err != nil {
-			return err
-		}
-	}
-	// The script comes before its entry, so that Cursor never calls one that is not there yet.
-	if err := d.create(path.Join(where.root, script), content); err != nil {
+	d.result.Root, d.result.Script = d.abs(where.root), d.abs(where.root, where.scripts, d.hook.File)
+	d.result.TestsFile, d.result.Purpose, d.result.Guards = d.abs(where.testsFile), d.hook.Purpose, d.hook.Guards
+	// The scripts come before their entries, so that no host calls one that is not there yet.
+	if err := d.addScripts(where); err != nil {
 		return err
 	}
-	err = d.edit(where.testsFile, func(old []byte) ([]byte, error) { return d.withCases(old, hook.Tests) })
+	err = d.edit(where.testsFile, func(old []byte) ([]byte, error) { return d.withCases(old, d.hook.Tests) })
 	if err != nil {
 		return err
 	}
-	err = d.edit(where.hooksFile, func(old []byte) ([]byte, error) {
-		if old == nil {
-			old = where.inherited
+	for _, file := range where.hooksFiles {
+		if err := d.register(where, file); err != nil {
+			return err
 		}
-		return d.withEntry(old, hook.Timeout)
-	})
+	}
 	d.steps = append(d.steps, where.last...)
+	d.result.HooksFile, d.result.Command = d.result.Registrations[0].HooksFile, d.result.Registrations[0].Command
+	for _, h := range d.Hosts {
+		if !d.serves(h) {
+			d.result.Skipped = append(d.result.Skipped, h.ID)
+		}
+	}
+	return nil
+}
+
+// serves reports whether the hook is to be registered with a host.
+func (d *draft) serves(h *host.Host) bool { return len(d.hook.Entries[h]) > 0 }
+
+// addScripts plans the script and its helper. If the user has edited one, it stays.
+func (d *draft) addScripts(where site) error {
+	script := &txn.Content{Data: d.hook.Script}
+	if d.Language == starter.Sh {
+		script.Mode = 0o755
+	}
+	helper, folder := &txn.Content{Data: d.hook.Helper}, path.Join(where.root, where.scripts)
+	if err := d.createOrKeep(path.Join(folder, d.hook.HelperFile), helper, starter.HelperMark); err != nil {
+		return err
+	}
+	return d.createOrKeep(path.Join(folder, d.hook.File), script, starter.HelperName)
+}
+
+// createOrKeep is create, but a file that holds the mark counts as an edited copy of the content.
+func (d *draft) createOrKeep(name string, content *txn.Content, mark string) error {
+	present, err := d.target.Read(name)
+	if err != nil || !bytes.Contains(present.Bytes(), []byte(mark)) {
+		return d.create(name, content)
+	}
+	if !bytes.Equal(tree.LF(present.Bytes()), content.Data) {
+		d.warn(name + " is not what init would write, and was left as it is.")
+	}
+	return nil
+}
+
+// register plans the entries in one host's file.
+func (d *draft) register(where site, file hooksFile) error {
+	entries := d.hook.Entries[file.host]
+	if len(entries) == 0 { // its hooks only move out of another host's way
+		return d.create(file.path, &txn.Content{Data: file.start})
+	}
+	handler, err := d.handler(where, entries[0].Event)
+	if err != nil {
+		return err
+	}
+	added := Registration{Host: file.host.ID, HooksFile: d.abs(file.path), Command: handler.Get("command").Str()}
+	for _, entry := range entries {
+		added.Events = append(added.Events, entry.Event.Name)
+	}
+	err = d.edit(file.path, func(old []byte) ([]byte, error) {
+		if file.start != nil {
+			old = file.start
+		}
+		return d.withEntries(old, file.host, handler, &added)
+	})
+	d.result.Registrations = append(d.result.Registrations, added)
 	return err
-}
-
-// addLauncher starts an sh script through the launcher if the other scripts have one.
-// On Windows, which cannot run the script otherwise, it writes one.
-func (d *draft) addLauncher(where site) error {
-	file := path.Join(where.scripts, launcher.Name)
-	present, err := d.target.Read(path.Join(where.root, file))
-	isThere := err == nil && launcher.Recognise(present.Bytes())
-	needsRoot := d.Plugin != "" && d.Event.InWorkspace
-	switch {
-	case needsRoot && d.OS != command.Windows:
-		d.warn("This hook will not run on Windows, where a command cannot start with the quoted plugin root. " +
-			"One made with --lang node runs everywhere.")
-		return nil
-	case needsRoot:
-		d.warn("On Windows a command cannot start with a quote, so this one fails if the plugin's path has a space. " +
-			"One made with --lang node runs everywhere.")
-	case !isThere && d.OS != command.Windows:
-		d.result.NotOnWindows = true
-		return nil
-	}
-	d.result.Command = strings.Trim(d.spell(file), `"`) + " " + d.result.Command
-	if isThere {
-		return nil
-	}
-	d.warn("Git does not see run bits on Windows, and macOS and Linux need them. " +
-		"Add the script and the launcher with `git add --chmod=+x`.")
-	return d.create(path.Join(where.root, file), &txn.Content{Data: []byte(launcher.Script), Mode: 0o755})
-}
-
-// spell returns the word by which a command names a file, whose path starts at the project's or the plugin's root.
-func (d *draft) spell(file string) string {
-	switch {
-	case d.Plugin != "" && d.Event.InWorkspace:
-		return `"${CURSOR_PLUGIN_ROOT}/` + file + `"`
-	case d.Plugin != "":
-		return "./" + file
-	}
-	return file
-}
-
-// command returns the entry's command for a script.
-func (d *draft) command(script string) string {
-	script = d.spell(script)
-	switch {
-	case d.Language == starter.Node:
-		return "node " + script
-	case d.Language == starter.Python && d.OS == command.Windows:
-		return "python " + script // there, python3 usually opens the Microsoft Store
-	case d.Language == starter.Python:
-		return "python3 " + script
-	}
-	return script
 }
 
 // abs returns a slash path below Dir, given in parts, as the user spelt Dir.
 func (d *draft) abs(parts ...string) string { return filepath.Join(d.Dir, path.Join(parts...)) }
 
-func (d *draft) warn(text string) { d.result.Warnings = append(d.result.Warnings, text) }
+func (d *draft) warn(text string) {
+	if !slices.Contains(d.result.Warnings, text) {
+		d.result.Warnings = append(d.result.Warnings, text)
+	}
+}
 
 // create plans a new file. Anything else at its path, even a link that leads nowhere, is in the way.
 // The very same content is not, so that running init again finishes a run that was killed: recovery

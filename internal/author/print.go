@@ -2,7 +2,12 @@ package author
 
 import (
 	"path/filepath"
+	"slices"
 
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/codex"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
@@ -12,7 +17,7 @@ import (
 // Print tells what came of a request, and what to do next. The commands mean the project or the plugin.
 func (r Result) Print(p *page.Page, req Request, commands advice.Commands) {
 	if len(r.Changes) == 0 {
-		p.Line("Nothing to change: %s is there, with its entry and its cases.", p.Path(r.Script))
+		p.Line("Nothing to change: %s is there, with its entries and its cases.", p.Path(r.Script))
 	} else if !req.DryRun {
 		p.Line("Added a hook for %s, which %s.", req.Event.Name, r.Purpose)
 	}
@@ -25,6 +30,9 @@ func (r Result) Print(p *page.Page, req Request, commands advice.Commands) {
 			p.Line("  %sd %s %s", change.Action, p.Path(file), notes[file])
 		}
 	}
+	for _, id := range r.Skipped {
+		p.Line("Skipped %s, which has no event like %s.", hosts.ByID(id), req.Event.Name)
+	}
 	p.Warnings(r.Warnings...)
 	if req.DryRun {
 		p.Line("\nDry run: nothing was written.")
@@ -33,12 +41,25 @@ func (r Result) Print(p *page.Page, req Request, commands advice.Commands) {
 		return
 	}
 	p.Heading(1, "Next")
-	p.Line("  Edit the script, and run its cases with %s.", commands.Doctor().Command("test"))
-	if r.NotOnWindows {
-		p.Line("  Make it run on Windows too with %s.",
-			commands.Doctor().Command("doctor", "--fix", "--os", "windows"))
+	target := commands.Doctor()
+	var served []*host.Host
+	for _, registration := range r.Registrations {
+		served = append(served, hosts.ByID(registration.Host))
 	}
-	if req.Plugin != "" {
+	if len(served) > 1 {
+		target = target.With("--host", "all")
+	} else if served[0] != cursor.Host {
+		target = target.With("--host", served[0].ID)
+	}
+	p.Line("  Edit the script, and run its cases with %s.", target.Command("test"))
+	if r.Guards {
+		p.Line("  See whether it still holds with %s.", target.Command("probe"))
+	}
+	if slices.Contains(served, codex.Host) {
+		p.Line("  In Codex, trust the project, then the hook under /hooks, and again after its entry or its plugin changes.")
+		p.Line("  Until then Codex skips the hook without a word.")
+	}
+	if req.Plugin != "" && served[0] == cursor.Host {
 		source := quote.For(req.OS, commands.Project)
 		p.Line("  Try the plugin in your own Cursor with %s.", advice.Target{}.Command("install", source))
 	}

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,39 +11,35 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
 	"github.com/hookproof/hookproof/schema"
 )
 
-const testsFile = "hooks.test.json"
-
 // site says where the parts of a hook go, as slash paths.
 type site struct {
-	root                 string // the project or the plugin, below Request.Dir
-	hooksFile, testsFile string // below Request.Dir
-	scripts              string // below root
-
-	// If Cursor gets a hooks file of its own:
-	inherited []byte     // the one that it has loaded so far
-	last      []txn.Step // name the new one in its manifest
+	root       string // the project or the plugin, below Request.Dir
+	testsFile  string // below Request.Dir
+	scripts    string // below root
+	hooksFiles []hooksFile
+	vacated    bool       // the hooks of the plugin's usual file move to another
+	last       []txn.Step // name new hooks files in their manifests
 }
 
-// findSite returns the place of the project's hooks, or of the plugin's. For a new plugin it plans the manifest.
+// hooksFile is the file of one host.
+type hooksFile struct {
+	host  *host.Host
+	path  string // below Request.Dir
+	start []byte // if not nil, it stands for the file's present content
+}
+
+// findSite returns the place of the project's hooks, or of the plugin's.
 func (d *draft) findSite() (site, error) {
 	if d.Plugin == "" {
-		if tree.Seen(d.abs(layout.Manifest)) {
-			d.warn("This folder is a plugin, and the hook is no part of it. For one that is, pass --plugin NAME.")
-		}
-		if link := survey.LinkTo(d.abs(cursor.Folder, cursor.HooksFile)); link != "" {
-			d.warn(link + " is a link, so Cursor refuses the hooks file and runs none of its hooks (HP260). " +
-				"Put what it leads to in the link's place; other places may link to that.")
-		}
-		return site{
-			root: ".", scripts: path.Join(cursor.Folder, "hooks"),
-			hooksFile: path.Join(cursor.Folder, cursor.HooksFile), testsFile: path.Join(cursor.Folder, testsFile),
-		}, nil
+		return d.projectSite(), nil
 	}
 	plugin, err := d.findPlugin()
 	if err != nil {
@@ -52,40 +49,54 @@ func (d *draft) findSite() (site, error) {
 		return site{}, advice.Refuse("", "Windows has reserved the name "+d.Plugin+", and could not hold the folder",
 			"Give the plugin another name.")
 	}
-	if plugin == nil {
-		return d.newPlugin()
-	}
-	where, err := d.siteOf(plugin)
-	if err != nil || !d.othersLoad(where) {
-		return where, err
-	}
-	return d.apartFromOthers(where, plugin)
+	return d.pluginSite(plugin)
 }
 
-// newPlugin plans the manifest of a plugin that Cursor does not know yet, though another host may.
-func (d *draft) newPlugin() (site, error) {
-	where := pluginSite(d.Plugin)
-	if d.othersLoad(where) {
-		return d.apartFromOthers(where, &inventory.Plugin{Root: d.abs(d.Plugin)})
+// projectSite puts the script into the folder of the first host, unless that of another has it already.
+func (d *draft) projectSite() site {
+	if tree.Seen(d.abs(layout.Manifest)) {
+		d.warn("This folder is a plugin, and the hook is no part of it. For one that is, pass --plugin NAME.")
 	}
-	manifest := &txn.Content{Data: jsondoc.Format(newManifest(d.Plugin))}
-	return where, d.create(path.Join(d.Plugin, layout.Manifest), manifest)
+	where := site{root: ".", testsFile: hooktest.ProjectFile}
+	for _, h := range hosts.All {
+		if folder := path.Join(h.Folder, "hooks"); where.scripts == "" && tree.Exists(d.abs(folder, d.hook.File)) {
+			where.scripts = folder
+		}
+	}
+	for _, h := range d.Hosts {
+		if !d.serves(h) {
+			continue
+		}
+		file := sharedFile(h, d.Dir)
+		where.scripts = cmp.Or(where.scripts, path.Join(h.Folder, "hooks"))
+		where.hooksFiles = append(where.hooksFiles, hooksFile{host: h, path: d.below(file.Path)})
+		if link := survey.LinkTo(file.Path); link != "" && file.RefusesLink {
+			d.warn(link + " is a link, so " + h.Name + " refuses the hooks file and runs none of its hooks (HP260). " +
+				"Put what it leads to in the link's place; other places may link to that.")
+		}
+	}
+	return where
 }
 
-func pluginSite(root string) site {
-	return site{
-		root: root, scripts: "scripts",
-		hooksFile: path.Join(root, cursor.PluginHooks), testsFile: path.Join(root, "hooks", testsFile),
+// sharedFile returns the host's JSON file that a project's team commits: the last, since local ones come first.
+func sharedFile(h *host.Host, project string) (shared host.File) {
+	for _, file := range h.Files(host.Machine{Project: project, Getenv: func(string) string { return "" }}) {
+		if file.Scope == host.ScopeProject && file.Read == nil {
+			shared = file
+		}
 	}
+	return shared
 }
 
-func newManifest(name string) *jsondoc.Node {
+const firstVersion = "0.1.0"
+
+func newManifest(name, version string) *jsondoc.Node {
 	return jsondoc.NewObject(
-		jsondoc.Member("name", jsondoc.NewString(name)), jsondoc.Member("version", jsondoc.NewString("0.1.0")))
+		jsondoc.Member("name", jsondoc.NewString(name)), jsondoc.Member("version", jsondoc.NewString(version)))
 }
 
 func checkPluginName(name string) error {
-	if len(schema.Plugin.Validate(newManifest(name))) > 0 {
+	if len(schema.Plugin.Validate(newManifest(name, firstVersion))) > 0 {
 		return advice.Usagef("--plugin: %q is no name for a plugin; %s", name, inventory.NameRule)
 	}
 	return nil
@@ -115,6 +126,11 @@ func (d *draft) findPlugin() (*inventory.Plugin, error) {
 		return nil, advice.Refuse("", d.Dir+" is the plugin "+jsondoc.Quote(here.Name)+", and cannot hold another",
 			"Pass that name to --plugin, or run the command in another folder.")
 	}
+	for _, h := range hosts.All { // a plugin that only another host knows
+		if doc, err := jsondoc.Read(d.abs(h.Plugins.Manifests[0])); err == nil && doc.Root.Get("name").Str() == d.Plugin {
+			return &inventory.Plugin{Root: d.Dir}, nil
+		}
+	}
 	below, problem := inventory.ReadPlugin(d.abs(d.Plugin))
 	if problem != nil {
 		return nil, problem
@@ -131,30 +147,6 @@ func listedPlugin(entry inventory.Entry) (*inventory.Plugin, error) {
 			"Run the command in a checkout of that one.")
 	}
 	return entry.Plugin, nil
-}
-
-// siteOf returns the places in a plugin that exists, whose manifest may name its hooks file.
-func (d *draft) siteOf(plugin *inventory.Plugin) (site, error) {
-	if plugin.Portable() {
-		return site{}, advice.Refuse("", plugin.Root+" is a portable package, and those have no hooks",
-			"Give it a "+layout.Manifest+" first.")
-	}
-	where := pluginSite(d.below(plugin.Root))
-	declared, in := plugin.Field("hooks")
-	if declared == nil || declared.Is(jsondoc.Null) {
-		return where, nil
-	}
-	for _, source := range plugin.HooksSources() {
-		if source.Problem != nil {
-			return site{}, source.Problem
-		}
-		if source.Declared.Is(jsondoc.String) {
-			where.hooksFile = d.below(source.Path)
-			return where, nil
-		}
-	}
-	return site{}, in.Reject(declared, "names no hooks file to add to",
-		"move these hooks into "+cursor.PluginHooks+`, and remove "hooks" here`)
 }
 
 // below turns a path that was joined to Dir into a slash path below it.

@@ -4,31 +4,41 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
 )
 
-// withEntry returns the hooks file with the entry of the new hook. If an entry of the event runs the script
-// already, because only the script was lost, the file stays as it is.
-func (d *draft) withEntry(old []byte, timeout int) ([]byte, error) {
-	editor, err := hookfile.Edit(d.result.HooksFile, old, hookfile.Trace{})
+// withEntries returns a host's hooks file with the entries of the new hook. An event gets none if it runs the
+// script already, as when only the script was lost.
+func (d *draft) withEntries(old []byte, h *host.Host, handler *jsondoc.Node, added *Registration) ([]byte, error) {
+	editor, err := hookfile.Edit(added.HooksFile, old, hookfile.Trace{})
 	if err != nil {
 		return nil, err
 	}
-	for _, hook := range hookfile.Hooks(editor.Root(), hookfile.CursorOrClaude) {
-		if hook.Claude {
-			return nil, &jsondoc.Error{
-				Fault: jsondoc.Content, Path: d.result.HooksFile,
-				Cause: "has hooks in Claude Code's shape, and init writes only Cursor's",
-				Fix:   "run init in an empty folder, and copy the script from there",
-			}
+	if err := checkShape(editor.Root(), h, added.HooksFile); err != nil {
+		return nil, err
+	}
+	present := hookfile.Hooks(editor.Root(), hookfile.Shape{Host: h})
+	var fresh []hookfile.Entry
+	for _, entry := range d.hook.Entries[h] {
+		at := slices.IndexFunc(present, func(hook hookfile.Hook) bool {
+			return hook.Event == entry.Event.Name && d.runsScript(h, hook.Command)
+		})
+		if at >= 0 {
+			added.Command = present[at].Command
+		} else {
+			fresh = append(fresh, hookfile.Entry{Event: entry.Event.Name, Value: listed(entry, handler)})
 		}
-		if hook.Event == d.Event.Name && d.runsScript(hook.Command) {
-			d.result.Command = hook.Command
-			return old, nil
-		}
+	}
+	if len(fresh) == 0 {
+		return old, nil
+	}
+	if !h.Document.Versioned {
+		return withGroups(added.HooksFile, old, fresh)
 	}
 	dormant, err := editor.RequireVersion()
 	if err != nil {
@@ -38,20 +48,92 @@ func (d *draft) withEntry(old []byte, timeout int) ([]byte, error) {
 		d.warn(fmt.Sprintf(`The hooks file had %s and no version. With "version": 1, Cursor runs all its hooks.`,
 			english.Plural(len(dormant), "hook")))
 	}
-	entry := jsondoc.NewObject(
-		jsondoc.Member("command", jsondoc.NewString(d.result.Command)),
-		jsondoc.Member("timeout", jsondoc.NewNumber(timeout)))
-	if _, err := editor.Add(hookfile.Entry{Event: d.Event.Name, Value: entry}); err != nil {
+	if err := editor.AddAll(fresh); err != nil {
 		return nil, err
 	}
 	return editor.Content()
 }
 
+// shapes tells whether a document has hooks in Cursor's flat shape, and in the nested one of Claude Code.
+func shapes(document *jsondoc.Node) (flat, nested bool) {
+	for _, hook := range hookfile.Hooks(document, hookfile.CursorOrClaude) {
+		flat, nested = flat || !hook.Claude, nested || hook.Claude
+	}
+	return flat, nested
+}
+
+// checkShape refuses a file that was written for another host, which the new entries would spoil for that one.
+func checkShape(document *jsondoc.Node, h *host.Host, file string) error {
+	other := ""
+	switch flat, nested := shapes(document); {
+	case nested && !h.Document.Nested:
+		other = "Claude Code"
+	case flat && !nested && h.Document.Nested:
+		other = "Cursor"
+	default:
+		return nil
+	}
+	return &jsondoc.Error{
+		Fault: jsondoc.Content, Path: file,
+		Cause: "has hooks in " + other + "'s shape, and " + h.Name + "'s would be added to them",
+		Fix:   "give each host a hooks file of its own, or name another host with --host",
+	}
+}
+
+// listed returns what stands in the event's list: the handler with its matcher, or a group around it.
+func listed(entry starter.Entry, handler *jsondoc.Node) *jsondoc.Node {
+	var matcher []*jsondoc.Node
+	if entry.Matcher != "" {
+		matcher = append(matcher, host.TextMember("matcher", entry.Matcher))
+	}
+	if entry.Event.Host.Document.Nested {
+		return jsondoc.NewObject(append(matcher, jsondoc.Member("hooks", jsondoc.NewArray(handler)))...)
+	}
+	return jsondoc.NewObject(slices.Concat(handler.Members(), matcher)...)
+}
+
+// withGroups splices entries into a document that must not gain a version, as hookfile.Editor would give it.
+// Each goes to the end of its list, because Codex knows a trusted hook by its position.
+func withGroups(file string, old []byte, entries []hookfile.Entry) ([]byte, error) {
+	if jsondoc.Blank(old) {
+		var events []*jsondoc.Node
+		for _, entry := range entries {
+			events = append(events, jsondoc.Member(entry.Event, jsondoc.NewArray(entry.Value)))
+		}
+		document := jsondoc.NewObject(jsondoc.Member("hooks", jsondoc.NewObject(events...)))
+		return slices.Concat(old, jsondoc.Format(document)), nil
+	}
+	doc, err := jsondoc.Parse(file, old)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		hooks := doc.Root.Get("hooks")
+		container, item := hooks.Get(entry.Event), entry.Value
+		switch event := jsondoc.Member(entry.Event, jsondoc.NewArray(entry.Value)); {
+		case hooks == nil:
+			container, item = doc.Root, jsondoc.Member("hooks", jsondoc.NewObject(event))
+		case container == nil:
+			container, item = hooks, event
+		case !container.Is(jsondoc.Array):
+			return nil, doc.Reject(container, "has "+jsondoc.Quote(entry.Event)+" as "+container.Kind.String()+
+				", not a list", "put its entries in [ ]")
+		}
+		if doc, err = doc.Edited(doc.Append(container, item)...); err != nil {
+			return nil, err
+		}
+	}
+	return doc.Data, nil
+}
+
 // runsScript reports whether a command starts the new script, perhaps through the launcher or with arguments.
-func (d *draft) runsScript(text string) bool {
-	env := command.Env{OS: d.OS, Dir: d.result.Root, ProjectRoot: d.result.Root}
-	if d.Plugin != "" {
+func (d *draft) runsScript(h *host.Host, text string) bool {
+	env := command.Env{Host: h, OS: d.OS, Dir: d.result.Root, ProjectRoot: d.result.Root}
+	switch {
+	case d.Plugin != "":
 		env.ProjectRoot, env.PluginRoot = "", d.result.Root
+	case h.VariableFor(host.HoldsProject) == "":
+		env.ProjectRoot, _ = d.repository()
 	}
 	return slices.ContainsFunc(command.Resolve(text, env).Runs, func(run command.Run) bool {
 		return command.SamePath(d.OS, run.Script, d.result.Script)
@@ -59,15 +141,15 @@ func (d *draft) runsScript(text string) bool {
 }
 
 // withCases returns the test file with those cases of the starter's file that it lacks.
-func (d *draft) withCases(old, starter []byte) ([]byte, error) {
-	offered, err := jsondoc.Parse("", starter)
+func (d *draft) withCases(old, offer []byte) ([]byte, error) {
+	offered, err := jsondoc.Parse("", offer)
 	if err != nil {
 		return nil, err
 	}
 	cases := offered.Root.Get("cases").Elements()
 	if jsondoc.Blank(old) {
 		d.result.Cases = len(cases)
-		return slices.Concat(old, starter), nil
+		return slices.Concat(old, offer), nil
 	}
 	doc, err := jsondoc.Parse(d.result.TestsFile, old)
 	if err != nil {

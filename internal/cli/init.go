@@ -3,22 +3,24 @@ package cli
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/hookproof/hookproof/internal/author"
-	"github.com/hookproof/hookproof/internal/author/manual"
 	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/doctor"
-	"github.com/hookproof/hookproof/internal/host/cursor"
+	agent "github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 type initCmd struct {
-	Event   string `arg:"" help:"The event that calls the hook, such as beforeShellExecution."`
-	Project string `placeholder:"DIR" help:"The project; by default the nearest, or this folder. With --plugin, the folder that is or holds the plugin."`
-	Lang    string `enum:"sh,node,python" default:"sh" placeholder:"sh|node|python" help:"The script's language."`
-	Plugin  string `placeholder:"NAME" help:"Add the hook to this plugin, which is created in ./NAME if it is new."`
-	DryRun  bool   `help:"Show the changes and write nothing."`
-	JSON    bool   `name:"json" help:"Print the result as JSON."`
+	Event   string   `arg:"" help:"The event that calls the hook, such as beforeShellExecution, in any host's spelling."`
+	Host    []string `enum:"cursor,claude,codex,all" default:"cursor" placeholder:"cursor|claude|codex|all" help:"The programs to register the one script with."`
+	Project string   `placeholder:"DIR" help:"The project; by default the nearest, or this folder. With --plugin, the folder that is or holds the plugin."`
+	Lang    string   `enum:"sh,node,python" default:"sh" placeholder:"sh|node|python" help:"The script's language."`
+	Plugin  string   `placeholder:"NAME" help:"Add the hook to this plugin, which is created in ./NAME if it is new."`
+	DryRun  bool     `help:"Show the changes and write nothing."`
+	JSON    bool     `name:"json" help:"Print the result as JSON."`
 }
 
 // Help is the text below the usage line.
@@ -30,12 +32,17 @@ Examples:
 	hookproof init beforeShellExecution          a guard against destructive commands
 	hookproof init beforeReadFile --lang node    a guard for files with secrets
 	hookproof init afterFileEdit --plugin tidy   a formatter, as a plugin
-	hookproof init stop --lang python            a skeleton, as for any other event`
+	hookproof init stop --lang python            a skeleton, as for any other event
+	hookproof init beforeReadFile --host all     one guard for Cursor, Claude Code and Codex`
 }
 
 // Run adds the hook, or shows what would change.
 func (c *initCmd) Run(host *Host) error {
-	event, err := manual.Lookup(cursor.Host, c.Event)
+	chosen := slices.Clone(hosts.All)
+	if !slices.Contains(c.Host, "all") {
+		chosen = slices.DeleteFunc(chosen, func(h *agent.Host) bool { return !slices.Contains(c.Host, h.ID) })
+	}
+	event, err := author.FindEvent(c.Event, chosen[0])
 	if err != nil {
 		return err
 	}
@@ -45,7 +52,7 @@ func (c *initCmd) Run(host *Host) error {
 	}
 	dir = cmp.Or(dir, host.Dir)
 	req := author.Request{
-		Event: event, Language: starter.Language(c.Lang), Dir: dir, Plugin: c.Plugin,
+		Event: event, Hosts: chosen, Language: starter.Language(c.Lang), Dir: dir, Plugin: c.Plugin,
 		Profile: host.Profile(""), OS: host.OS, DryRun: c.DryRun,
 	}
 	result, err := author.Init(host.Ctx, host.Engine(), req)

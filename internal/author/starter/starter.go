@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"go/doc/comment"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
-// The templates have markers such as {{payload}}, which are replaced as plain text:
+// The skeletons have the marker {{introduction}}, which is replaced as plain text:
 // text/template would keep the linker from dropping any unused method of the program.
 //
 //go:embed templates cases
@@ -34,13 +34,24 @@ var Languages = []Language{Sh, Node, Python}
 
 var extensions = map[Language]string{Sh: ".sh", Node: ".mjs", Python: ".py"}
 
+// Words of the scripts that init relies on.
+const (
+	SkipInCursor = "--skip-in-cursor" // with this argument a script does nothing when Cursor starts it
+	HelperName   = "hooklib"          // every script names its helper
+	HelperMark   = SkipInCursor       // only a helper holds this
+)
+
 // Hook is what a new hook starts with.
 type Hook struct {
-	File    string // the script's name
-	Purpose string // what the script does, to follow "which"
-	Script  []byte
-	Timeout int    // in seconds
-	Tests   []byte // a whole test file
+	File       string // the script's name
+	Purpose    string // what the script does, to follow "which"
+	Script     []byte
+	HelperFile string // the name of the file beside it that all scripts of its language share
+	Helper     []byte
+	Timeout    int    // in seconds
+	Guards     bool   // an action must not go on if the script fails
+	Tests      []byte // a whole test file
+	Entries    map[*host.Host][]Entry
 }
 
 // recipe says which files make up the hook of an event.
@@ -49,36 +60,50 @@ type recipe struct {
 	template string
 	purpose  string
 	timeout  int
+	guards   []string // the kinds of action that it may stop
 }
 
-const (
-	guardsSecrets = "keeps files with secrets from the model"
-	formats       = "formats each edited file"
-)
+const formats = "formats each edited file"
+
+var secretGuard = recipe{"secret-guard", "secret-guard", "keeps the agent from files with secrets", 10, []string{
+	host.ActionRead, host.ActionTab, host.ActionGrep, host.ActionWrite, host.ActionDelete, host.ActionShell,
+	host.ActionPrompt,
+}}
 
 var recipes = map[string]recipe{
-	"beforeShellExecution": {"shell-guard", "shell-guard", "stops commands that destroy work", 10},
-	"beforeReadFile":       {"secret-guard", "secret-guard", guardsSecrets, 10},
-	"beforeTabFileRead":    {"tab-secret-guard", "secret-guard", guardsSecrets, 10},
-	"afterFileEdit":        {"format", "format", formats, 30},
-	"afterTabFileEdit":     {"tab-format", "format", formats, 30},
+	"beforeShellExecution": {
+		"shell-guard", "shell-guard", "stops commands that destroy work", 10, []string{host.ActionShell},
+	},
+	"beforeReadFile":    secretGuard,
+	"beforeTabFileRead": secretGuard,
+	"afterFileEdit":     {"format", "format", formats, 30, nil},
+	"afterTabFileEdit":  {"tab-format", "format", formats, 30, nil},
 }
 
-// For returns the hook for an event: a useful one where there is a recipe, and otherwise a skeleton.
-func For(event host.Event, language Language) Hook {
+// For returns the hook for an event of any host: a useful one where there is a recipe, and otherwise a skeleton.
+// It has no entries for those of the hosts that lack the event.
+func For(event host.Event, language Language, hosts ...*host.Host) Hook {
 	chosen, useful := recipes[event.Name]
 	if !useful {
-		chosen = recipe{hyphenated(event.Name), "skeleton", "reads the payload and does nothing yet", 10}
+		chosen = recipe{hyphenated(event.Name), "skeleton", "reads the payload and does nothing yet", 10, nil}
+	}
+	entries := map[*host.Host][]Entry{}
+	var events []host.Event // the first of each host
+	for _, h := range hosts {
+		found := counterparts(event, h)
+		if chosen.guards != nil {
+			found = entriesFor(h, chosen.guards, before)
+		}
+		if len(found) > 0 {
+			entries[h], events = found, append(events, found[0].Event)
+		}
 	}
 	extension := extensions[language]
-	script := strings.NewReplacer(
-		"{{payload}}", template("payload"+extension),
-		"{{introduction}}", introduction(event, language),
-		"{{denial}}", denial(event),
-	).Replace(template(chosen.template + extension))
+	script := strings.Replace(template(chosen.template+extension), "{{introduction}}", introduction(events, language), 1)
 	return Hook{
 		File: chosen.name + extension, Purpose: chosen.purpose, Script: []byte(script),
-		Timeout: chosen.timeout, Tests: tests(chosen.name, event),
+		HelperFile: HelperName + extension, Helper: []byte(template(HelperName + extension)),
+		Timeout: chosen.timeout, Guards: chosen.guards != nil, Tests: tests(chosen.name, events), Entries: entries,
 	}
 }
 
@@ -98,11 +123,12 @@ const oneCase = `{
 }
 `
 
-// tests returns the cases that were written for a script, or else one that raises its event.
-func tests(name string, event host.Event) []byte {
-	if written, err := files.ReadFile("cases/" + name + ".json"); err == nil {
+// tests returns the cases that were written for a script, or else one that raises its first event.
+func tests(name string, events []host.Event) []byte {
+	if written, err := files.ReadFile("cases/" + name + ".json"); err == nil || len(events) == 0 {
 		return written
 	}
+	event, _ := Spelt(cursor.Host, events[0].Name) // in a case, Cursor's name serves for all hosts
 	return fmt.Appendf(nil, oneCase, event.Name)
 }
 
@@ -112,26 +138,23 @@ func hyphenated(event string) string {
 	return strings.ToLower(strings.Join(words, "-"))
 }
 
-// denial returns the secret guard's reply, spelt so that JSON, JavaScript and Python all read it.
-func denial(event host.Event) string {
-	if slices.Contains(event.Reply, "user_message") {
-		return `{"permission": "deny", "user_message": "This file may hold secrets, so it was not read."}`
+// introduction returns the comment at the top of a skeleton, with a part for each host.
+func introduction(events []host.Event, language Language) string {
+	var sentences []string
+	for _, event := range events {
+		sentences = append(sentences, event.Name+" in "+event.Host.Name+": "+event.When)
+		if len(event.Payload) > 0 {
+			sentences = append(sentences, "The payload's own fields: "+strings.Join(event.Payload, ", ")+".")
+		}
+		if len(event.Reply) > 0 {
+			sentences = append(sentences, "The reply may have "+strings.Join(event.Reply, ", ")+"; {} means no opinion.")
+		}
+		sample := "hookproof events " + event.Name
+		if event.Host != cursor.Host {
+			sample += " --host " + event.Host.ID
+		}
+		sentences = append(sentences, "For a sample payload, run `"+sample+"`.")
 	}
-	return `{"permission": "deny"}`
-}
-
-// introduction returns the comment at the top of a skeleton.
-func introduction(event host.Event, language Language) string {
-	sentences := []string{event.Name + ": " + event.When}
-	if len(event.Payload) > 0 {
-		sentences = append(sentences, "The payload's own fields: "+strings.Join(event.Payload, ", ")+".")
-	}
-	if len(event.Reply) > 0 {
-		sentences = append(sentences, "The reply may have "+strings.Join(event.Reply, ", ")+"; {} means no opinion.")
-	} else {
-		sentences = append(sentences, "Cursor reads nothing from the reply.")
-	}
-	sentences = append(sentences, "For a sample payload, run `hookproof events "+event.Name+"`.")
 
 	printer := comment.Printer{TextPrefix: "# ", TextWidth: 116}
 	if language == Node {

@@ -19,22 +19,27 @@ var interpreters = map[starter.Language]string{starter.Sh: "sh", starter.Node: "
 
 func scriptFor(t *testing.T, eventName string, language starter.Language) string {
 	event, _ := cursor.Host.Event(eventName)
-	hook := starter.For(event, language)
+	hook := starter.For(event, language, cursor.Host)
 	script := filepath.Join(t.TempDir(), hook.File)
 	scenario.WriteFile(t, script, string(hook.Script), 0o644)
+	scenario.WriteFile(t, filepath.Join(filepath.Dir(script), hook.HelperFile), string(hook.Helper), 0o644)
 	return script
 }
 
 // A runner hands a payload to a script, with further variables, and returns its stdout.
 type runner func(payload string, env ...string) string
 
-// inEachLanguage runs a test on an event's script in each language. Payloads start with two byte-order marks.
+// inEachLanguage runs a test on an event's script in each language. Payloads start with two byte-order marks,
+// and name that event unless they name another.
 func inEachLanguage(t *testing.T, event string, test func(t *testing.T, run runner)) {
 	for _, language := range starter.Languages {
 		t.Run(string(language), func(t *testing.T) {
 			t.Parallel()
 			interpreter, script := need(t, interpreters[language]), scriptFor(t, event, language)
 			test(t, func(payload string, env ...string) string {
+				if !strings.Contains(payload, "hook_event_name") {
+					payload = `{"hook_event_name": "` + event + `", ` + payload[1:]
+				}
 				return output(t, exec.Command(interpreter, script), "\ufeff\ufeff"+payload, env...)
 			})
 		})
@@ -77,10 +82,13 @@ func TestTheShellGuard(t *testing.T) {
 		"deny": {
 			"rm -rf /", `rm -r -f "$HOME"`, "rm -fr ${HOME}/*", "/bin/rm -rf .git", "ls\n\trm  -rf ..",
 			"(cd a; A=1 git -C b push origin +main)", "git push -uf", "git reset HEAD~ --hard", "git clean -xdf",
+			"# don't\nsudo -u me sh -ec 'git reset --hard'", `git -C $(pwd) push 2>&1 -f`, `echo "$(git clean -f)"`,
+			"cat <<'EOF'\ndon't\nEOF\nrm -rf ~", "bash <<EOF\nrm -rf ~\nEOF",
 		},
 		"ask": {"rm --recursive src", "find . | xargs rm -R", "rm -rf /tmp/a ./b"},
 		"": {
 			"rm a.txt", `echo "rm -rf /"`, "git push origin fix-f", "git clean -n", "git reset --soft", "npm run form -r",
+			`git commit -m "a; git reset --hard"`, "cat >a.md <<EOF\ngit reset --hard\nEOF", "echo 'a ) \\",
 		},
 	}
 	inEachLanguage(t, "beforeShellExecution", func(t *testing.T, run runner) {
@@ -106,6 +114,12 @@ func TestTheSecretGuard(t *testing.T) {
 
 		`{"content": "\"file_path\": \"/a/b\"", "file_path": "/a/.env"}`:   "deny",
 		`{"attachments": [{"file_path": "/a/.env"}], "file_path": "/a/b"}`: "",
+
+		`{"command": "git show HEAD:.env"}`:                 "deny",
+		`{"command": "jq .data.key a.json"}`:                "",
+		`{"tool_input": {"pattern": "a", "glob": ".env*"}}`: "deny",
+		`{"tool_name": "apply_patch", "tool_input": {"command": "*** Begin Patch\n*** Move to: a b/.env\n"}}`:      "deny",
+		`{"tool_name": "apply_patch", "tool_input": {"command": "*** Begin Patch\n*** Add File: a\n+cat .env\n"}}`: "",
 	}
 	inEachLanguage(t, "beforeReadFile", func(t *testing.T, run runner) {
 		for payload, want := range payloads {
@@ -128,7 +142,7 @@ func TestTheFormatterCallsWhatIsInstalledAndKeepsTheReplyClean(t *testing.T) {
 			t.Helper()
 			scenario.WriteFile(t, log, "", 0o644)
 			reply := run(`{"file_path": `+jsondoc.Quote(file)+`}`,
-				"CURSOR_PROJECT_DIR="+project, "PATH="+bin+":"+os.Getenv("PATH"))
+				"CLAUDE_PROJECT_DIR="+project, "PATH="+bin+":"+os.Getenv("PATH"))
 			if calls, _ := os.ReadFile(log); string(calls) != want || reply != "{}\n" {
 				t.Errorf("%s: called %q and replied %q, want %q and {}", file, calls, reply, want)
 			}
@@ -153,8 +167,8 @@ func TestShReadsAFieldAsAJSONParserDoes(t *testing.T) {
 		{"the key in an inner object", `{"b": {"a": "wrong"}, "a": "right", "c": [{"a": "wrong"}]}`, "a", "right"},
 		{"a value that ends in a backslash", `{"b": "\\", "c": "{\\\\", "a": "right"}`, "a", "right"},
 		{"an inner field", `{"a": "wrong", "b": {"c": {}, "a": "right"}}`, "b.a", "right"},
-		{"a number", `{"b": {"a": 1}, "a": -2.5, "c": "wrong"}`, "a", "-2.5\n"},
-		{"a boolean", `{"a":false}`, "a", "false\n"},
+		{"a number", `{"b": {"a": 1}, "a": -2.5, "c": "wrong"}`, "a", "-2.5"},
+		{"a boolean", `{"a":false}`, "a", "false"},
 		{"an absent field", `{"b": "a"}`, "a", ""},
 		{"an empty text", `{"a": "", "b": "wrong"}`, "a", ""},
 		{"an object", `{"a": {"b": "wrong"}}`, "a", ""},
@@ -162,8 +176,9 @@ func TestShReadsAFieldAsAJSONParserDoes(t *testing.T) {
 		{"a large payload", `{"b": "` + strings.Repeat(`x \"y\"\n`, 100_000) + `", "a": "right"}`, "a", "right"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			cmd := exec.Command(sh, "-euc", `. templates/payload.sh.tmpl; field "$0"`, tc.field)
-			if got := output(t, cmd, tc.payload); got != tc.want {
+			cmd := exec.Command(sh, "-euc", `. templates/hooklib.sh.tmpl; field "$0"`, tc.field)
+			payload := `{"hook_event_name": "stop", ` + tc.payload[1:]
+			if got := strings.TrimSuffix(output(t, cmd, payload), "\n"); got != tc.want {
 				t.Errorf("got %q, want %q", got, tc.want)
 			}
 		})
@@ -172,7 +187,8 @@ func TestShReadsAFieldAsAJSONParserDoes(t *testing.T) {
 
 func TestShScriptsPassShellcheck(t *testing.T) {
 	cmd := exec.Command(need(t, "shellcheck"))
-	for _, event := range cursor.Host.EventNames() {
+	cmd.Args = append(cmd.Args, "templates/hooklib.sh.tmpl")
+	for _, event := range []string{"beforeShellExecution", "beforeReadFile", "afterFileEdit", "stop"} {
 		cmd.Args = append(cmd.Args, scriptFor(t, event, starter.Sh))
 	}
 	output(t, cmd, "")

@@ -1,11 +1,21 @@
 #!/bin/sh
-# Refuses a file by its name. In the payload's content, quotes are escaped, so the key cannot be faked there.
-file=$(tr -d '\r\n' | sed -n 's/.*[{,][[:space:]]*"file_path"[[:space:]]*:[[:space:]]*"\([^"]*\)".*/\1/p')
+# Keeps the agent from files that hold secrets. It goes by names, so it does not see a search of a whole folder.
+set -eu
+# shellcheck source=/dev/null
+. "$(dirname "$0")/hooklib.sh"
 
-case ${file##*[/\\]} in
-*.example | *.sample | *.template) echo '{}' ;;
-.env | .env.* | *.pem | *.key | id_rsa | id_ecdsa | id_ed25519)
-	echo '{"permission":"deny"}'
-	;;
-*) echo '{}' ;;
-esac
+# In lower case and with one separator, because macOS, Windows, git and curl have more ways to spell a file.
+paths=$(files | LC_ALL=C tr 'A-Z\134:@' 'a-z///')
+
+while read -r path; do
+  case ${path##*/} in
+    *.example | *.sample | *.template) continue ;;
+    .env | .env[.*]* | .netrc | .pypirc | .git-credentials) ;;
+    id_rsa | id_ecdsa | id_ed25519 | *.pem | [!.]*.key | *.p12 | *.pfx) ;;
+    *) case /$path in */.aws/credentials) ;; *) continue ;; esac ;;
+  esac
+  deny 'This file may hold secrets, so the agent must leave it alone.'
+done <<EOF
+$paths
+EOF
+pass

@@ -1,0 +1,164 @@
+package author
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookproof/hookproof/internal/author/starter"
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/disk/txn"
+	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/launcher"
+	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
+)
+
+// This file spells the command that starts the script, for each host.
+
+// handler returns the object with which the event's host starts the script. It plans the launcher if that is used.
+func (d *draft) handler(where site, event host.Event) (*jsondoc.Node, error) {
+	document := event.Host.Document
+	spell := d.cursorCommand
+	if document.Nested {
+		spell = d.nestedCommand
+	}
+	members, err := spell(where, event)
+	if err != nil {
+		return nil, err
+	}
+	// Where a host allows an event only a moment, a longer timeout is a fault.
+	if time.Duration(d.hook.Timeout)*time.Second <= event.Timeout {
+		members = append(members, jsondoc.Member("timeout", jsondoc.NewNumber(d.hook.Timeout)))
+	}
+	if d.hook.Guards {
+		value, err := jsondoc.Parse("", []byte(document.FailClosedValue))
+		if err != nil {
+			return nil, err
+		}
+		members = append(members, jsondoc.Member(document.FailClosed, value.Root))
+	}
+	return jsondoc.NewObject(members...), nil
+}
+
+// interpreter returns the words before a script. With -B, Python leaves no __pycache__ beside the helper.
+func (d *draft) interpreter(goos string) string {
+	switch {
+	case d.Language == starter.Node:
+		return "node"
+	case d.Language == starter.Python && goos == command.Windows:
+		return "python -B" // there, python3 usually opens the Microsoft Store
+	case d.Language == starter.Python:
+		return "python3 -B"
+	}
+	return "sh"
+}
+
+// cursorCommand returns one command for every system.
+func (d *draft) cursorCommand(where site, event host.Event) ([]*jsondoc.Node, error) {
+	needsRoot := d.Plugin != "" && event.InWorkspace
+	spell := func(file string) string {
+		switch file = path.Join(where.scripts, file); {
+		case needsRoot:
+			return `"${CURSOR_PLUGIN_ROOT}/` + file + `"`
+		case d.Plugin != "":
+			return "./" + file
+		}
+		return file
+	}
+	words := []string{spell(d.hook.File)}
+	switch {
+	case d.Language != starter.Sh:
+		words = slices.Insert(words, 0, d.interpreter(d.OS))
+	case needsRoot && d.OS != command.Windows:
+		d.warn("In Cursor this hook will not run on Windows, where a command cannot start with the quoted plugin " +
+			"root. One made with --lang node runs everywhere.")
+	default:
+		if needsRoot {
+			d.warn("On Windows a command cannot start with a quote, so this one fails if the plugin's path has a " +
+				"space. One made with --lang node runs everywhere.")
+		}
+		if err := d.addLauncher(where); err != nil {
+			return nil, err
+		}
+		words = slices.Insert(words, 0, strings.Trim(spell(launcher.Name), `"`))
+	}
+	return []*jsondoc.Node{host.TextMember("command", strings.Join(words, " "))}, nil
+}
+
+// nestedCommand returns a command that finds the script from any folder, and one for Windows if the host has a
+// field for that.
+func (d *draft) nestedCommand(where site, event host.Event) ([]*jsondoc.Node, error) {
+	h := event.Host
+	root, rootOnWindows := d.rootIn(h)
+	spell := func(root, file string) string { return `"` + root + "/" + path.Join(where.scripts, file) + `"` }
+	goos := d.OS
+	if len(h.Document.OnWindows) > 0 {
+		goos = "linux"
+	}
+	text := d.interpreter(goos) + " " + spell(root, d.hook.File)
+	if d.Plugin == "" && h.Folder == cursor.ClaudeFolder {
+		// Cursor starts this too, and on Windows without the variable. Python's answer to a missing file would block.
+		if d.Language == starter.Python {
+			text = `cd "` + root + `" && ` + d.interpreter(goos) + " " + path.Join(where.scripts, d.hook.File)
+		}
+		text += " " + starter.SkipInCursor
+	}
+	members := []*jsondoc.Node{host.TextMember("type", "command"), host.TextMember("command", text)}
+	if len(h.Document.OnWindows) == 0 {
+		return members, nil
+	}
+	start := d.interpreter(command.Windows)
+	if d.Language == starter.Sh {
+		if err := d.addLauncher(where); err != nil {
+			return nil, err
+		}
+		start = "& " + spell(rootOnWindows, launcher.Name)
+	}
+	return append(members, host.TextMember(h.Document.OnWindows[0], start+" "+spell(rootOnWindows, d.hook.File))), nil
+}
+
+// rootIn spells the root of the plugin or the project, for sh and for PowerShell.
+func (d *draft) rootIn(h *host.Host) (sh, powerShell string) {
+	name := h.VariableFor(host.HoldsProject)
+	if d.Plugin != "" {
+		name = h.VariableFor(host.HoldsPluginRoot)
+	}
+	if name != "" {
+		return "${" + name + "}", "${" + name + "}"
+	}
+	// Outside a repository the host finds the hooks file only from the project's own folder.
+	_, below := d.repository()
+	below = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(below)
+	return "$(git rev-parse --show-toplevel || pwd)" + below, "$(git rev-parse --show-toplevel)" + below
+}
+
+// repository returns the root of the git repository that holds Dir, and the way from there to Dir, which starts
+// with a slash or is empty. Without a repository, the root is Dir.
+func (d *draft) repository() (root, below string) {
+	for root = d.Dir; !tree.Exists(filepath.Join(root, ".git")); root = filepath.Dir(root) {
+		if root == filepath.Dir(root) {
+			return d.Dir, ""
+		}
+		below = "/" + filepath.Base(root) + below
+	}
+	return root, below
+}
+
+// addLauncher plans the file through which an sh script starts on Windows, unless it is there or planned.
+func (d *draft) addLauncher(where site) error {
+	name := path.Join(where.root, where.scripts, launcher.Name)
+	present, err := d.target.Read(name)
+	if d.hasLauncher || err == nil && launcher.Recognise(present.Bytes()) {
+		return nil
+	}
+	d.hasLauncher = true
+	if d.OS == command.Windows {
+		d.warn("Git does not see run bits on Windows, and macOS and Linux need them. " +
+			"Add the script and the launcher with `git add --chmod=+x`.")
+	}
+	return d.create(name, &txn.Content{Data: []byte(launcher.Script), Mode: 0o755})
+}
