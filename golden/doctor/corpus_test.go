@@ -16,7 +16,8 @@ func TestSharedCasesAreAllFoundWithNoFalseAlarm(t *testing.T) {
 	t.Log(w.Must(scenario.Need(t, "python3"), scenario.Shared(t, "tools", "cases"), "score",
 		filepath.Join(scenario.Bin(t), "doctor"),
 		scenario.Shared(t, "cases", "doctor.jsonl"), scenario.Shared(t, "cases", "host.jsonl"),
-		scenario.Shared(t, "cases", "scripts.jsonl"), scenario.Shared(t, corpus)).Stdout)
+		scenario.Shared(t, "cases", "scripts.jsonl"), scenario.Shared(t, "cases", "missed.jsonl"),
+		scenario.Shared(t, corpus)).Stdout)
 }
 
 func TestFixCleansTheCorpusAndChangesNothingElse(t *testing.T) {

@@ -166,7 +166,7 @@ func (p *Pass) tellOnce(hook *survey.Hook, run *runFinding) bool {
 		return false
 	}
 	if read[0].File != hook.Source.Doc.Path {
-		run.Message += fmt.Sprintf(" (%s:%d)", read[0].File, read[0].Line)
+		run.Message += fmt.Sprintf(" (%s:%d)", p.shortPath(hook, read[0].File), read[0].Line)
 	}
 	p.findings = slices.DeleteFunc(p.findings, func(f diag.Finding) bool {
 		return slices.ContainsFunc(read, func(same diag.Finding) bool {

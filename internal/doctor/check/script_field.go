@@ -53,7 +53,7 @@ func checkPayloadFields(h scriptedHook) {
 // checkDecidingField finds a field that the event lacks, and without which the hook never gets to its work.
 func checkDecidingField(h scriptedHook) {
 	sent := h
-	if sent.Summary = h.AsSent; h.AsSent == nil || h.AsSent.PassedOn {
+	if sent.Summary = h.AsSent; h.AsSent == nil || h.AsSent.PassedOn || slices.ContainsFunc(sent.Outputs, isUndecided) {
 		return
 	}
 	consequence := "this guard never blocks"
@@ -76,6 +76,12 @@ func checkDecidingField(h scriptedHook) {
 			h.event.Name, read.Name(), consequence).WithFix("%s", fix))
 		return
 	}
+}
+
+// isUndecided reports whether an output may be a reply whose decision reading does not tell.
+func isUndecided(output *script.Output) bool {
+	return !output.Stderr && (output.Form == script.UnknownForm || output.Form == script.Fragment ||
+		slices.ContainsFunc(output.Fields, func(f script.Field) bool { return f.Varies && host.Decides(f.Name) }))
 }
 
 // mayRefuse reports whether the hook blocks on some way that is not the handling of an error.

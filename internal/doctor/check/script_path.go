@@ -61,6 +61,9 @@ func checkRelativeNames(h scriptedHook) {
 	if project == "" || !h.event.HasField("file_path") && !h.event.HasField("tool_input.file_path") {
 		return
 	}
+	if slices.ContainsFunc(h.PathTests, func(test script.PathTest) bool { return strings.Trim(test.Text, `^*\`) == "/" }) {
+		return // it tells absolute paths from relative ones
+	}
 	for _, test := range h.PathTests {
 		if test.Relative != "" && !h.findsFurtherIn(strings.TrimSuffix(test.Relative, "/")) {
 			h.report(test.Place, codeRelativeName.Warnf("file_path is absolute, so it never starts with %s", test.Relative).
@@ -76,6 +79,6 @@ func (h scriptedHook) findsFurtherIn(name string) bool {
 		text := strings.ReplaceAll(other.Text, `\`, "")
 		ending := strings.Trim(text, "*$")
 		return strings.Contains(text, "/"+name) ||
-			other.Relative == "" && (strings.Contains(text, name) || strings.HasSuffix(name, ending))
+			other.Relative == "" && (strings.Contains(text, name) || ending != "" && strings.HasSuffix(name, ending))
 	})
 }

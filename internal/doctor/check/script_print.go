@@ -24,7 +24,8 @@ var (
 	codeExitOne = diag.Code{ID: "HP732", Name: "exit-does-not-block",
 		Summary: "A script means to block, and exits with a code that lets the action go on.",
 		Explanation: "Only exit code 2 blocks. After any other but 0, Cursor and Codex drop the reply, a `deny` too, " +
-			"and the action goes on unless the entry fails closed."}
+			"and the action goes on unless the entry fails closed. After an action, and at the end of a turn, not even 2 " +
+			"blocks in Cursor."}
 	codeExitMute = diag.Code{ID: "HP733", Name: "exit-needs-stderr",
 		Summary: "A script exits with 2 and prints nothing to stderr, so Codex does not block.",
 		Explanation: "Codex takes the reason from stderr, and without one counts the hook as failed, whatever stands on " +
@@ -166,6 +167,8 @@ func checkExits(h scriptedHook) {
 			if slip := ruling.Slips[0]; !ruling.Effect.Stops() && h.isMute(exit, own) {
 				h.reportSlip(slip, exit.Place, codeExitMute.Warnf("this %s", slip.Cause).WithFix("%s", slip.Fix))
 			}
+		case len(ruling.Slips) > 0 && ruling.Slips[0].Kind == host.IdleBlock:
+			h.reportIdleBlock(exit, own, ruling.Slips[0])
 		case ruling.Effect != host.Allowed:
 		case slices.ContainsFunc(own, func(output *script.Output) bool { return h.replyStops(output, exit.Code) }):
 		case slices.ContainsFunc(own, refuses):
@@ -180,6 +183,23 @@ func checkExits(h scriptedHook) {
 				WithFix("%s", host.BlockEverywhere))
 		}
 	}
+}
+
+// reportIdleBlock reports an exit that blocks, with a reason, on an event that has nothing to block.
+// Own is what is printed on the way to it alone.
+func (h scriptedHook) reportIdleBlock(exit script.Exit, own []*script.Output, slip host.Slip) {
+	blocks := func(event host.Event, _ *script.Summary) bool { return event.Blocks }
+	// A helper's exit may serve guards too, and Claude Code gives the code a meaning on more events.
+	if !says(own, anyWord()) || says(own, guess.GivesUp.Pattern()) || h.servesClaude() || h.servesOtherEvent(blocks) ||
+		!exit.Inline() && !slices.Contains(h.Scripts, exit.File) {
+		return
+	}
+	fix := "register the script for an event that comes before the action"
+	if i := slices.IndexFunc(h.event.Reply, host.IsMessage); i >= 0 {
+		fix = "exit with 0, and reply: " + printsReply.at(exit.Place, h.event.Reply[i])
+	}
+	h.reportSlip(slip, exit.Place,
+		codeExitOne.Warnf("%s has nothing to block, so exit code %d stops nothing", h.event.Name, exit.Code).WithFix("%s", fix))
 }
 
 // isMute reports whether nothing reaches stderr before an exit. Own is what is printed on the way to it alone.

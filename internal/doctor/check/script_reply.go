@@ -159,6 +159,9 @@ func (h scriptedHook) isMereRemark(reply possibleReply, slip host.Slip) bool {
 			return true
 		}
 	}
+	if reply.Effect.Stops() && !slices.ContainsFunc(h.event.Reply, host.IsMessage) {
+		return true // the refusal works, and the event has no place for a reason
+	}
 	besideAnAllow := slip.Kind == host.Misnamed && len(h.event.Permissions) > 0 && !refuses(reply.output)
 	return besideAnAllow && (len(reply.Reply) > 0 || h.isGuard())
 }

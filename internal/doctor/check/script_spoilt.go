@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
 )
@@ -27,8 +28,7 @@ var (
 )
 
 func checkSilence(h scriptedHook) {
-	unread := slices.ContainsFunc(h.Gaps, func(gap script.Gap) bool { return !gap.Chosen })
-	if !h.hook.FailClosed || unread || h.event.Judge(h.answer(0)).Effect != host.Blocked {
+	if !h.hook.FailClosed || h.event.Judge(h.answer(0)).Effect != host.Blocked || h.mayPrintUnseen() {
 		return
 	}
 	// Where the script does speak to allow, a silent way may be one that is never taken, unless the payload picks it.
@@ -48,6 +48,18 @@ func checkSilence(h scriptedHook) {
 			h.event.Host.Document.FailClosed).WithFix("print an empty reply before it ends: %s", printsNoOpinion.at(at)))
 		return
 	}
+}
+
+// mayPrintUnseen reports whether the hook may reply in a way that was not followed.
+func (h scriptedHook) mayPrintUnseen() bool {
+	if h.PrintsOnExit || slices.ContainsFunc(h.Gaps, func(gap script.Gap) bool { return !gap.Chosen }) {
+		return true
+	}
+	// Beyond the shell, a dependency may do the printing. Then no refusal is seen either.
+	return !slices.ContainsFunc(h.Outputs, mayAllow) && (h.Spells("allow") || !h.mayRefuse() &&
+		slices.ContainsFunc(h.Scripts, func(file *script.File) bool {
+			return command.LanguageOf(file.Path, file.Text, "") != command.Shell
+		}))
 }
 
 // mayAllow reports whether an output may be what a script prints to let the action go on.

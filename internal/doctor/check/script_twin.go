@@ -26,7 +26,7 @@ func (h scriptedHook) besideTwin(f diag.Finding) diag.Finding {
 }
 
 // isTwin reports whether another hook is this one's counterpart: it comes at the same point, and starts a script of
-// the same name, or one that loads this hook's.
+// the same name, or one that loads this hook's, or the two alone share a file.
 func (h scriptedHook) isTwin(other *survey.Hook) bool {
 	if other.Claude || other.Script == nil || other.Source.NotLoaded != "" || len(h.Scripts) == 0 ||
 		other.Source.PluginRoot() != h.hook.Source.PluginRoot() {
@@ -42,7 +42,17 @@ func (h scriptedHook) isTwin(other *survey.Hook) bool {
 	own := h.Scripts[len(h.Scripts)-1]
 	return slices.ContainsFunc(other.Script.Scripts, func(file *script.File) bool {
 		return file != own && host.SameName(h.jobOf(file), h.jobOf(own))
-	}) || slices.Contains(other.Script.Files, own) && other.Script.Scripts[0] != h.Scripts[0]
+	}) || slices.Contains(other.Script.Files, own) && other.Script.Scripts[0] != h.Scripts[0] ||
+		slices.ContainsFunc(h.Files, func(file *script.File) bool { return h.sharesOnlyWith(other, file) })
+}
+
+// sharesOnlyWith reports whether a file that the hook loads, and does not start, serves one other hook and no third.
+func (h scriptedHook) sharesOnlyWith(other *survey.Hook, file *script.File) bool {
+	loads := func(hook *survey.Hook) bool { return hook.Script != nil && slices.Contains(hook.Script.Files, file) }
+	return !slices.Contains(h.Scripts, file) && loads(other) &&
+		!slices.ContainsFunc(h.pass.Hooks(), func(third *survey.Hook) bool {
+			return third.Command != h.hook.Command && third.Command != other.Command && loads(third)
+		})
 }
 
 // jobOf returns a script's name without its extension and without the name of a host.

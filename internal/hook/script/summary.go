@@ -34,8 +34,10 @@ type Summary struct {
 	TestsPayload bool
 	// KnowsProject says that it uses a variable in which the host names the project.
 	KnowsProject bool
-	// Acts says that it starts a program other than the standard utilities, or writes a file.
+	// Acts says that it starts a program other than the standard utilities, writes a file, or uses the network.
 	Acts bool
+	// PrintsOnExit says that a trap, a handler or a final block may print more than Exit.May tells.
+	PrintsOnExit bool
 
 	// AsSent is the same hook, followed again with each field that its event lacks taken as empty.
 	// It is nil if the hook reads no such field, or is too large to follow twice.
@@ -118,11 +120,11 @@ type Comparison struct {
 	AnyCase     bool
 }
 
-// PathTest is a test of the payload's file path, as it was sent, against a text or a pattern.
+// PathTest is a test of the payload's file path, or of what may be made of it, against a text or a pattern.
 type PathTest struct {
 	Place
 	Text string
-	// Relative is the name with which the path would have to start, if that is one that no absolute path starts with.
+	// Relative is the relative name with which the path, as it was sent, would have to start. It is empty for other tests.
 	Relative string
 }
 

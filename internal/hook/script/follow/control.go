@@ -189,7 +189,9 @@ func (e *evaluator) evalTry(n *ir.Node) *value {
 	result := e.meet(j)
 	ended := e.ended
 	e.ended = false
+	effects := e.effects
 	e.eval(n.Kid(2))
+	e.summary.PrintsOnExit = e.summary.PrintsOnExit || e.effects > effects
 	e.ended = e.ended || ended
 	return result
 }

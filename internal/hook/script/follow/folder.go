@@ -20,7 +20,12 @@ func (e *evaluator) workingDir(at script.Place) *value {
 	return dir
 }
 
-func (e *evaluator) changeDir(target *value) { e.set(e.process.dir, e.resolvePath(target)) }
+func (e *evaluator) changeDir(target *value) {
+	if target.text == "-" { // the one before, which is not kept
+		target = anything
+	}
+	e.set(e.process.dir, e.resolvePath(target))
+}
 
 // startFolder returns the folder in which the hook starts if a value can be no other, and otherwise nil.
 func (e *evaluator) startFolder(v *value) *value {

@@ -76,8 +76,13 @@ func (e *evaluator) callLibrary(target *value, c call) *value {
 			return result
 		}
 	}
+	e.summary.Acts = e.summary.Acts || reachesOut().MatchString(target.text)
 	return e.callUnknown(c)
 }
+
+// reachesOut matches the names of functions that change files or use the network.
+var reachesOut = script.Pattern(`^(fetch$|https?\.|urllib\.request|requests\.|fs\.(write|append|create|rm|unlink|copy)|` +
+	`shutil\.|os\.(system|remove)|invoke-|out-file)`)
 
 func (e *evaluator) callStdin(method string, c call) *value {
 	switch method {
@@ -236,6 +241,7 @@ func (e *evaluator) callData(name string, c call) *value {
 		return join(results.parts...)
 	case "setTimeout", "process.on", "signal.signal":
 		if first.kind != function {
+			e.summary.PrintsOnExit = e.summary.PrintsOnExit || strings.HasSuffix(strings.ToLower(first.text), "exit")
 			first = c.arg(1)
 		}
 		e.onError(first, c.at)
@@ -276,9 +282,6 @@ func (e *evaluator) callFile(name string, c call) *value {
 			e.callBack(last, c.at, nothing, content)
 		}
 		return content
-	case "fs.appendFileSync":
-		e.write(sink{}, c.arg(1), c.at)
-		return nothing
 	case "fs.readSync", "input", "io.TextIOWrapper":
 		e.unfollowed(e.readStdin())
 		return edited(e.stdin)

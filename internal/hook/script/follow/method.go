@@ -30,6 +30,7 @@ func (e *evaluator) method(owner *value, name string, c call) *value {
 			return result
 		}
 	}
+	e.summary.Acts = e.summary.Acts || strings.HasPrefix(name, "write")
 	if owner.kind == unknown && len(e.summary.Gaps) > 0 { // it may be a module that was not read
 		e.passOn(c.all()...)
 	}

@@ -164,8 +164,12 @@ func (e *evaluator) isGone(path string) bool {
 	generated := guess.MadeLater.Holds(filepath.ToSlash(relative))
 	// Through a link, a script finds its files beside its target.
 	linked := e.unit.path != "" && e.reader.source(e.unit.path).linked
-	return !e.probed[path] && !e.probed[filepath.Dir(path)] && !generated && !linked &&
-		!strings.HasPrefix(filepath.Base(path), ".") && filepath.IsLocal(relative) &&
+	for tested := path; len(tested) > len(e.env.Dir); tested = filepath.Dir(tested) {
+		if e.probed[tested] {
+			return false
+		}
+	}
+	return !generated && !linked && !strings.HasPrefix(filepath.Base(path), ".") && filepath.IsLocal(relative) &&
 		e.reader.presence(path) == command.Missing
 }
 

@@ -53,13 +53,6 @@ func (e *evaluator) drainStdin() *value {
 	return content
 }
 
-// noteParsed records that the payload is looked into, if it comes from a stdin that has nothing left.
-func (e *evaluator) noteParsed(v *value, at script.Place) {
-	if v.drained {
-		e.fault(script.StdinDrained, at, "")
-	}
-}
-
 // unfollowed notes that some values are used in a way that is not known, and returns the result of that.
 func (e *evaluator) unfollowed(values ...*value) *value {
 	for _, v := range values {
@@ -168,7 +161,9 @@ func (e *evaluator) noteDecoded(v *value) {
 func (e *evaluator) decode(v *value, strict string, at script.Place) *value {
 	e.noteDecoded(v)
 	v = v.trimmed()
-	e.noteParsed(v, at)
+	if v.drained {
+		e.fault(script.StdinDrained, at, "")
+	}
 	return v.each(func(option *value) *value {
 		switch option.kind {
 		case encoded:
@@ -230,7 +225,6 @@ func (e *evaluator) search(subject, expression *value) *value {
 	if !payload {
 		return nil
 	}
-	e.noteParsed(subject.trimmed(), expression.start(e.via))
 	var found []*value
 	for _, spelling := range e.spellings(expression) {
 		for _, match := range keyInPattern().FindAllStringSubmatchIndex(spelling.text, -1) {

@@ -167,7 +167,11 @@ func withoutOptions(args []*value) (operands []*value, options string) {
 func (e *evaluator) builtin(name string, args *value, at script.Place) *value {
 	c := call{args: args.parts, at: at}
 	switch name {
-	case ":", "true", "trap", "umask", "shopt", "wait", "sleep":
+	case ":", "true", "umask", "shopt", "wait", "sleep":
+	case "trap":
+		e.summary.PrintsOnExit = e.summary.PrintsOnExit || !strings.HasPrefix(e.spellings(c.arg(0))[0].text, "rm ")
+	case "popd":
+		e.changeDir(anything)
 	case "false":
 		return &value{kind: status, text: "1", at: at}
 	case "echo":

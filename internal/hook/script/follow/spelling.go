@@ -163,10 +163,11 @@ func (s spelling) object() *value {
 // pasted returns what stands between the quotes of a JSON text and was not escaped for that.
 func (s spelling) pasted(fallback script.Place) []script.Literal {
 	var found []script.Literal
-	pieces, quoted := s.pieces, false
+	pieces, current, quoted := s.pieces, nothing, false
 	for i := 0; i < len(s.text); i++ {
 		for ; len(pieces) > 0 && pieces[0].offset <= i; pieces = pieces[1:] {
-			switch v := pieces[0].value; {
+			current = pieces[0].value
+			switch v := current; {
 			case !quoted || v.altered:
 			case v.kind == document:
 				found = append(found, script.Literal{Place: s.locate(i-1, fallback), Text: v.text})
@@ -180,8 +181,8 @@ func (s spelling) pasted(fallback script.Place) []script.Literal {
 		case '"':
 			quoted = !quoted
 		case '\n':
-			// At the end of a piece, it may be one that a substitution removes.
-			if quoted && (len(pieces) == 0 || pieces[0].offset > i+1 || s.locate(i, script.Place{}).File != nil && s.text[i+1] != '"') {
+			// The line end that a command adds has no place. That, and one at the end, a substitution may remove.
+			if quoted && current.at.File != nil && !strings.HasPrefix(s.text[i+1:], `"`) {
 				found = append(found, script.Literal{Place: s.locate(i, fallback), Text: "\n"})
 			}
 		}

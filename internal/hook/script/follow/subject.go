@@ -40,15 +40,17 @@ func (e *evaluator) noteTest(how ir.Kind, subject, other *value) {
 		}
 		s := e.spellings(option)[0]
 		at := s.locate(0, e.via)
+		if relative := relativeStart(how, s.text); (isPath || relative != "") && len(e.summary.PathTests) < maxParts {
+			if !isPath {
+				relative = ""
+			}
+			e.summary.PathTests = append(e.summary.PathTests, script.PathTest{Place: at, Text: s.text, Relative: relative})
+		}
 		switch {
 		case slices.Contains([]string{"", "null", "None", "undefined"}, s.text):
 		case ofPayload:
 			e.tests++
 			e.summary.TestsPayload = true
-			if isPath && len(e.summary.PathTests) < maxParts {
-				e.summary.PathTests = append(e.summary.PathTests,
-					script.PathTest{Place: at, Text: s.text, Relative: relativeStart(how, s.text)})
-			}
 		case isSpeaker && (s.text == "user" || s.text == "assistant"),
 			strings.Contains(s.text, speakerMember) && speakerInPattern().MatchString(s.text):
 			e.fault(script.SpeakerTest, at, speakerMember)
@@ -93,6 +95,9 @@ func relativeStart(how ir.Kind, wanted string) string {
 		}
 		wanted = match[1] + match[2] + match[3]
 	default:
+	}
+	if !strings.ContainsAny(wanted, "./") { // as for most tests, and much faster than the pattern
+		return ""
 	}
 	return relativeName().FindString(wanted)
 }

@@ -154,7 +154,7 @@ func (e *evaluator) runJQ(args []*value, at script.Place) *value {
 	}
 	input := nothing
 	switch {
-	case strings.Contains(flags, "n"):
+	case strings.Contains(flags, "n"), len(operands) == 0 && len(args) > 0 && strings.Trim(flags, "Vh") == "": // --version
 	case len(operands) > 1:
 		input = e.decode(e.fileContent(operands[1]), "", at)
 	case strings.Contains(flags, "R"):

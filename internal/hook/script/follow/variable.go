@@ -237,6 +237,8 @@ func (e *evaluator) setMember(owner, key, v *value) {
 	switch {
 	case owner.kind == library && owner.text == "process" && name == "exitCode":
 		e.set(e.process.status, e.stamped(v))
+	case owner.kind == library && owner.text == "sys" && name == "stdin": // it is filled again for other code
+		e.set(e.drained, noValue)
 	case owner.kind == library && owner.text == "process.env" && known:
 		e.process.inherited.add(name, v)
 	case owner.kind == list:
