@@ -128,13 +128,15 @@ func unpackScripts(t *testing.T, project string, archive *txtar.Archive, lineEnd
 func scriptWarnings(t *testing.T, project, archive string) map[string]string {
 	t.Helper()
 	options := survey.Options{
-		Project: project, ProjectOnly: true, HostOS: "linux", OS: systemOf(archive), Getenv: func(string) string { return "" },
+		Project: project, ProjectOnly: true, HostOS: "linux", OS: systemOf(archive),
+		Getenv: func(string) string { return "" },
 	}
 	if archive == "user" {
 		options.Project, options.ProjectOnly, options.Home = t.TempDir(), false, t.TempDir()
 		profile := filepath.Join(options.Home, ".cursor")
-		if err := errors.Join(os.CopyFS(profile, os.DirFS(project)),
-			os.Rename(filepath.Join(profile, ".cursor", "hooks.json"), filepath.Join(profile, "hooks.json"))); err != nil {
+		err := errors.Join(os.CopyFS(profile, os.DirFS(project)),
+			os.Rename(filepath.Join(profile, ".cursor", "hooks.json"), filepath.Join(profile, "hooks.json")))
+		if err != nil {
 			t.Fatal(err)
 		}
 		project, options.Profile = profile, profile

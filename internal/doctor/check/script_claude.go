@@ -15,8 +15,8 @@ var (
 		Summary: "A script compares the tool or the event only with Claude Code's name for it.",
 		Explanation: "Cursor translates the matcher of a hook in Claude Code's shape, but sends its own payload: " +
 			"`tool_name` is `Shell`, not `Bash`, and `hook_event_name` is `preToolUse`, not `PreToolUse`. " +
-			"An MCP tool is `MCP:<name>`, not `mcp__<server>__<name>`, and a transcript's lines have `role`, not `type`. " +
-			"Accept both names."}
+			"An MCP tool is `MCP:<name>`, not `mcp__<server>__<name>`, and a transcript's lines have `role`, " +
+			"not `type`. Accept both names."}
 	codeClaudeVariable = diag.Code{ID: "HP711", Name: "claude-variable-tested",
 		Summary: "A script takes `CLAUDE_PROJECT_DIR` to mean that Claude Code runs it.",
 		Explanation: "Cursor always sets that variable too, so the script takes the way that is meant for Claude Code. " +
@@ -75,8 +75,9 @@ func checkMCPPrefix(h scriptedHook) {
 	if h.event.MCP {
 		sent = "the tool's bare name"
 	}
-	h.reportUnlessTwin(claudes.Place, codeClaudeName.Warnf("for an MCP tool %s sends %s, so this test for %s never holds",
-		h.event.Host, sent, claudes.Text).WithFix("accept %s too", sent))
+	h.reportUnlessTwin(claudes.Place, codeClaudeName.Warnf(
+		"for an MCP tool %s sends %s, so this test for %s never holds", h.event.Host, sent, claudes.Text).
+		WithFix("accept %s too", sent))
 }
 
 func checkSpeaker(h scriptedHook) {
@@ -112,7 +113,10 @@ func (h scriptedHook) sentInstead(comparison script.Comparison) string {
 // compares reports whether the hook tests a field against a name, or may do so where it was not followed.
 func (h scriptedHook) compares(field, name string) bool {
 	// Claude Code has a Write too, so a script that names both tools may tell them apart on purpose.
-	return (h.Escapes || name == "Write") && h.Spells(name) || slices.ContainsFunc(h.Comparisons, func(c script.Comparison) bool {
+	if (h.Escapes || name == "Write") && h.Spells(name) {
+		return true
+	}
+	return slices.ContainsFunc(h.Comparisons, func(c script.Comparison) bool {
 		return c.Field == field && (c.Text == name || (c.AnyCase || field == "tool_name") && strings.EqualFold(c.Text, name))
 	})
 }

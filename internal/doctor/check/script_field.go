@@ -33,7 +33,8 @@ func checkPayloadFields(h scriptedHook) {
 		if h.takesTextForObject(read) && !told[read.Path[0]] {
 			told[read.Path[0]] = true
 			h.report(read.Place, codeInputIsText.Warnf("on %s, %s is JSON as text, so %s is never found",
-				h.event.Name, read.Path[0], read.Name()).WithFix("parse it first: %s", parsesField.at(read.Place, read.Path[0])))
+				h.event.Name, read.Path[0], read.Name()).
+				WithFix("parse it first: %s", parsesField.at(read.Place, read.Path[0])))
 		}
 		if finds(h.event, read) || h.isSpareRead(read) {
 			continue
@@ -65,7 +66,8 @@ func checkDecidingField(h scriptedHook) {
 	}
 	for _, read := range sent.Reads {
 		i := slices.IndexFunc(h.Reads, func(same *script.Read) bool { return same.Place == read.Place })
-		if i < 0 || finds(h.event, read) || h.hasStandIn(h.Reads[i]) || h.Escapes && h.MentionsBesideReads(read.Path[0]) {
+		if i < 0 || finds(h.event, read) || h.hasStandIn(h.Reads[i]) ||
+			h.Escapes && h.MentionsBesideReads(read.Path[0]) {
 			continue
 		}
 		fix := "test a field that `hookproof events " + h.event.Name + "` lists"
@@ -86,9 +88,9 @@ func isUndecided(output *script.Output) bool {
 
 // mayRefuse reports whether the hook blocks on some way that is not the handling of an error.
 func (h scriptedHook) mayRefuse() bool {
-	return h.event.Blocks &&
-		(slices.ContainsFunc(h.Outputs, func(output *script.Output) bool { return !output.OnError && refuses(output) }) ||
-			slices.ContainsFunc(h.Exits, func(exit script.Exit) bool { return !exit.OnError && exit.Code == host.ExitBlocks }))
+	byReply := func(output *script.Output) bool { return !output.OnError && refuses(output) }
+	byCode := func(exit script.Exit) bool { return !exit.OnError && exit.Code == host.ExitBlocks }
+	return h.event.Blocks && (slices.ContainsFunc(h.Outputs, byReply) || slices.ContainsFunc(h.Exits, byCode))
 }
 
 // works reports whether the hook does more than to let the action go on.

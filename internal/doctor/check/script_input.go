@@ -46,8 +46,8 @@ func checkInputs(h scriptedHook) {
 		if meant != "" {
 			fix = "read " + meant + " from the JSON on stdin: " + lineReading(input.Place, meant)
 		}
-		h.reportUnlessTwin(input.Place, codeInputNotGiven.Warnf("%s %s, so the script never learns what the event is about",
-			h.pass.Host, what).WithFix("%s", fix))
+		h.reportUnlessTwin(input.Place, codeInputNotGiven.Warnf(
+			"%s %s, so the script never learns what the event is about", h.pass.Host, what).WithFix("%s", fix))
 		return
 	}
 }

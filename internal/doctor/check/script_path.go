@@ -15,8 +15,8 @@ var (
 	codeOwnFolder = diag.Code{ID: "HP705", Name: "own-folder-taken-for-project",
 		Summary: "A user's or a plugin's script takes the folder in which it starts for the project.",
 		Explanation: "A user's hook starts in `~/.cursor`, and a plugin's in the plugin's root, except on `stop` and " +
-			"`subagentStop`. So `$PWD`, `process.cwd()`, a bare `git` and a relative path all miss the project, which " +
-			"is in `CURSOR_PROJECT_DIR` and `workspace_roots`. A script that uses either is left alone."}
+			"`subagentStop`. So `$PWD`, `process.cwd()`, a bare `git` and a relative path all miss the project, " +
+			"which is in `CURSOR_PROJECT_DIR` and `workspace_roots`. A script that uses either is left alone."}
 	codeRelativeName = diag.Code{ID: "HP706", Name: "relative-name-tested",
 		Summary: "A script expects `file_path` to start with a relative name.",
 		Explanation: "The path is absolute, so `^src/`, `src/*` and `== \".env\"` never match. Remove the project's " +
@@ -50,8 +50,9 @@ func checkOwnFolder(h scriptedHook) {
 		if fault.Detail == "git" {
 			consequence = "git does not see the project"
 		}
-		h.reportUnlessTwin(fault.Place, codeOwnFolder.Warnf("%s starts this hook in %s, so %s", h.event.Host, folder, consequence).
-			WithFix("go to the project first: %s", entersFolder.at(fault.Place, h.event.Host.VariableFor(host.HoldsProject))))
+		line := entersFolder.at(fault.Place, h.event.Host.VariableFor(host.HoldsProject))
+		f := codeOwnFolder.Warnf("%s starts this hook in %s, so %s", h.event.Host, folder, consequence)
+		h.reportUnlessTwin(fault.Place, f.WithFix("go to the project first: %s", line))
 		return
 	}
 }
@@ -61,13 +62,14 @@ func checkRelativeNames(h scriptedHook) {
 	if project == "" || !h.event.HasField("file_path") && !h.event.HasField("tool_input.file_path") {
 		return
 	}
-	if slices.ContainsFunc(h.PathTests, func(test script.PathTest) bool { return strings.Trim(test.Text, `^*\`) == "/" }) {
+	isForRoot := func(test script.PathTest) bool { return strings.Trim(test.Text, `^*\`) == "/" }
+	if slices.ContainsFunc(h.PathTests, isForRoot) {
 		return // it tells absolute paths from relative ones
 	}
 	for _, test := range h.PathTests {
 		if test.Relative != "" && !h.findsFurtherIn(strings.TrimSuffix(test.Relative, "/")) {
-			h.report(test.Place, codeRelativeName.Warnf("file_path is absolute, so it never starts with %s", test.Relative).
-				WithFix("make it relative first: %s", cutsFolder.at(test.Place, project)))
+			f := codeRelativeName.Warnf("file_path is absolute, so it never starts with %s", test.Relative)
+			h.report(test.Place, f.WithFix("make it relative first: %s", cutsFolder.at(test.Place, project)))
 			return
 		}
 	}

@@ -24,8 +24,8 @@ var (
 	codeExitOne = diag.Code{ID: "HP732", Name: "exit-does-not-block",
 		Summary: "A script means to block, and exits with a code that lets the action go on.",
 		Explanation: "Only exit code 2 blocks. After any other but 0, Cursor and Codex drop the reply, a `deny` too, " +
-			"and the action goes on unless the entry fails closed. After an action, and at the end of a turn, not even 2 " +
-			"blocks in Cursor."}
+			"and the action goes on unless the entry fails closed. After an action, and at the end of a turn, " +
+			"not even 2 blocks in Cursor."}
 	codeExitMute = diag.Code{ID: "HP733", Name: "exit-needs-stderr",
 		Summary: "A script exits with 2 and prints nothing to stderr, so Codex does not block.",
 		Explanation: "Codex takes the reason from stderr, and without one counts the hook as failed, whatever stands on " +
@@ -198,8 +198,8 @@ func (h scriptedHook) reportIdleBlock(exit script.Exit, own []*script.Output, sl
 	if i := slices.IndexFunc(h.event.Reply, host.IsMessage); i >= 0 {
 		fix = "exit with 0, and reply: " + printsReply.at(exit.Place, h.event.Reply[i])
 	}
-	h.reportSlip(slip, exit.Place,
-		codeExitOne.Warnf("%s has nothing to block, so exit code %d stops nothing", h.event.Name, exit.Code).WithFix("%s", fix))
+	f := codeExitOne.Warnf("%s has nothing to block, so exit code %d stops nothing", h.event.Name, exit.Code)
+	h.reportSlip(slip, exit.Place, f.WithFix("%s", fix))
 }
 
 // isMute reports whether nothing reaches stderr before an exit. Own is what is printed on the way to it alone.

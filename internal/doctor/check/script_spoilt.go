@@ -45,7 +45,8 @@ func checkSilence(h scriptedHook) {
 		}
 		h.reportSlip(host.Slip{Kind: host.Silent}, at, codeSilentBlocks.Warnf(
 			"the script prints nothing when it allows, which %s takes for a failure, so the action is blocked",
-			h.event.Host.Document.FailClosed).WithFix("print an empty reply before it ends: %s", printsNoOpinion.at(at)))
+			h.event.Host.Document.FailClosed).
+			WithFix("print an empty reply before it ends: %s", printsNoOpinion.at(at)))
 		return
 	}
 }

@@ -37,8 +37,8 @@ var (
 			"payload from stdin, call the function, and print the reply."}
 	codePerlPattern = diag.Code{ID: "HP746", Name: "grep-p-on-macos",
 		Summary: "A script searches the payload with `grep -P`, which macOS lacks.",
-		Explanation: "There `grep` fails, and a condition takes that for no match. This is a warning on macOS and with " +
-			"`--os darwin`, and elsewhere a remark."}
+		Explanation: "There `grep` fails, and a condition takes that for no match. This is a warning on macOS and " +
+			"with `--os darwin`, and elsewhere a remark."}
 
 	startCheck = Check{Run: eachScript(checkStart), Codes: []diag.Code{
 		codeScriptSyntax, codeImportMissing, codeBashism, codeChokesOnMark, codeRequireInModule, codeNeverCalled,
@@ -64,10 +64,12 @@ func checkStart(h scriptedHook) {
 			h.pass.shortPath(h.hook, fault.Detail)).WithFix("restore that file, or correct the path"))
 	}
 	for _, fault := range h.faults(script.NeverCalled) {
-		h.report(fault.Place, codeNeverCalled.Warnf("the script defines this function and nothing calls it, so the hook does nothing").
-			WithFix("call it with the payload, and print its reply; to get the payload: %s", keepsStdin.at(fault.Place)))
+		f := codeNeverCalled.Warnf("the script defines this function and nothing calls it, so the hook does nothing")
+		h.report(fault.Place, f.WithFix("call it, and print its reply; it gets the payload with %s",
+			keepsStdin.at(fault.Place)))
 	}
-	if searches := h.faults(script.PerlPattern); len(searches) > 0 && !slices.ContainsFunc(h.Literals, guess.TellsSystems.Holds) {
+	searches := h.faults(script.PerlPattern)
+	if len(searches) > 0 && !slices.ContainsFunc(h.Literals, guess.TellsSystems.Holds) {
 		f := codePerlPattern.Warnf("the grep of macOS has no -P, so there this never matches").
 			WithFix("use grep -E, with [[:space:]] for \\s and [0-9] for \\d")
 		if h.pass.TargetOS() != command.Darwin {

@@ -58,5 +58,6 @@ func (h scriptedHook) sharesOnlyWith(other *survey.Hook, file *script.File) bool
 // jobOf returns a script's name without its extension and without the name of a host.
 func (h scriptedHook) jobOf(file *script.File) string {
 	name := strings.ToLower(filepath.Base(file.Path))
-	return strings.NewReplacer(h.event.Host.ID, "", "claude", "", ".", "").Replace(strings.TrimSuffix(name, filepath.Ext(name)))
+	name = strings.TrimSuffix(name, filepath.Ext(name))
+	return strings.NewReplacer(h.event.Host.ID, "", "claude", "", ".", "").Replace(name)
 }

@@ -124,7 +124,8 @@ type Comparison struct {
 type PathTest struct {
 	Place
 	Text string
-	// Relative is the relative name with which the path, as it was sent, would have to start. It is empty for other tests.
+	// Relative is the relative name with which the path, as it was sent, would have to start.
+	// It is empty for other tests.
 	Relative string
 }
 

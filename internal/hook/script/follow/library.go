@@ -81,8 +81,8 @@ func (e *evaluator) callLibrary(target *value, c call) *value {
 }
 
 // reachesOut matches the names of functions that change files or use the network.
-var reachesOut = script.Pattern(`^(fetch$|https?\.|urllib\.request|requests\.|fs\.(write|append|create|rm|unlink|copy)|` +
-	`shutil\.|os\.(system|remove)|invoke-|out-file)`)
+var reachesOut = script.Pattern(`^(fetch$|https?\.|urllib\.request|requests\.|` +
+	`fs\.(write|append|create|rm|unlink|copy)|shutil\.|os\.(system|remove)|invoke-|out-file)`)
 
 func (e *evaluator) callStdin(method string, c call) *value {
 	switch method {

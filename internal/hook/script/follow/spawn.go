@@ -28,7 +28,8 @@ func (s spawned) option(name string) *value {
 func (s spawned) inherits() (stdin, stdout bool) {
 	if strings.HasPrefix(s.function, "subprocess.") {
 		return s.option("input") == nothing && s.option("stdin") == nothing,
-			s.option("stdout") == nothing && s.option("capture_output") == nothing && !strings.HasSuffix(s.function, "output")
+			s.option("stdout") == nothing && s.option("capture_output") == nothing &&
+				!strings.HasSuffix(s.function, "output")
 	}
 	stdio := s.option("stdio")
 	streams := call{args: stdio.parts}

@@ -44,7 +44,8 @@ func (e *evaluator) noteTest(how ir.Kind, subject, other *value) {
 			if !isPath {
 				relative = ""
 			}
-			e.summary.PathTests = append(e.summary.PathTests, script.PathTest{Place: at, Text: s.text, Relative: relative})
+			e.summary.PathTests = append(e.summary.PathTests,
+				script.PathTest{Place: at, Text: s.text, Relative: relative})
 		}
 		switch {
 		case slices.Contains([]string{"", "null", "None", "undefined"}, s.text):
@@ -77,7 +78,8 @@ var (
 	// relativeName matches the start of a path such as src/, .env or package.json.
 	relativeName = script.Pattern(`^(\.[A-Za-z][\w.-]*/?|[A-Za-z][\w-]*(/|\.\w[\w.-]*/?))`)
 	// anchoredName matches a regular expression that wants a name, or one of several, at the very start.
-	anchoredName = script.Pattern(`^\^(?:\((?:\?:)?([\w.-]+/?)(?:\|[\w.][\w./-]*)*\)([/.]\w*|$|[^?*{])|([\w.][\w./-]+))`)
+	anchoredName = script.Pattern(
+		`^\^(?:\((?:\?:)?([\w.-]+/?)(?:\|[\w.][\w./-]*)*\)([/.]\w*|$|[^?*{])|([\w.][\w./-]+))`)
 )
 
 // relativeStart returns the relative name with which a path must start to pass a test, or "".

@@ -103,7 +103,8 @@ func (e *evaluator) searchText(name string, operands []*value, options string, a
 		if ofPayload && (strings.Contains(options, "P") || strings.Contains(options, "--perl-regexp")) {
 			e.fault(script.PerlPattern, at, "")
 		}
-		if e.asSent && input.isEmpty() && quiet && !strings.Contains(options, "v") && !strings.Contains(expression.text, "^$") {
+		wantsText := quiet && !strings.Contains(options, "v") && !strings.Contains(expression.text, "^$")
+		if e.asSent && input.isEmpty() && wantsText {
 			return &value{kind: status, text: "1", at: at}
 		}
 	}
@@ -154,7 +155,8 @@ func (e *evaluator) runJQ(args []*value, at script.Place) *value {
 	}
 	input := nothing
 	switch {
-	case strings.Contains(flags, "n"), len(operands) == 0 && len(args) > 0 && strings.Trim(flags, "Vh") == "": // --version
+	case strings.Contains(flags, "n"):
+	case len(operands) == 0 && len(args) > 0 && strings.Trim(flags, "Vh") == "": // as with --version
 	case len(operands) > 1:
 		input = e.decode(e.fileContent(operands[1]), "", at)
 	case strings.Contains(flags, "R"):
