@@ -14,8 +14,8 @@ import (
 var (
 	codeOnesHome = diag.Code{ID: "HP243", Name: "path-in-one-home",
 		Summary: "A file that others share runs something from one person's home folder.",
-		Explanation: "A path such as `/Users/sam/…` exists on one machine, so the hook fails for everyone else. It is a " +
-			"remark if the command tests for the file, and if the folder is your own, unless the run has " +
+		Explanation: "A path such as `/Users/sam/…` exists on one machine, so the hook fails for everyone else. " +
+			"It is a remark if the command tests for the file, and if the folder is your own, unless the run has " +
 			"`--scope project` or the file is a plugin's source."}
 
 	homeCheck = Check{Codes: []diag.Code{codeOnesHome}, Run: checkHomes}
@@ -50,7 +50,8 @@ func reportHome(p *Pass, hook *survey.Hook) {
 			if found == nil || slices.Contains(commonAccounts, found[1]) || !strings.Contains(hook.Command, found[0]) {
 				continue
 			}
-			f := codeOnesHome.Warnf("the path lies in the home folder of %s, so this hook works for nobody else", found[1]).
+			f := codeOnesHome.Warnf(
+				"the path lies in the home folder of %s, so this hook works for nobody else", found[1]).
 				WithFix("name a script by a relative path and a program by its name, or start the path with $HOME")
 			ownFile := command.SamePath(p.TargetOS(), found[0], p.Home) && !p.ProjectOnly &&
 				hook.Source.Kind != survey.SourcePlugin

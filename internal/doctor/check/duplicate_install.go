@@ -45,8 +45,8 @@ func (p *Pass) anyInstall(hook *survey.Hook, run command.Run) (key, name string)
 	default:
 		return "", ""
 	}
-	if slices.ContainsFunc(run.Args, func(arg string) bool { return arg == "run" || strings.ContainsAny(arg, "./$") }) ||
-		len(run.Args) == 0 && run.Script == "" {
+	namesFile := func(arg string) bool { return arg == "run" || strings.ContainsAny(arg, "./$") }
+	if slices.ContainsFunc(run.Args, namesFile) || len(run.Args) == 0 && run.Script == "" {
 		key += "\x00" + run.Dir // what it does may depend on where it runs
 	}
 	return fmt.Sprintf("installed %s %q", key, run.Args), name

@@ -88,7 +88,8 @@ func standsForMatcher(p *Pass, hook *survey.Hook, member *jsondoc.Node) bool {
 	if _, err := matcher.Compile(p.Host.Matchers, text); event.Subject == host.SubjectCommand {
 		return err == nil && !strings.HasPrefix(member.Key.Text, "tool")
 	}
-	return event.Subject == host.SubjectTool && slices.ContainsFunc(words().FindAllString(text, -1), func(word string) bool {
+	named := words().FindAllString(text, -1)
+	return event.Subject == host.SubjectTool && slices.ContainsFunc(named, func(word string) bool {
 		return slices.Contains(p.Host.Tools, word) || namesMCP(p.Host, word) ||
 			slices.ContainsFunc(p.Host.ForeignTools, func(pair [2]string) bool { return pair[0] == word })
 	})
@@ -101,9 +102,11 @@ func claudeField(p *Pass, hook *survey.Hook, member *jsondoc.Node) (diag.Finding
 	case name == "args" && len(member.Elements()) > 0:
 		f := codeUnsupportedField.Infof(`Cursor passes "args" only from version %s`, cursor.ClaudeArgsFrom)
 		for _, build := range p.builds() {
-			if !build.CLI() && isOlder(build.Version, cursor.ClaudeArgsFrom) && hook.Source.Kind != survey.SourcePlugin {
+			if !build.CLI() && isOlder(build.Version, cursor.ClaudeArgsFrom) &&
+				hook.Source.Kind != survey.SourcePlugin {
 				f.Severity = diag.Warning
-				f.Message += ", and this one is " + build.Version + ", going by " + build.From + ": the command runs bare"
+				f.Message += ", and this one is " + build.Version + ", going by " + build.From +
+					": the command runs bare"
 				return f.WithFix("update Cursor, or put them into command"), true
 			}
 		}

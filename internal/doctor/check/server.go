@@ -35,8 +35,8 @@ var (
 			"package, so in the source of one this is a remark."}
 	codeServerPruned = diag.Code{ID: "HP343", Name: "servers-not-named",
 		Summary: "A plugin's source has a `.mcp.json` that its manifest for Cursor does not name.",
-		Explanation: "Cursor 3.12.10 left such a file out of a marketplace install, so its servers were missing. It is a " +
-			"remark, and the servers are neither checked nor counted: the file may be meant for Claude Code alone."}
+		Explanation: "Cursor 3.12.10 left such a file out of a marketplace install, so its servers were missing. " +
+			"It is a remark, and the servers are neither checked nor counted: the file may be meant for Claude Code alone."}
 
 	serverCheck = Check{
 		Codes: []diag.Code{codeServerBroken, codeServerRelative, codeServerVariable, codeServerPruned},
@@ -73,8 +73,9 @@ func lostWithFile(plugin *survey.Plugin, server survey.Server) (f diag.Finding, 
 	const noneLoads = "the file %s, so none of its MCP servers is loaded"
 	doc := server.Doc
 	if server.Pruned {
-		return at(doc, doc.Root, codeServerPruned.Infof("a marketplace install lacks this file, since the manifest does "+
-			"not name it").WithFix(`if its servers are the plugin's, add "mcpServers": "./%s"`, cursor.PrunedServers)), true
+		f = codeServerPruned.Infof("a marketplace install lacks this file, since the manifest does not name it").
+			WithFix(`if its servers are the plugin's, add "mcpServers": "./%s"`, cursor.PrunedServers)
+		return at(doc, doc.Root, f), true
 	}
 	if fault := portable.CheckFile(doc); fault != nil && inPackageFile(plugin, server) {
 		return atFault(fault, codeServerBroken.Warnf(noneLoads, fault.Cause)), true

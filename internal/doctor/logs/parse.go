@@ -104,7 +104,8 @@ func (p *parser) logLine(line string) {
 		return
 	}
 	if command, ok := strings.CutPrefix(line, "Command: "); ok {
-		p.run, p.pendingRuns = &record{kind: ran, at: p.clock, event: p.banner, blocks: &p.blocks}, max(p.pendingRuns-1, 0)
+		p.run = &record{kind: ran, at: p.clock, event: p.banner, blocks: &p.blocks}
+		p.pendingRuns = max(p.pendingRuns-1, 0)
 		p.blocks = blocks{stdin: p.stdin.emptied(), stdout: p.stdout.emptied(), stderr: p.stderr.emptied()}
 		p.addCommand(command)
 		return

@@ -79,9 +79,10 @@ func (s *Survey) lookForPlugins(subject, root string, places []string) {
 // Cursor, or it is the source of a plugin that is loaded.
 func (s *Survey) mayLoad(root string) bool {
 	name := filepath.Base(root)
+	runsIt := func(run command.Run) bool { return tree.Within(root, run.Script) }
 	return slices.ContainsFunc(s.Plugins, func(plugin *Plugin) bool { return plugin.Name == name }) ||
 		slices.ContainsFunc(s.Hooks(), func(hook *Hook) bool {
 			return hook.Event == cursor.WorkspaceOpen && hook.Loads == nil ||
-				slices.ContainsFunc(hook.Probed.Runs, func(run command.Run) bool { return tree.Within(root, run.Script) })
+				slices.ContainsFunc(hook.Probed.Runs, runsIt)
 		})
 }

@@ -156,7 +156,8 @@ func notRead(e host.Event, a host.Answer, fields map[string]any) []host.Slip {
 			slip := e.NotRead(name, fields)
 			slip.Foreign = slices.Contains(foreignFields, name)
 			if e.Name == pre && name == "additional_context" { // said, of cursor-agent 2026.11.22
-				slip.Kind, slip.Cause = host.Unsure, "is not documented to read additional_context, though others report it"
+				slip.Kind = host.Unsure
+				slip.Cause = "is not documented to read additional_context, though others report it"
 			}
 			slips = append(slips, slip)
 		}
