@@ -82,10 +82,10 @@ var replySynonyms = []struct{ field, names string }{
 	{"user_message", "message reason systemmessage"},
 	{"updated_input", "modifiedinput"},
 	{"permissionDecision", "permission decision action allow allowed block blocked deny"},
-	{"decision", "permission permissiondecision action allow allowed block blocked deny"},
+	{"decision", "permission permissiondecision action allow allowed block blocked deny followupmessage"},
 	{"permissionDecisionReason", "usermessage agentmessage reason message"},
-	{"reason", "followupmessage followup permissiondecisionreason"},
-	{"additionalContext", "agentmessage context message"},
+	{"reason", "permissiondecisionreason"},
+	{"additionalContext", "agentmessage context"},
 	{"systemMessage", "usermessage message"},
 	{"updatedInput", "modifiedinput"},
 }

@@ -117,6 +117,11 @@ func (rules Rules) readReply(e host.Event, a host.Answer, r *host.Ruling) bool {
 	r.Slips = notRead(e, unknown, fields)
 
 	if flaw := rules.flaw(e, read, unknown); flaw != nil {
+		for _, slip := range r.Slips {
+			if slip.Field == flaw.Field && slip.Kind == host.Misnamed {
+				flaw.Fix = slip.Fix // the field has a job to do, so it must not just go
+			}
+		}
 		if saysSomething(read) || a.FailClosed && e.Blocks {
 			r.Slips = []host.Slip{withLoss(e, *flaw, read, a.FailClosed)}
 		} else if len(r.Slips) == 0 {
@@ -243,6 +248,9 @@ func notRead(e host.Event, unknown []string, fields map[string]any) (slips []hos
 			slip.Fix = host.BlockEverywhere + "; or " + slip.Fix
 		case inside && !host.Decides(slip.Meant) && fields[Specific] == nil:
 			slip.Fix = "reply " + example(e, `"`+member+`": …`)
+		}
+		if slip.Kind == host.Misnamed && host.Decides(slip.Meant) {
+			return []host.Slip{slip} // its fix replaces the whole reply
 		}
 		slips = append(slips, slip)
 	}
