@@ -32,10 +32,20 @@ func skipped(e host.Event, entry *jsondoc.Node) *host.Loss {
 	case entry.Get("if").Str() != "" && e.Subject != host.SubjectTool:
 		return &host.Loss{At: entry.Get("if").Key, Of: entry, Cause: `"if" is about a tool's call, and ` + e.Name + " is not",
 			Fix: "remove it, and test the condition in the script"}
+	case entry.Get("args") != nil && isShellText(entry.Get("command").Str()):
+		return &host.Loss{At: entry.Get("command"), Of: entry,
+			Cause: `beside "args" no shell reads the command, so all of it is taken for the name of a program`,
+			Fix:   `name only the program, without quotes, and put the rest into "args"`}
 	case starts && kind.Text != "command" && kind.Text != "mcp_tool", e.Name == "PermissionRequest" && kind.Text == "agent":
 		return &host.Loss{At: kind, Of: entry, Cause: e.Name + " takes no " + kind.Text + " hook", Fix: "use a command"}
 	}
 	return nil
+}
+
+// isShellText reports whether a command can only be a line for a shell, and no path with a space in it.
+func isShellText(command string) bool {
+	first, _, several := strings.Cut(command, " ")
+	return strings.HasPrefix(command, `"`) || several && !strings.ContainsAny(first, `/\$`)
 }
 
 // holds is a Document.If. The condition is one permission rule, such as Bash(git *) or Edit(*.ts).

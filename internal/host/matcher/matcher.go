@@ -73,9 +73,11 @@ const (
 func Fires(event host.Event, pattern, text string) (Answer, string) {
 	m, err := Compile(event.Host.Matchers, pattern)
 	switch {
+	case event.Subject == host.SubjectNone && event.Host.Matchers.NeedSubject: // even one that is invalid
+		return Yes, ""
 	case err != nil:
 		return No, fmt.Sprintf("its matcher %s is no regular expression: %v", pattern, err)
-	case m == nil, event.Subject == host.SubjectNone && event.Host.Matchers.NeedSubject:
+	case m == nil:
 		return Yes, ""
 	case event.Subject == host.SubjectNone, event.Subject == host.SubjectUnknown:
 		return Maybe, fmt.Sprintf("it is not documented what %s tests the matcher %s against", event.Name, pattern)

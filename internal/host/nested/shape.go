@@ -88,6 +88,12 @@ func (s Shape) flaw(h *host.Host, entry *jsondoc.Node) (at *jsondoc.Node, cause,
 			return field, fmt.Sprintf("%s is %s, not %s", field.Key.Text, field.Kind, wanted), "make it " + wanted.String()
 		}
 	}
+	if policy := entry.Get("onFailure"); policy.Is(jsondoc.String) && policy.Text != "block" && policy.Text != "continue" {
+		return policy, "onFailure is " + policy.String(), `write "block" or "continue"`
+	}
+	if seconds, _ := entry.Get("timeout").Float(); seconds < 0 {
+		return entry.Get("timeout"), "timeout is negative", "write how many seconds the hook may take"
+	}
 	return nil, "", ""
 }
 
