@@ -22,6 +22,7 @@ type Answer struct {
 	ExitCode   int
 	Reply      map[string]any // its stdout, if that is one JSON object
 	Text       string         // its stdout otherwise, without the white space around it
+	Marked     bool           // a byte-order mark came before either
 	Stderr     string
 
 	FailClosed bool // its entry says that a failure blocks

@@ -68,7 +68,8 @@ func Judge(hook Hook, result Result) Verdict {
 		answer.ExitCode = result.ExitCode
 	}
 	// JavaScript's trim takes a byte-order mark for white space, and encoding/json is as strict as its JSON.parse.
-	stdout := bytes.TrimSpace(bytes.TrimPrefix(result.Stdout, []byte("\uFEFF")))
+	stdout, marked := bytes.CutPrefix(result.Stdout, []byte("\uFEFF"))
+	stdout, answer.Marked = bytes.TrimSpace(stdout), marked
 	if json.Unmarshal(stdout, &answer.Reply) != nil || answer.Reply == nil || answer.Unfinished {
 		answer.Reply, answer.Text = nil, string(stdout)
 	}

@@ -41,6 +41,8 @@ func TestJudge(t *testing.T) {
 			Stdout: `{"hookSpecificOutput": {"hookEventName": "?", "permissionDecision": "deny"}}`},
 		{Name: "block is no permission", Stdout: own(`"permissionDecision": "block"`),
 			Effect: host.Allowed, Slip: `has "block" for hookSpecificOutput.permissionDecision`},
+		{Name: "null is no text", Stdout: `{"systemMessage": null, ` + deny + "}", Effect: host.Allowed, Slip: "has null"},
+		{Name: "a stop comes after the call", Stdout: `{"continue": false}`, Effect: host.Allowed, Slip: "blocks nothing"},
 		{Name: "a banner spoils a reply", Stdout: "Checking\n{" + deny + "}", Effect: host.Allowed, Slip: "not JSON"},
 		{Name: "text alone is passed over", Stdout: "Fine.", Effect: host.Allowed, Slip: "idle text"},
 		{Name: "but is context at the start", Event: "SessionStart", Stdout: "Hello.", Effect: host.Proceeds,

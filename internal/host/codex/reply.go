@@ -10,11 +10,10 @@ import (
 // replies are Codex's rules for exit codes and output (doc, source). golden/conformance holds those that bear on a
 // tool call or a prompt to the real program.
 var replies = nested.Rules{
-	NeedsStderr: true, Strict: true,
+	NeedsStderr: true, Strict: true, RefusesMark: true, AnyEventName: true, PermissionWins: true, StartsJSON: "{[",
 	TextIsTold:    []string{"SessionStart", "SubagentStart", "UserPromptSubmit"},
 	TextIsAnError: []string{"Stop", "SubagentStop", "Interrupt"},
 	Flaw:          flaw,
-	Stops:         func(host.Event) bool { return true },
 }
 
 // flaw returns why Codex throws away a reply that fits its schema, or nil.

@@ -12,21 +12,29 @@ import (
 
 // Rules say where the hosts differ in what they make of an answer.
 type Rules struct {
-	AnyExitCode   bool     // a reply counts after any exit code, and not only after 0
-	NeedsStderr   bool     // exit code 2 blocks only with text on stderr
-	Strict        bool     // a field that the event does not know spoils the reply
-	TextIsTold    []string // the events on which plain text becomes context
-	TextIsAnError []string
-	// Flaw returns the host's own reason to throw away a well-formed reply, if it has one.
+	AnyExitCode    bool // a reply counts after any exit code, and not only after 0
+	NeedsStderr    bool // exit code 2 blocks only with text on stderr
+	Strict         bool // a field that the event does not know spoils the reply
+	RefusesNull    bool // so does null in a field that it knows
+	RefusesMark    bool // a byte-order mark before a reply makes it text
+	AnyEventName   bool // hookEventName may name any event of the host
+	PermissionWins bool // beside permissionDecision, the older decision is not read
+
+	StartsJSON    string   // the characters at the start of which text is taken for a broken reply
+	TextIsTold    []string // the events on which other text becomes context
+	TextIsAnError []string // those on which it makes the hook fail
+
+	// Flaw, if set, returns the host's own reason to throw away a well-formed reply, or nil.
 	Flaw func(e host.Event, fields map[string]any) *host.Slip
-	// Stops reports whether "continue": false keeps the event's action from happening.
-	Stops func(host.Event) bool
 }
 
 // Judge is a Host.Judge.
 func (rules Rules) Judge(e host.Event, a host.Answer) host.Ruling {
 	r := host.Ruling{Effect: host.Allowed, Reply: map[string]any{}}
 	failed := true
+	if a.Marked && rules.RefusesMark && a.Reply != nil {
+		a.Reply, a.Text = nil, "\ufeff"+host.JSON(a.Reply)
+	}
 	switch {
 	case a.Unfinished:
 	case a.ExitCode == host.ExitBlocks && !heedsExit(e):
@@ -39,13 +47,16 @@ func (rules Rules) Judge(e host.Event, a host.Answer) host.Ruling {
 	case a.ExitCode == host.ExitBlocks:
 		return refuse(e, r, a.Stderr)
 	case a.Reply != nil && (a.ExitCode == 0 || rules.AnyExitCode):
-		failed = !rules.readReply(e, a, &r)
+		failed = !rules.readReply(e, a, &r) || a.ExitCode != 0
+		if a.ExitCode != 0 && len(r.Slips) == 0 && !saysSomething(host.Flatten(r.Reply)) {
+			r.Slips = []host.Slip{{Kind: host.Crashed}}
+		}
 	case a.ExitCode != 0:
 		r.Slips = []host.Slip{{Kind: host.Crashed}}
 	default:
 		failed = !rules.readText(e, a.Text, &r)
 	}
-	if failed && a.FailClosed && e.Blocks {
+	if failed && a.FailClosed && e.Blocks && r.Effect != host.Blocked {
 		return refuse(e, r, "")
 	}
 	return r
@@ -84,7 +95,7 @@ func (rules Rules) readText(e host.Event, text string, r *host.Ruling) bool {
 	if text == "" {
 		return true
 	}
-	failed := strings.HasPrefix(text, "{") || slices.Contains(rules.TextIsAnError, e.Name)
+	failed := strings.ContainsAny(text[:1], rules.StartsJSON) || slices.Contains(rules.TextIsAnError, e.Name)
 	slip := host.Slip{Kind: host.IdleText}
 	switch {
 	case failed || strings.Contains(text, `{"`):
@@ -116,7 +127,7 @@ func (rules Rules) readReply(e host.Event, a host.Answer, r *host.Ruling) bool {
 	}
 	r.Slips = notRead(e, unknown, fields)
 
-	if flaw := rules.flaw(e, read, unknown); flaw != nil {
+	if flaw := cmp.Or(rules.nullIn(e, a.Reply), rules.flaw(e, read, unknown)); flaw != nil {
 		for _, slip := range r.Slips {
 			if slip.Field == flaw.Field && slip.Kind == host.Misnamed {
 				flaw.Fix = slip.Fix // the field has a job to do, so it must not just go
@@ -130,17 +141,27 @@ func (rules Rules) readReply(e host.Event, a host.Answer, r *host.Ruling) bool {
 		return false
 	}
 
+	if rules.PermissionWins && read[Permission] != nil {
+		delete(read, Decision)
+	}
+	beforeCall := Reads(e, Permission)
 	r.Reply = nest(e, read)
 	verdict, _ := read[Verdict].(map[string]any)
 	r.Message = cmp.Or(textOf(read[Because]), textOf(read[Reason]), textOf(verdict["message"]), textOf(read[StopReason]))
 	switch {
 	case read[Permission] == "deny", read[Decision] == "block", verdict["behavior"] == "deny",
-		read[Continue] == false && rules.Stops(e):
+		read[Continue] == false && !beforeCall:
 		r.Effect = host.Blocked
 	case read[Permission] == "ask", read[Permission] == "defer":
 		r.Effect = host.Asked
 	case read[NewInput] != nil:
 		r.Effect, r.Rewrite = host.Rewritten, read[NewInput]
+	}
+	if beforeCall && read[Continue] == false && !r.Effect.Stops() {
+		r.Slips = append(r.Slips, host.Slip{
+			Kind: host.WrongEvent, Field: Continue, Fix: host.BlockEverywhere,
+			Cause: `heeds "continue": false only once the call has run, so this blocks nothing`,
+		})
 	}
 	return true
 }
@@ -154,6 +175,20 @@ func accepts(e host.Event, path string) bool {
 		return slices.ContainsFunc(e.Reply, func(own string) bool { return strings.HasPrefix(own, Specific+".") })
 	}
 	return Reads(e, path) || slices.Contains(common, path) || slices.Contains(e.Unenforced, path)
+}
+
+// nullIn returns the slip of a field whose null makes the host throw a reply away, or nil.
+func (rules Rules) nullIn(e host.Event, reply map[string]any) *host.Slip {
+	for _, field := range Fields {
+		holder := reply
+		if strings.HasPrefix(field.Name, Specific+".") {
+			holder, _ = reply[Specific].(map[string]any)
+		}
+		if value, has := holder[host.Leaf(field.Name)]; rules.RefusesNull && has && value == nil && accepts(e, field.Name) {
+			return Spoils(field.Name, "has null for "+field.Name, "leave it out")
+		}
+	}
+	return nil
 }
 
 // flaw returns why the host throws a whole reply away, or nil. Its Cause does not say yet what is lost by that.
@@ -176,13 +211,14 @@ func (rules Rules) flaw(e host.Event, read map[string]any, unknown []string) *ho
 	}
 	_, isObject := read[Specific].(map[string]any)
 	name, named := read[EventName].(string)
+	_, exists := e.Host.Event(name)
 	right := fmt.Sprintf(`write "hookEventName": "%s" in %s`, e.Name, Specific)
 	switch {
 	case isObject && read[EventName] == nil:
 		slip := Spoils(Specific, "has no hookEventName in "+Specific, right)
 		slip.Meant = EventName
 		return slip
-	case named && name != e.Name:
+	case named && name != e.Name && !(rules.AnyEventName && exists):
 		return Spoils(EventName, "names the event "+host.JSON(name), right)
 	case rules.Flaw != nil:
 		return rules.Flaw(e, read)
