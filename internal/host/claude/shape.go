@@ -19,8 +19,9 @@ var shape = nested.Shape{
 		"command": jsondoc.String, "args": jsondoc.Array, "if": jsondoc.String, "timeout": jsondoc.Number,
 		"async": jsondoc.Bool, "statusMessage": jsondoc.String, "onFailure": jsondoc.String,
 	},
-	Fatal: func(e host.Event) bool { return e.Name == nested.Pre || e.Name == "PermissionRequest" },
-	Own:   skipped,
+	NeedsList: true, // run
+	Fatal:     func(e host.Event) bool { return e.Name == nested.Pre || e.Name == "PermissionRequest" },
+	Own:       skipped,
 }
 
 // skipped returns why Claude Code never runs an entry that it can read, or nil.

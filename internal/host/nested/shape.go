@@ -19,6 +19,8 @@ type Shape struct {
 	Kinds map[string]jsondoc.Kind
 	// NullIsAbsent names the fields that may be null.
 	NullIsAbsent []string
+	// NeedsList says that a group without "hooks" is malformed, and not merely empty.
+	NeedsList bool
 	// Fatal reports whether a malformed part of an event's list costs the whole file, and not only its own hooks.
 	Fatal func(e host.Event) bool
 	// Own returns the host's own reason to lose an entry that is well-formed, if it has one.
@@ -46,6 +48,8 @@ func (s Shape) Losses(e host.Event, list *jsondoc.Node) (losses []host.Loss) {
 		switch {
 		case !group.Is(jsondoc.Object):
 			malformed(group, group, "this group is "+group.Kind.String()+", not an object", "write "+sampleGroup)
+		case entries == nil && s.NeedsList:
+			malformed(group, group, `this group has no "hooks" list`, "write "+sampleGroup)
 		case entries == nil:
 			losses = append(losses,
 				host.Loss{At: group, Of: group, Cause: `this group has no "hooks" list`, Fix: "write " + sampleGroup})
