@@ -133,7 +133,10 @@ type Edit struct {
 	Start, End int // byte offsets into the file as it was surveyed
 	Text       string
 	SetRunBit  bool
-	Create     bool // File is to be a program that holds Text, unless it exists
+	Create     bool   // File is to be a program that holds Text, unless it exists
+	MoveTo     string // the file's new path, in the same folder
+	// Widens says that code is to accept one more name, and does the same as before with all others.
+	Widens bool
 }
 
 // Group is what the findings about one subject have in common. It can be compared, and be the key of a map.

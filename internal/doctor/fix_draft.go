@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,6 +24,7 @@ import (
 type draft struct {
 	place fixPlace
 	files map[string]txn.File // those that the repairs change, by location
+	moved map[string]string   // the new location of each that has another name
 	fixed []diag.Finding
 
 	// What the doctor makes of the draft, on every system that it was asked about:
@@ -34,7 +36,7 @@ type draft struct {
 // splices holds the changes of bytes that lead from one draft to the next, by location.
 type splices map[string][]jsondoc.Edit
 
-func isSplice(edit diag.Edit) bool { return !edit.SetRunBit && !edit.Create }
+func isSplice(edit diag.Edit) bool { return !edit.SetRunBit && !edit.Create && edit.MoveTo == "" }
 
 func spliceOf(edit diag.Edit) jsondoc.Edit {
 	return jsondoc.Edit{Start: edit.Start, End: edit.End, Text: edit.Text}
@@ -50,8 +52,8 @@ func (s splices) conflicts(edit diag.Edit) bool {
 // with returns the draft after the repairs of some findings, not yet examined. It takes each finding's edits
 // whole or not at all: one that conflicts with an earlier one is left out of taken.
 func (d *draft) with(findings []diag.Finding) (next *draft, taken []diag.Finding, made splices, err error) {
-	next, made = &draft{place: d.place, files: maps.Clone(d.files), fixed: slices.Clone(d.fixed)}, splices{}
-	documents := map[string]bool{}
+	next = &draft{place: d.place, files: maps.Clone(d.files), moved: maps.Clone(d.moved), fixed: slices.Clone(d.fixed)}
+	made, documents := splices{}, map[string]bool{}
 	for _, f := range findings {
 		if slices.ContainsFunc(f.Edits, made.conflicts) {
 			continue
@@ -64,6 +66,10 @@ func (d *draft) with(findings []diag.Finding) (next *draft, taken []diag.Finding
 			}
 			location := tree.Location(edit.File)
 			switch {
+			case edit.MoveTo != "":
+				changed = true
+				next.move(file, edit)
+				continue
 			case file.After == nil:
 				changed, file.After = true, &txn.Content{Data: []byte(edit.Text), Mode: 0o755}
 			case edit.Create && d.surveys[0].HostOS == command.Windows: // it is there, and has no run bit to set
@@ -146,8 +152,10 @@ func (d *draft) open(edit diag.Edit) (txn.File, error) {
 // contents returns the changed files in the form in which a survey takes them.
 func (d *draft) contents() tree.Drafts {
 	drafts := tree.Drafts{}
-	for location, file := range d.files {
-		drafts[location] = tree.Entry{Path: location, Kind: tree.File, Mode: file.After.Mode, Data: file.After.Data}
+	for location := range d.files {
+		path := cmp.Or(d.moved[location], location)
+		content := d.files[path].After
+		drafts[location] = tree.Entry{Path: path, Kind: tree.File, Mode: content.Mode, Data: content.Data}
 	}
 	return drafts
 }
@@ -157,7 +165,8 @@ func (d *draft) contents() tree.Drafts {
 func (d *draft) commitNotes(hostOS string) []string {
 	var notes []string
 	for _, location := range slices.Sorted(maps.Keys(d.files)) {
-		if file := d.files[location]; file.Before == nil && d.place.isProject {
+		if file := d.files[location]; file.Before == nil && d.place.isProject &&
+			launcher.Recognise(file.After.Data) {
 			notes = append(notes, "Commit the launcher with its run bit: git add --chmod=+x "+
 				quote.For(hostOS, filepath.Join(d.place.root, file.Path)))
 		}
@@ -169,9 +178,9 @@ func (d *draft) plan() txn.Plan {
 	var plan txn.Plan
 	for _, location := range slices.Sorted(maps.Keys(d.files)) {
 		switch file := d.files[location]; {
-		case file.Before == nil: // a new launcher comes first, so that no entry ever calls one that is not there yet
+		case file.Before == nil: // a new file comes first, so that no entry ever calls a launcher that is not there yet
 			plan.Steps = slices.Insert(plan.Steps, 0, txn.Step(file))
-		case file.Before.Mode != file.After.Mode || !bytes.Equal(file.Before.Data, file.After.Data):
+		case file.After == nil || file.Before.Mode != file.After.Mode || !bytes.Equal(file.Before.Data, file.After.Data):
 			plan.Steps = append(plan.Steps, file)
 		}
 	}

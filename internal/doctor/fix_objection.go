@@ -37,7 +37,9 @@ func (p *prover) objectionTo(d *draft, edit diag.Edit, all []diag.Edit) error {
 	switch {
 	case !edit.Create && tree.HardLinked(edit.File):
 		return errors.New("it is a hard link, and its other name would not get the change")
-	case !isSplice(edit):
+	case edit.MoveTo != "":
+		return p.objectionToMove(d, edit)
+	case !isSplice(edit), edit.Widens:
 		return nil
 	case d.isDocument(edit.File):
 		if rewritesProjectCommand(s, edit) && mirrorsHome(s) {
@@ -71,8 +73,13 @@ func dependsOnOldName(hook *survey.Hook, edit diag.Edit, all []diag.Edit) error 
 	}
 	edited := code.Files[i]
 	old := edited.Text[edit.Start:edit.End]
-	if len(code.Gaps) > 0 {
+	switch isExitCode := strings.Trim(old, "0123456789") == ""; {
+	case len(code.Gaps) > 0 && isExitCode:
+		return fmt.Errorf("code that was not read may lead to this exit: %s", code.Gaps[0].Reason)
+	case len(code.Gaps) > 0:
 		return fmt.Errorf("code that was not read may use %s: %s", old, code.Gaps[0].Reason)
+	case isExitCode:
+		return nil
 	}
 	for key := range code.OwnKeys {
 		if key.Text == old && key.File == edited && key.Find(old).Offset == edit.Start {

@@ -18,11 +18,12 @@ import (
 // nothing speaks against them (see fix_objection.go) and the doctor, run on the result, finds only faults that were
 // there before and were not being repaired.
 type prover struct {
-	ctx     context.Context
-	options Options
-	ignored func(diag.Finding) bool
-	budget  int            // what is left for trials
-	foreign []*foreignCode // nil until an edit of code needs it
+	ctx        context.Context
+	options    Options
+	ignored    func(diag.Finding) bool
+	budget     int               // what is left for trials
+	foreign    []*foreignCode    // nil until an edit of code needs it
+	references map[string]string // nil until a file is to be renamed
 }
 
 // A trial is a draft that has proven the repairs of some findings.
@@ -50,7 +51,7 @@ const (
 
 func newProver(ctx context.Context, options Options, budget int) (*prover, error) {
 	// No repair depends on these.
-	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true, Surroundings: true}
+	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true}
 	options.Skip = nil
 	if len(options.Systems) == 0 {
 		options.Systems = []string{options.OS}
@@ -61,7 +62,7 @@ func newProver(ctx context.Context, options Options, budget int) (*prover, error
 
 // start returns the draft of a place as it is on disk, of which there may be surveys already.
 func (p *prover) start(place fixPlace, surveys ...*survey.Survey) *draft {
-	d := &draft{place: place, files: map[string]txn.File{}, surveys: surveys}
+	d := &draft{place: place, files: map[string]txn.File{}, moved: map[string]string{}, surveys: surveys}
 	p.examine(d, nil)
 	return d
 }
@@ -70,6 +71,8 @@ func (p *prover) start(place fixPlace, surveys ...*survey.Survey) *draft {
 func (p *prover) examine(d, earlier *draft) {
 	options := p.options.Options
 	options.Drafts, d.texts = d.contents(), map[string]string{}
+	// Of the surroundings, only rules are repaired, and only by a new name.
+	options.Omit.Surroundings = earlier != nil && len(d.moved) == 0 && !slices.ContainsFunc(earlier.faults, moves)
 	for _, options.OS = range p.options.Systems[len(d.surveys):] {
 		if earlier != nil {
 			options.Earlier = earlier.surveys[len(d.surveys)]
@@ -85,6 +88,8 @@ func (p *prover) examine(d, earlier *draft) {
 		}
 	}
 }
+
+func moves(f diag.Finding) bool { return len(f.Edits) > 0 && f.Edits[0].MoveTo != "" }
 
 // sift tries each repair that a draft's findings offer. It tries many at once, and halves a group that fails.
 func (p *prover) sift(d *draft) (trials []trial, refusals []refusal) {
@@ -158,6 +163,9 @@ func (p *prover) prove(d *draft, findings []diag.Finding) (trial, error) {
 		}
 		p.budget -= cost
 		p.examine(next, d)
+		if gap := newlyUnread(d, next); gap != "" {
+			return t, errors.New("the result cannot be judged: " + gap)
+		}
 		if d, findings = next, unknownFaults(next.faults, known); len(findings) == 0 {
 			t.result = d
 			return t, nil
@@ -169,6 +177,21 @@ func (p *prover) prove(d *draft, findings []diag.Finding) (trial, error) {
 		}
 	}
 	return t, fmt.Errorf("the repair would not end %s", findings[0].Code)
+}
+
+// newlyUnread says why a hook's code, which was followed before a repair, is not followed after it.
+// Its findings would be gone, whether mended or not.
+func newlyUnread(before, after *draft) string {
+	hooks := before.surveys[0].Hooks()
+	for _, hook := range after.surveys[0].Hooks() {
+		if hook.Script != nil && len(hook.Script.Exits) == 0 && len(hook.Script.Gaps) > 0 &&
+			slices.ContainsFunc(hooks, func(was *survey.Hook) bool {
+				return was.Command == hook.Command && was.Event == hook.Event && was.Script != nil && len(was.Script.Exits) > 0
+			}) {
+			return hook.Script.Gaps[len(hook.Script.Gaps)-1].Reason
+		}
+	}
+	return ""
 }
 
 // A knownFault is one that was there before a repair, and may stay. Its wording may change with the repair,

@@ -3,6 +3,7 @@ package tree
 import "path/filepath"
 
 // Drafts holds files as they would be after a change that is not written yet, by their Location.
+// The Path of a file that is to be renamed is its new one.
 type Drafts map[string]Entry
 
 // Of returns the draft that stands in for a file, under whichever name links give it.

@@ -65,6 +65,8 @@ func checkPlainRules(p *Pass, folder *survey.Folder) {
 		f = f.WithFix("rename it to end in %s", cursor.RuleExtension)
 		if !hasRuleField {
 			f.Fix += ", and give it front matter with alwaysApply, globs or a description"
+		} else if file.Invalid == nil && path.Ext(name) == ".md" {
+			f = f.WithEdits(diag.Edit{File: file.Path, MoveTo: strings.TrimSuffix(file.Path, ".md") + cursor.RuleExtension})
 		}
 		p.Report(folder.Origin, atLine(file.Path, 1, f))
 	}

@@ -44,6 +44,7 @@ func checkClaudeNames(h scriptedHook) {
 		}
 		f := codeClaudeName.Warnf("%s sends the %s %q, never %q, so %s",
 			h.event.Host, comparison.Field, sent, comparison.Text, consequence)
+		f.Edits = h.comparisonEdits(comparison, sent)
 		h.reportUnlessTwin(comparison.Place, f.WithFix("accept %q too", sent))
 	}
 	checkMCPPrefix(h)

@@ -246,35 +246,13 @@ func (h scriptedHook) reportField(read *script.Read, meant string) {
 	case name == "type" && h.event.HasField("tool_name"):
 		f = f.WithFix("read tool_name for the kind of tool, or hook_event_name for the event")
 	case meant != "" && h.hook.Claude:
-		f = f.WithFix("read %s too, which is what %s sends", meant, h.pass.Host)
+		f = f.WithFix("read %s too, which is what %s sends", meant, h.pass.Host).WithEdits(h.readEdits(read, meant)...)
 	case meant != "":
-		f = f.WithFix("read %s", meant).WithEdits(h.renameRead(read, meant)...)
+		f = f.WithFix("read %s", meant).WithEdits(h.readEdits(read, meant)...)
 	case len(senders) > 0:
 		f = f.WithFix("register the script for %s", english.OrList(senders))
 	default:
 		f = f.WithFix("use postToolUse and postToolUseFailure, which tell success from failure")
 	}
 	h.reportUnlessTwin(at, f)
-}
-
-// renameRead returns the edits for a read that has only its last name wrong.
-// All reads of the name change together, since one right one would hide the others from this check.
-func (h scriptedHook) renameRead(read *script.Read, meant string) []diag.Edit {
-	old, name := read.Path[len(read.Path)-1], meant[strings.LastIndexByte(meant, '.')+1:]
-	sameThing := host.SameName(old, name) || name == "file_path" && (old == "path" || old == "file")
-	if !sameThing || read.AnyDepth || strings.TrimSuffix(read.Name(), old) != strings.TrimSuffix(meant, name) {
-		return nil
-	}
-	var places []script.Place
-	for _, other := range h.Reads {
-		if other.Name() == read.Name() {
-			places = append(places, other.Place)
-		}
-	}
-	if slices.ContainsFunc(h.Reads, func(other *script.Read) bool {
-		return other.Name() != read.Name() && slices.Contains(places, other.Place)
-	}) {
-		return nil // the same word also reads another part of the payload
-	}
-	return rename(places, old, name)
 }

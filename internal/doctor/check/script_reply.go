@@ -70,10 +70,8 @@ func checkReplies(h scriptedHook) {
 			switch {
 			case slip.Kind == host.Unsure:
 				f.Severity = diag.Info
-			case slip.Kind == host.Misnamed && !host.Decides(slip.Field):
-				if host.SameName(slip.Field, slip.Meant) {
-					f.Edits = h.renameField(slip.Field, slip.Meant)
-				}
+			case slip.Kind == host.Misnamed && (!host.Decides(slip.Field) || h.replyEdits(slip) != nil):
+				f.Edits = h.replyEdits(slip)
 			case !at.Inline() && !slices.Contains(h.Scripts, at.File):
 				at = reply.output.Via // a shared helper is right for other events, so the fault is in its use
 			}

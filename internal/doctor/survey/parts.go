@@ -116,7 +116,11 @@ func (s *Survey) readSkills(content *Content, root string) {
 
 func (s *Survey) readPlainRules(folder *Folder, root string) {
 	folder.Files["rules"] = (&inventory.Plugin{Root: root}).ComponentFiles("rules")
-	for _, name := range folder.Files["rules"] {
+	for i, name := range folder.Files["rules"] {
+		if draft, drafted := s.Drafts.Of(filepath.Join(root, name)); drafted {
+			name = path.Join(path.Dir(name), filepath.Base(draft.Path))
+			folder.Files["rules"][i] = name
+		}
 		if path.Ext(name) != cursor.RuleExtension {
 			folder.PlainRules = s.appendMarkdown(folder.PlainRules, filepath.Join(root, name))
 		}
