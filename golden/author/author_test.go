@@ -51,6 +51,16 @@ func TestEveryHookPassesTheDoctorAndItsCases(t *testing.T) {
 	}
 }
 
+func TestOneScriptServesAllHosts(t *testing.T) {
+	for _, language := range starter.Languages {
+		t.Run(string(language), func(t *testing.T) {
+			w := withHooks(t, language, []string{"beforeShellExecution", "beforeReadFile", "Stop"}, "--host", "all")
+			w.Must("hookproof", "doctor", "--host", "all", "--strict")
+			w.Says(w.Must("hookproof", "test", "--host", "all").Stdout, "in Claude Code", "in Codex")
+		})
+	}
+}
+
 func TestTheGuardsHold(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a probe calls each guard hundreds of times")

@@ -128,7 +128,7 @@ func (d *draft) rootIn(h *host.Host) (sh, powerShell string) {
 		name = h.VariableFor(host.HoldsPluginRoot)
 	}
 	if name != "" {
-		return "${" + name + "}", "${" + name + "}"
+		return "${" + name + "}", "$env:" + name
 	}
 	// Outside a repository the host finds the hooks file only from the project's own folder.
 	_, below := d.repository()

@@ -15,7 +15,7 @@ import (
 
 type initCmd struct {
 	Event   string   `arg:"" help:"The event that calls the hook, such as beforeShellExecution, in any host's spelling."`
-	Host    []string `enum:"cursor,claude,codex,all" default:"cursor" placeholder:"cursor|claude|codex|all" help:"The programs to register the one script with."`
+	Host    []string `enum:"${hosts},all" default:"cursor" placeholder:"cursor|claude|codex|all" help:"The programs to register the one script with."`
 	Project string   `placeholder:"DIR" help:"The project; by default the nearest, or this folder. With --plugin, the folder that is or holds the plugin."`
 	Lang    string   `enum:"sh,node,python" default:"sh" placeholder:"sh|node|python" help:"The script's language."`
 	Plugin  string   `placeholder:"NAME" help:"Add the hook to this plugin, which is created in ./NAME if it is new."`

@@ -46,8 +46,7 @@ deny() { decide deny "$1"; }
 
 # ask MESSAGE leaves a shell command to the user. Codex cannot ask, so there it is blocked.
 ask() {
-  if [ -n "$(field turn_id)" ]; then decide deny "$1 Ask the user to do it."; fi
-  decide ask "$1"
+  if [ -n "$(field turn_id)" ]; then decide deny "$1 Ask the user to do it."; else decide ask "$1"; fi
 }
 
 decide() {
