@@ -65,8 +65,11 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 
 // lacksCases reports whether a hook is a guard of the project that has no test file beside its hooks file.
 func (o Options) lacksCases(hook diag.Hook) bool {
-	return hook.Guard && tree.Within(o.Project, hook.File) &&
-		!tree.Exists(filepath.Join(filepath.Dir(hook.File), "hooks.test.json"))
+	hasCases := func(dir string) bool { return tree.Exists(filepath.Join(dir, "hooks.test.json")) }
+	// The cases in Cursor's folder serve the other hosts too.
+	shared := filepath.Dir(hook.File) == filepath.Join(o.Project, hosts.ByID(hook.Host).Folder) &&
+		hasCases(filepath.Join(o.Project, hosts.All[0].Folder))
+	return hook.Guard && tree.Within(o.Project, hook.File) && !hasCases(filepath.Dir(hook.File)) && !shared
 }
 
 // hostFlags returns the flags that choose the hosts again, each after a space.

@@ -24,7 +24,8 @@ type Event struct {
 	Notes   []string        `json:"notes"`
 	Gaps    []Gap           `json:"gaps"`
 
-	hostName string
+	host     *host.Host
+	sketched bool
 }
 
 // Field is one member of a payload or a reply.
@@ -61,7 +62,7 @@ func Describe(event host.Event) Event {
 	const workspace = "/home/me/project"
 	sample := host.Occasion{Workspace: workspace, File: workspace + "/notes.txt"}
 	described := Event{
-		Name: event.Name, When: event.When, Blocks: event.Blocks, hostName: event.Host.Name,
+		Name: event.Name, When: event.When, Blocks: event.Blocks, host: event.Host, sketched: event.Sketched,
 		Payload: fields(event.PayloadFields()), Sample: event.Host.Payload(event.Name, sample),
 		Reply: fields(event.ReplyFields()), Notes: notes(event), Gaps: gaps(event),
 	}

@@ -57,7 +57,7 @@ func commonGaps() []Gap {
 func (e Event) markdown() string {
 	text := "\n## " + e.Name + "\n\n" + e.When + " " + escaped(e.matcherSentence())
 	if len(e.Reply) == 0 {
-		text += " " + e.hostName + " reads no reply."
+		text += " " + e.host.Name + " reads no reply."
 	}
 	text += "\n" + fieldTable("Payload", e.ownFields()) + fieldTable("Reply", e.Reply)
 	if remarks := bullets(e.Notes) + escaped(bullets(e.Gaps)); remarks != "" {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // List returns one line for each event.
@@ -36,13 +38,21 @@ func (e Event) Text() string {
 	fmt.Fprintf(&out, "%s: %s\n%s\n", e.Name, e.When, e.matcherSentence())
 	section("Its own fields", fieldColumns(e.ownFields()))
 	section("Sample payload, on stdin", e.indentedSample())
-	if len(e.Reply) == 0 {
-		section("Reply", e.hostName+" reads none.\n")
+	if e.sketched {
+		section("Its own fields, and its reply", "They are not described here; see the documentation of "+e.host.Name+".\n")
+	} else if len(e.Reply) == 0 {
+		section("Reply", e.host.Name+" reads none.\n")
 	}
 	section("Reply, as JSON on stdout; {} means no opinion", fieldColumns(e.Reply))
 	section("Notes", bullets(e.Notes))
 	section("Known gaps", bullets(e.Gaps))
-	fmt.Fprintf(&out, "\nTo start such a hook, run `hookproof init %s`.\n", e.Name)
+	arguments := e.Name
+	if e.host != cursor.Host {
+		arguments += " --host " + e.host.ID
+	}
+	if !e.sketched {
+		fmt.Fprintf(&out, "\nTo start such a hook, run `hookproof init %s`.\n", arguments)
+	}
 	return out.String()
 }
 

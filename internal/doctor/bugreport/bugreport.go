@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/host/hosts"
+	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -34,7 +36,11 @@ func Write(w io.Writer, report diag.Report, run Run) error {
 	var text, findings strings.Builder
 	_ = diag.Text(&findings, report, view) // a Builder does not fail
 	p := page.New(&text, "markdown", page.View{Project: view.Project, Home: view.Home})
-	p.Heading(1, "Cursor hooks, as hookproof sees them")
+	var names []string
+	for _, id := range report.Hosts {
+		names = append(names, hosts.ByID(id).Name)
+	}
+	p.Heading(1, cmp.Or(english.List(names), "Cursor")+" hooks, as hookproof sees them")
 	versions(p, report.Versions)
 	p.Heading(2, "Hooks")
 	hooks(p, report.Hooks)

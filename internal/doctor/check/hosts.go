@@ -52,7 +52,7 @@ func disagreements(runs []OnHost) (findings []diag.Finding) {
 			told[own.Path] = true
 			for _, field := range []string{"name", "version"} {
 				here, there := own.Root.Get(field), other.Root.Get(field)
-				if here.Str() == "" || there.Str() == "" || here.Text == there.Text {
+				if here.Str() == "" || there.Str() == "" || strings.EqualFold(here.Text, there.Text) {
 					continue
 				}
 				name, _ := page.Below(plugin.Root, other.Path)

@@ -144,6 +144,16 @@ func deadToolMatcher(event host.Event, pattern string, matches func(string) bool
 			return h.Name + " has no tool " + foreign + ": it is called " + own, "match " + own
 		}
 	}
+	// Where a matcher may be a list of exact names, a server's name alone fits none of its tools.
+	for _, name := range strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune("|, ", r) }) {
+		server, isMCP := strings.CutPrefix(name, h.MCPPrefix)
+		server = strings.TrimSuffix(server, "__")
+		if h.Matchers.InLists != "" && isMCP && !strings.Contains(server, "__") && server != "" &&
+			!strings.ContainsAny(pattern, `.*+?[(^$\`) && !matches(name+"__x") {
+			return name + " is taken for a tool's whole name, and so fits no tool of that server",
+				"match " + h.MCPPrefix + server + "__.*"
+		}
+	}
 	for _, tool := range h.Tools {
 		if lower := strings.ToLower(tool); !anyTool && slices.Contains(named, lower) && matches(lower) {
 			return "matchers heed letter case, and the tool is called " + tool, "match " + tool

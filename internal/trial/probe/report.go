@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
@@ -94,7 +95,7 @@ func (r Report) findings(all bool) (findings []finding) {
 	for _, act := range r.inState(Broken) {
 		details := append(listed("passes", act.Leaks, all), listed("blocks", act.Overblocks, all)...)
 		if len(details) > 0 {
-			findings = append(findings, finding{page.Fail, act.title(), act.places(), details})
+			findings = append(findings, finding{page.Fail, r.title(act), act.places(), details})
 		}
 	}
 	for _, fault := range r.faults() {
@@ -102,12 +103,15 @@ func (r Report) findings(all bool) (findings []finding) {
 		findings = append(findings, finding{page.Fail, title, fault.at, listed("passes", []Form{fault.example}, all)})
 	}
 	for _, act := range r.inState(Holds) {
-		findings = append(findings, finding{page.Pass, act.title(), act.places(), nil})
+		findings = append(findings, finding{page.Pass, r.title(act), act.places(), nil})
 	}
 	return findings
 }
 
-func (act Result) title() string {
+func (r Report) title(act Result) string {
+	if len(r.Hosts) > 1 {
+		act.Name += " in " + act.target.Survey.Host.Name
+	}
 	return fmt.Sprintf("%s: %d of %s stopped", act.Name, act.Stopped, english.Plural(act.Tried, "form"))
 }
 
@@ -223,7 +227,7 @@ func (r Report) printRest(p *page.Page) {
 		}
 	}
 	if len(remarks) > 0 {
-		p.Line("Harmless, and stopped perhaps on purpose: %s", english.Some(remarks, "form", p.Verbose))
+		p.Line("Harmless, and stopped perhaps on purpose: %s", english.Some(advice.Distinct(remarks), "form", p.Verbose))
 	}
 	others := slices.Concat(r.inState(Skipped), r.inState(Unguarded))
 	for _, group := range distinct(others, func(act Result) [2]string { return [2]string{act.Subject, act.Reason} }) {
