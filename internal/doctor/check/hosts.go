@@ -136,7 +136,8 @@ func (h scriptedHook) fate(faults []diag.Finding) fate {
 		return f.Hook != nil && *f.Hook == entry
 	})
 	switch {
-	case source.NotLoaded != "", source.Distrusted, h.hook.Lost != "", inEntry != nil && inEntry.Code != codeMatcherDead.ID:
+	case source.NotLoaded != "", source.Distrusted, h.hook.Lost != "",
+		inEntry != nil && inEntry.Code != codeMatcherDead.ID:
 		return neverRuns
 	case h.meansToBlock() && (h.hook.Background || !h.mayBlock()):
 		return neverBlocks

@@ -187,7 +187,8 @@ func (s *Survey) findUnreadFiles() {
 			proper = file.Path
 		}
 	}
-	if proper == "" || len(s.Plugins) > 0 || slices.ContainsFunc(s.Sources, func(in *Source) bool { return in.Kind == Project }) {
+	registers := slices.ContainsFunc(s.Sources, func(source *Source) bool { return source.Kind == Project })
+	if proper == "" || registers || len(s.Plugins) > 0 {
 		return
 	}
 	for _, name := range s.Host.Mistaken {

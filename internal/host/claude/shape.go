@@ -31,8 +31,9 @@ func skipped(e host.Event, entry *jsondoc.Node) *host.Loss {
 	case nested.IsBlank(entry):
 		return &host.Loss{At: entry, Of: entry, Cause: "this entry's command is empty", Fix: "remove the entry"}
 	case entry.Get("if").Str() != "" && e.Subject != host.SubjectTool:
-		return &host.Loss{At: entry.Get("if").Key, Of: entry, Cause: `"if" is about a tool's call, and ` + e.Name + " is not",
-			Fix: "remove it, and test the condition in the script"}
+		return &host.Loss{At: entry.Get("if").Key, Of: entry,
+			Cause: `"if" is about a tool's call, and ` + e.Name + " is not",
+			Fix:   "remove it, and test the condition in the script"}
 	case entry.Get("args") != nil && isShellText(entry.Get("command").Str()):
 		return &host.Loss{At: entry.Get("command"), Of: entry,
 			Cause: `beside "args" no shell reads the command, so all of it is taken for the name of a program`,

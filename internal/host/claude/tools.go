@@ -42,7 +42,8 @@ var toolInputs = map[string][]host.Field{
 var actions = map[string]host.Chain{
 	host.ActionShell: nested.Chain("Bash", "command"), host.ActionRead: nested.Chain("Read", "file_path"),
 	host.ActionWrite: nested.Chain("Write", "file_path"), host.ActionMCP: nested.Chain("", "tool_name"),
-	host.ActionGrep: nested.Chain("Grep", "path"), host.ActionTool: nested.Chain("", ""), host.ActionPrompt: nested.PromptChain,
+	host.ActionGrep: nested.Chain("Grep", "path"), host.ActionTool: nested.Chain("", ""),
+	host.ActionPrompt: nested.PromptChain,
 }
 
 func inputOf(call host.Call) *jsondoc.Node {

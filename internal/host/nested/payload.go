@@ -100,7 +100,8 @@ func sampleCall(h *host.Host, o host.Occasion) (string, any) {
 	}
 	// The list of tools is not closed, but their names are one capitalised word, as commands are not.
 	word := strings.IndexFunc(tool, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) < 0
-	if !slices.Contains(h.Tools, tool) && !strings.HasPrefix(tool, MCPPrefix) && !(word && 'A' <= tool[0] && tool[0] <= 'Z') {
+	looksLikeTool := word && unicode.IsUpper(rune(tool[0])) || strings.HasPrefix(tool, MCPPrefix)
+	if !looksLikeTool && !slices.Contains(h.Tools, tool) {
 		call.Target = tool
 		return h.Tools[0], h.InputOf(call)
 	}
