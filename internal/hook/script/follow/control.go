@@ -149,6 +149,7 @@ func (e *evaluator) evalIf(n *ir.Node) *value {
 }
 
 // evalLoop follows a loop's body once, with a variable that may be any of the elements.
+// One that shifts a shell's arguments is followed until none is left.
 func (e *evaluator) evalLoop(n *ir.Node) *value {
 	body, entered := n.Kids[len(n.Kids)-1], anything
 	if n.Kind == ir.While {
@@ -169,10 +170,25 @@ func (e *evaluator) evalLoop(n *ir.Node) *value {
 	}
 	outer, j := e.breaks, e.fork()
 	e.breaks = j
-	e.either(nil, entered, func() *value { return e.eval(body) }, func() *value { return nothing })
+	e.either(nil, entered, func() *value {
+		before := e.argumentsLeft()
+		result := e.eval(body)
+		if left := e.argumentsLeft(); n.Kind == ir.While && 0 < left && left < before {
+			return e.eval(n)
+		}
+		return result
+	}, func() *value { return nothing })
 	e.breaks = outer
 	e.arrive(j, nothing)
 	return e.meet(j)
+}
+
+// argumentsLeft counts the arguments of the current shell script or function. It is 0 if that is not known.
+func (e *evaluator) argumentsLeft() int {
+	if held := e.scope.find(shellArguments); held != nil && held.value.kind == list {
+		return len(held.value.parts)
+	}
+	return 0
 }
 
 // evalTry follows the body, and the handler as if the body had failed at once.

@@ -69,3 +69,8 @@ func (e *evaluator) noteGit(args []*value, dir *value, at script.Place) {
 		e.fault(script.StartFolder, at, "git")
 	}
 }
+
+// startsInStartFolder reports whether a path is made from that of the folder where the hook starts.
+func (v *value) startsInStartFolder() bool {
+	return v.isStartFolder || v.kind == template && v.parts[0].isStartFolder
+}

@@ -149,6 +149,10 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 		return anything
 	case "format":
 		e.unfollowed(c.all()...)
+		// Fields may be numbered or named, so only a single one is filled.
+		if len(c.all()) == 1 && first.kind == field && len(singleField().FindAllString(owner.text, 2)) == 1 {
+			return e.formatted(owner, fieldOfFormat(), c.args)
+		}
 		return e.formatted(owner, fieldOfFormat(), nil)
 	case "resolve":
 		return e.resolvePath(owner)
@@ -186,6 +190,7 @@ func (e *evaluator) lowered(v *value) *value {
 
 var (
 	fieldOfFormat = script.Pattern(`\{\{|\}\}|\{\w*\}|%[sdr]`)
+	singleField   = script.Pattern(`\{0?\}|%s`)
 	fieldOfPrintf = script.Pattern(`%%|%[-0-9.*]*[a-zA-Z]|\\[nt"\\]`)
 )
 

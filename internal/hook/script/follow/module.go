@@ -271,8 +271,16 @@ func (e *evaluator) submodule(folder, name string, at script.Place) *value {
 	if module := e.pythonModule(filepath.Join(folder, name), at); module != nil {
 		return module
 	}
+	// A package that neither defines nor imports anything has only its modules.
+	if init := filepath.Join(folder, "__init__.py"); e.files[init] && !strings.HasPrefix(name, "__") {
+		if file := e.reader.source(init).file; file != nil && !definesNames().MatchString(file.Text) {
+			e.noteMissing(filepath.Join(folder, name+".py"), at)
+		}
+	}
 	return anything
 }
+
+var definesNames = script.Pattern(`import|def|class|=`)
 
 // include follows a file that a shell or PowerShell runs with the current variables.
 func (e *evaluator) include(name *value, at script.Place) *value {

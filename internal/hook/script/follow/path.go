@@ -28,7 +28,7 @@ func (e *evaluator) dirname(v *value) *value {
 
 func (e *evaluator) resolvePath(v *value) *value {
 	return v.each(func(option *value) *value {
-		if path := e.absolute(e.spellings(option)[0]); path != "" && !option.isStartFolder {
+		if path := e.absolute(e.spellings(option)[0]); path != "" && !option.startsInStartFolder() {
 			return textAt(path, option.start(e.via))
 		}
 		return option

@@ -40,6 +40,9 @@ func (s spawned) inherits() (stdin, stdout bool) {
 // spawn follows a function by which Node or Python starts a program. A script is read if it gets the payload.
 func (e *evaluator) spawn(function string, c call) *value {
 	s := spawned{function, e.spawnedWords(c), namedObject(c), c.at}
+	if function == "child_process.fork" {
+		s.words = []*value{textAt("node", c.at), c.arg(0)}
+	}
 	if last := c.arg(max(0, len(c.args)-1)); last.kind == object {
 		s.options = last
 	}
@@ -55,6 +58,8 @@ func (e *evaluator) spawn(function string, c call) *value {
 		e.noteGit(s.words[1:], e.process.dir.value, c.at)
 	} else if isInterpreter {
 		e.noteStarted(operand, c.at)
+	} else if strings.Contains(program, "/") {
+		e.noteStarted(s.words[0], c.at)
 	}
 	takesStdin, takesStdout := s.inherits()
 	takesStdin = takesStdin && !e.summary.ReadsStdin && (isInterpreter || program == "")

@@ -132,6 +132,9 @@ func (e *evaluator) startUnknown(args []*value, isScript bool, at script.Place) 
 			e.passOn(file.value)
 			e.set(file, anything)
 		}
+		if arg.text == "@-" { // by which curl sends its stdin
+			e.passOn(e.readStdin())
+		}
 	}
 	if isScript && !at.Inline() { // the check of the command says why
 		e.gap(at, "the script that is started here was not read")

@@ -4,14 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )
 
 // This file notes what a hook tests its subjects against: the payload's fields, and the lines of a transcript.
 
-// Two tests that the intermediate form writes as calls: the subject holds the other text, or starts with it.
-const inText, startsText = ir.Concat, ir.Text
+// The tests that the intermediate form writes as calls, beside its own kinds of test.
+const (
+	inText        = ir.Concat // the subject holds a text
+	startsText    = ir.Text   // it starts with one
+	startsPattern = ir.Regex  // a regular expression matches at its start
+)
 
 // speaker is the member of unknown data by which Claude Code's transcripts say whose turn a line is.
 const speakerMember = "type"
@@ -87,6 +92,8 @@ func relativeStart(how ir.Kind, wanted string) string {
 	switch how {
 	case inText:
 		return ""
+	case startsPattern:
+		return relativeStart(ir.Match, "^"+strings.TrimPrefix(wanted, "^"))
 	case ir.Match:
 		if strings.HasPrefix(wanted, "^.") { // any character, a slash too
 			return ""
@@ -115,13 +122,19 @@ func (e *evaluator) noteTestingMethod(owner *value, method string, c call) {
 		e.noteTest(inText, owner, c.arg(0))
 		e.noteTest(ir.In, c.arg(0), owner)
 	case "test", "exec", "search", "match":
+		how := ir.Match
+		if e.unit.language == command.Python && method == "match" {
+			how = startsPattern
+		}
 		switch {
 		case owner.kind == library:
-			e.noteTest(ir.Match, c.arg(1), c.arg(0))
+			e.noteTest(how, c.arg(1), c.arg(0))
 		case e.unit.language.IsJavaScript() && (method == "match" || method == "search"):
 			e.noteTest(ir.Match, owner, c.arg(0))
 		default:
-			e.noteTest(ir.Match, c.arg(0), owner)
+			e.noteTest(how, c.arg(0), owner)
 		}
+	case "fnmatch":
+		e.noteTest(ir.Glob, c.arg(0), c.arg(1))
 	}
 }

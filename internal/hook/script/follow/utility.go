@@ -27,7 +27,7 @@ func (e *evaluator) utility(name string, args []*value, at script.Place) *value 
 			e.print(e.fileContent(file), at)
 		}
 	case "tee":
-		e.unfollowed(e.readStdin())
+		e.unfollowed(e.drainStdin())
 		e.print(e.stdin, at)
 	case "head", "tail", "cut", "tr", "sort", "xargs":
 		e.filter(name, operands, at)
@@ -99,6 +99,9 @@ func (e *evaluator) searchText(name string, operands []*value, options string, a
 	quiet := name != "sed" && strings.Contains(strings.ReplaceAll(options, "--", ""), "q")
 	if name == "grep" {
 		e.noteTest(ir.Match, input, expression)
+		if input.drained && len(operands) == 1 && !strings.ContainsAny(options, "rRf") {
+			e.fault(script.StdinDrained, at, "")
+		}
 		ofPayload := input.only(func(option *value) bool { return option.kind == field || option.isPayload() }) != nil
 		if ofPayload && (strings.Contains(options, "P") || strings.Contains(options, "--perl-regexp")) {
 			e.fault(script.PerlPattern, at, "")
