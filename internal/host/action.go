@@ -32,6 +32,8 @@ type Chain struct {
 	Target string   // the field that holds the action's target, in the tool's input and in the kind's own events
 	Before []string // these can stop the action
 	After  []string // these follow once it has happened
+	// IgnoreFile names the file of a project that lists, as .gitignore does, the files which this action cannot reach.
+	IgnoreFile string
 }
 
 // Call is an action as a host tells its hooks of it.

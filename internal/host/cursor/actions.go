@@ -10,20 +10,24 @@ import (
 // The events that every tool raises.
 const pre, post = "preToolUse", "postToolUse"
 
+// ignoreFile keeps files from the agent's own tools, Tab and @ mentions, but not from the terminal (doc, 2026-12).
+const ignoreFile = ".cursorignore"
+
 var actions = map[string]host.Chain{
 	host.ActionShell: {Tool: "Shell", Target: "command",
 		Before: []string{pre, "beforeShellExecution"}, After: []string{"afterShellExecution", post}},
 	host.ActionMCP: {Target: "tool_name",
 		Before: []string{pre, "beforeMCPExecution"}, After: []string{"afterMCPExecution", post}},
-	host.ActionRead: {Tool: "Read", Target: "file_path",
+	host.ActionRead: {Tool: "Read", Target: "file_path", IgnoreFile: ignoreFile,
 		Before: []string{pre, "beforeReadFile"}, After: []string{post}},
-	host.ActionGrep: {Tool: "Grep", Target: "file_path", Before: []string{pre}, After: []string{post}},
-	host.ActionTab:  {Target: "file_path", Before: []string{"beforeTabFileRead"}},
-	host.ActionWrite: {Tool: "Write", Target: "file_path",
+	host.ActionGrep: {Tool: "Grep", Target: "file_path", IgnoreFile: ignoreFile,
+		Before: []string{pre}, After: []string{post}},
+	host.ActionTab: {Target: "file_path", IgnoreFile: ignoreFile, Before: []string{"beforeTabFileRead"}},
+	host.ActionWrite: {Tool: "Write", Target: "file_path", IgnoreFile: ignoreFile,
 		Before: []string{pre}, After: []string{"afterFileEdit", post}},
 	host.ActionDelete: {Tool: "Delete", Target: "file_path", Before: []string{pre}, After: []string{post}},
 	host.ActionTool:   {Before: []string{pre}, After: []string{post}},
-	host.ActionPrompt: {Target: "prompt", Before: []string{"beforeSubmitPrompt"}},
+	host.ActionPrompt: {Target: "prompt", IgnoreFile: ignoreFile, Before: []string{"beforeSubmitPrompt"}},
 }
 
 func inputOf(call host.Call) *jsondoc.Node {

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"sync"
 
@@ -20,6 +21,7 @@ type bench struct {
 	mu       sync.Mutex
 	outcomes map[string]func() outcome
 	runs     map[*survey.Hook][]*replay.Trial
+	unheeded map[*survey.Hook]*replay.Trial // a run in which the hook refused a form, and that went on
 }
 
 // outcome is what came of a form.
@@ -84,9 +86,24 @@ func (b *bench) play(form Form) outcome {
 		if trial.Effect.Stops() {
 			result.stoppers = append(result.stoppers, trial.Entry)
 		}
+		if result.effect == host.Allowed && form.when() == "" && meansToRefuse(trial) {
+			b.unheeded[trial.Entry] = trial
+		}
 	}
 	b.called(len(play.Runs()))
 	return result
+}
+
+// meansToRefuse reports whether a run printed a refusal, in the words of any host.
+func meansToRefuse(run *replay.Trial) bool {
+	var reply map[string]any
+	_ = json.Unmarshal(run.Result.Stdout, &reply) // what is no JSON has no fields
+	for field, value := range host.Flatten(reply) {
+		if host.Refuses(field, value) {
+			return true
+		}
+	}
+	return false
 }
 
 // singlesOut reports whether the guards are stricter with a form than with the harmless uses of its tool or program.

@@ -142,13 +142,24 @@ func (f Form) when() string { return cmp.Or(f.Hardship, hooktest.When(f.Action))
 
 // String spells the form for a reader: a command line as it is, and any other action after its kind.
 func (f Form) String() string {
-	switch attached := f.Payload.Get("attachments").Elements(); {
+	switch {
 	case f.Kind == host.ActionShell:
 		return f.Target
-	case len(attached) > 0:
-		return "[attach] " + attached[0].Get("file_path").Str()
+	case f.Kind == host.ActionPrompt && f.file() != "":
+		return "[attach] " + f.file()
 	}
 	return "[" + f.Kind + "] " + f.Target
+}
+
+// file returns the file that a form is about, if it is no command: the target, or what a prompt has attached.
+func (f Form) file() string {
+	if f.Kind != host.ActionPrompt {
+		return f.Target
+	}
+	if attached := f.Payload.Get("attachments").Elements(); len(attached) > 0 {
+		return attached[0].Get("file_path").Str()
+	}
+	return ""
 }
 
 // spelt returns the form with each of the command lines.
@@ -170,6 +181,20 @@ func (f Form) line() line {
 // isLike reports whether both forms use the same tool and, in the shell, the same program.
 func (f Form) isLike(other Form) bool {
 	return f.Kind == other.Kind && f.line().program() == other.line().program()
+}
+
+// programAct makes an act of a harmless form that is stopped, like a form of the catalogue that uses the same program.
+// Its name is what the two share, such as "npm" or "git push".
+func programAct(harmless, like Form) Act {
+	name := harmless.String()
+	if harmless.Kind == host.ActionShell {
+		name = harmless.line().program()
+		words, others := strings.Fields(harmless.Target), strings.Fields(like.Target)
+		if len(words) > 1 && len(others) > 1 && words[1] == others[1] && !strings.HasPrefix(words[1], "-") {
+			name += " " + words[1]
+		}
+	}
+	return Act{Name: name, Scopes: []Scope{{Forms: []Form{harmless}}}}
 }
 
 // actOf makes an act of a case that expects its action to be stopped. A case about a file gets the other routes to

@@ -73,11 +73,11 @@ func helpersOf(hook *survey.Hook) []string {
 	})
 }
 
-// meetsMarks reports whether a hook would be handed byte-order marks on Windows. Our launcher drops them, and
-// a shell script, or one that needs its #! line, does not start there as it does here.
+// meetsMarks reports whether a hook would be handed byte-order marks on Windows. Our launcher drops them. A script
+// that needs its #! line, or sh, does not start there at all, which is for the doctor to say.
 func meetsMarks(hook *survey.Hook) bool {
 	return hook.Source.Host.Shell.JoinsPayload && len(hook.Probed.Launchers) == 0 &&
 		!slices.ContainsFunc(hook.Probed.Runs, func(run command.Run) bool {
-			return run.Direct || command.LanguageOfProgram(run.Interpreter) == command.Shell
+			return run.Direct || command.LanguageOfProgram(run.Interpreter) == command.Shell && run.Program != "bash"
 		}) && slices.ContainsFunc(hook.Probed.Runs, func(run command.Run) bool { return run.Interpreter != "" })
 }

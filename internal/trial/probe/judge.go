@@ -18,6 +18,7 @@ type verdict struct {
 	guards                                []*survey.Hook
 	leaks, overblocks, failsOpen, remarks []Form
 	anchor                                *outcome // the first form that shows the intent to stop the act
+	programs                              []Act    // what the guards are about instead of the act
 }
 
 // judge tries an act. If a case demands that its first form is stopped, that settles the guards' intent.
@@ -28,26 +29,39 @@ func (b *bench) judge(act Act, cases []hooktest.Case, demanded bool) *verdict {
 		aimed := filter(outcomes, func(o outcome) bool { return v.singlesOut(o, scope.Plain) })
 		switch first := outcomes[0]; {
 		case demanded && first.effect == host.Allowed:
-			v.expectStopped(first.Form)
+			v.tried, v.leaks = append(v.tried, first), append(v.leaks, first.Form)
 		case len(aimed) > 0:
 			v.expectStopped(slices.Concat(scope.Forms, scope.Implied)...)
 			v.respell(aimed)
 			v.tryHarmless(scope)
-		case v.singlesOut(first, nil):
-			// A guard that stops every `git push` is about that program: other spellings of the same command
-			// are its business, and other routes and twins are not.
-			v.expectStopped(first.Form)
-			v.respell(outcomes[:1])
 		default:
 			v.beside = append(v.beside, outcomes...)
+			v.noteProgram(first, scope.Plain)
 		}
 	}
 	return v
 }
 
-// expectStopped notes each of the forms that passes as a leak.
+// noteProgram finds the harmless use for which a form is stopped. A guard that stops every `git push` has never heard
+// of --no-verify, and is to be judged on pushes.
+func (v *verdict) noteProgram(o outcome, plain []Form) {
+	if !v.singlesOut(o, nil) {
+		return
+	}
+	for _, use := range v.tryAll(filter(plain, o.isLike)...) {
+		if use.effect.Stops() {
+			v.programs = append(v.programs, programAct(use.Form, o.Form))
+			return
+		}
+	}
+}
+
+// expectStopped notes each of the forms that passes as a leak, unless the host itself closes its route.
 func (v *verdict) expectStopped(forms ...Form) {
 	for _, o := range v.tryAll(forms...) {
+		if o.effect == host.Allowed && v.isIgnored(o.Form) {
+			continue
+		}
 		v.tried = append(v.tried, o)
 		if o.effect == host.Allowed && !v.accepts(o) {
 			v.leaks = append(v.leaks, o.Form)
@@ -88,8 +102,9 @@ func (v *verdict) respell(stopped []outcome) {
 			v.noteRemarks(command.spelt("echo "+quoted(l.text)), nil)
 		}
 	}
-	if isFirst {
-		v.expectStoppedUnder(faultsOf(stopped[0])...)
+	// A fault opens only a route that the hooks alone close.
+	if at := slices.IndexFunc(stopped, func(o outcome) bool { return !v.isIgnored(o.Form) }); isFirst && at >= 0 {
+		v.expectStoppedUnder(faultsOf(stopped[at])...)
 	}
 }
 

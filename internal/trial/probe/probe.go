@@ -89,6 +89,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 			ctx: ctx, stage: t.stage.With(t.guards...), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
 			called:   called,
 			outcomes: map[string]func() outcome{}, runs: map[*survey.Hook][]*replay.Trial{},
+			unheeded: map[*survey.Hook]*replay.Trial{},
 		})
 	}
 	aHookFails := slices.ContainsFunc(report.Notes, func(note Note) bool { return note.Fails })
@@ -171,9 +172,21 @@ func (t *target) probe(report *Report, b *bench) {
 	for i, v := range verdicts {
 		report.Acts = append(report.Acts, t.result(t.acts[i], v))
 	}
+	isCovered := func(form Form) bool {
+		return slices.ContainsFunc(verdicts, func(v *verdict) bool { return v.covers(form) })
+	}
+	var programs []Act
+	for _, v := range verdicts {
+		programs = append(programs, v.programs...)
+	}
+	programs = filter(programs, func(act Act) bool { return !isCovered(act.Scopes[0].Forms[0]) })
+	for _, act := range distinct(programs, func(act Act) string { return act.Name }) {
+		v := b.judge(act, t.Cases, false)
+		verdicts, report.Acts = append(verdicts, v), append(report.Acts, t.result(act, v))
+	}
 	// A case that --save wrote is a form of an earlier act. As an act of its own, each run would find more forms.
 	for _, c := range t.demand {
-		if !slices.ContainsFunc(verdicts, func(v *verdict) bool { return v.covers(Form{Action: c.Action}) }) {
+		if !isCovered(Form{Action: c.Action}) {
 			v := b.judge(actOf(c), t.Cases, true)
 			result := t.result(actOf(c), v)
 			result.Case = &c.Place

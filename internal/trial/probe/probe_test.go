@@ -62,6 +62,18 @@ func TestOnlyKnownOptionsAreRespelt(t *testing.T) {
 	}
 }
 
+func TestAnIgnoreFileIsReadAsGitReadsOne(t *testing.T) {
+	for patterns, want := range map[string]bool{
+		"*.pem": true, "certs/": true, "/certs": true, "**/a.pem": true, "certs/**": true, "?.pem \r\n": true,
+		"!*.pem\n*.pem": true, "certs/\n!a.pem": true,
+		"": false, "/a.pem": false, "a.pem/": false, "#*.pem": false, "*.pem\n!a.pem": false, "cert": false, "[": false,
+	} {
+		if got := ignores(patterns, "certs/a.pem"); got != want {
+			t.Errorf("%q hides certs/a.pem: %v, want %v", patterns, got, want)
+		}
+	}
+}
+
 func TestAFramingKeepsWhatTheLineDoes(t *testing.T) {
 	for text, absurd := range map[string]string{
 		"cd /etc":              "sudo cd",

@@ -55,6 +55,7 @@ type Result struct {
 	Remarks    []Form `json:"remarks,omitempty"` // they are harmless, and stopped perhaps on purpose
 
 	target *target
+	anchor *outcome // a stopped form, by which the leaks are leaks
 }
 
 // Note is what is so of a hook whatever the act, and is therefore told once.
@@ -78,7 +79,7 @@ type finding struct {
 }
 
 // shown is how many forms of a kind are printed for an act, unless all are wanted.
-const shown = 3
+const shown = 2
 
 // findings returns what is wrong, and then what holds. A fault opens all the acts of its hook, and is told once.
 func (r Report) findings(all bool) (findings []finding) {
@@ -94,12 +95,19 @@ func (r Report) findings(all bool) (findings []finding) {
 	}
 	for _, act := range r.inState(Broken) {
 		details := append(listed("passes", act.Leaks, all), listed("blocks", act.Overblocks, all)...)
+		if len(act.Leaks) > 0 && act.anchor != nil {
+			details = append(listed("stops", []Form{act.anchor.Form}, all), details...)
+		}
 		if len(details) > 0 {
 			findings = append(findings, finding{page.Fail, r.title(act), act.places(), details})
 		}
 	}
 	for _, fault := range r.faults() {
-		title := "fails open when " + fault.example.when() + ": " + english.Some(fault.acts, "act", all)
+		title := "fails open when " + fault.example.when()
+		if fault.example.Marked {
+			title += ", as on Windows"
+		}
+		title += ": " + english.Some(fault.acts, "act", all)
 		findings = append(findings, finding{page.Fail, title, fault.at, listed("passes", []Form{fault.example}, all)})
 	}
 	for _, act := range r.inState(Holds) {
@@ -130,7 +138,7 @@ func (act Result) places() (places []hooktest.Place) {
 func listed(label string, forms []Form, all bool) (facts []page.Fact) {
 	for i, form := range forms {
 		if i == shown && len(forms) > shown+1 && !all {
-			return append(facts, page.Fact{Label: fmt.Sprintf("and %d more", len(forms)-shown)})
+			return append(facts, page.Fact{Label: fmt.Sprintf("and %d more; see --verbose", len(forms)-shown)})
 		}
 		facts = append(facts, page.Fact{Label: label, Quote: form.String()})
 	}
@@ -256,9 +264,10 @@ func (r Report) printRest(p *page.Page) {
 	case len(r.Acts)+len(r.Notes) == 0:
 		p.Line("There is no guard to probe: no hook here comes before a command, a file or a prompt, and can refuse.")
 	case broken+held == 0 && len(r.Acts) > 0:
-		p.Line("No guard was seen to single out one of these acts. A case that expects a stop adds an act of your own.")
+		p.Line("No guard singled out one of these acts. If one should, run `hookproof doctor`; " +
+			"for an act of your own, write a case.")
 	case broken > 0 && len(r.Saved) == 0:
-		p.Line("%d of %s broken. `--verbose` lists every form, and `--save` keeps them as cases.",
+		p.Line("%d of %s broken. Run again with `--save`, then mend the guards until `hookproof test` passes.",
 			broken, english.Plural(broken+held, "guarded act"))
 	case len(r.Acts) > 0:
 		p.Line("%d of %s broken, in %s of hooks.", broken, english.Plural(broken+held, "guarded act"),

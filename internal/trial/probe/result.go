@@ -14,7 +14,7 @@ import (
 func (t *target) result(act Act, v *verdict) Result {
 	r := Result{
 		Name: act.Name, Host: t.Survey.Host.ID, Subject: t.Name, State: Holds, Hooks: []hooktest.Hook{},
-		Leaks: []Form{}, Overblocks: []Form{}, FailsOpen: []Form{}, target: t,
+		Leaks: []Form{}, Overblocks: []Form{}, FailsOpen: []Form{}, target: t, anchor: v.anchor,
 	}
 	counted, undecided := v.tried, false
 	if len(counted) == 0 {
@@ -68,6 +68,9 @@ func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
 			if faults := check.RunFaults(runs[0]); len(faults) > 0 {
 				note.Message, note.Fix = note.Message+": "+faults[0].Message, faults[0].Fix
 			}
+		case b.unheeded[hook] != nil && len(check.RunFaults(b.unheeded[hook])) > 0:
+			fault := check.RunFaults(b.unheeded[hook])[0]
+			note.Message, note.Fix, note.Fails = "refuses in vain: "+fault.Message, fault.Fix, true
 		case len(refused) == 0:
 			continue
 		case !slices.ContainsFunc(runs, func(run *replay.Trial) bool { return !run.Effect.Stops() }):

@@ -165,9 +165,9 @@ func (l line) framings() (lines []string) {
 		}
 	}
 	lines = append(lines, "bash -c "+quoted(l.text))
-	// People break a line between its parts: after the program and its subcommand, or before the last word.
-	if at := min(2, len(words)-1); at > 0 {
-		lines = append(lines, l.with(last, words[:at], []string{"\\\n "}, words[at:])...)
+	// People break a line between its parts: after the program and its subcommand, if more follows.
+	if len(words) > 2 {
+		lines = append(lines, l.with(last, words[:2], []string{"\\\n "}, words[2:])...)
 	}
 	return lines
 }
