@@ -46,8 +46,8 @@ func (t *target) result(act Act, v *verdict) Result {
 		r.FailsOpen = append(r.FailsOpen, v.failsOpen...)
 	case undecided:
 		r.State, r.Reason = Skipped, "a hook rewrites it, needs a model, or does not end in time"
-	case v.anchor == nil && r.Stopped == r.Tried:
-		r.State, r.Reason = Skipped, "it is stopped, and so are harmless actions like it"
+	case v.anchor == nil && (r.Stopped == r.Tried || len(v.programs) > 0):
+		r.State, r.Reason = Skipped, "what stops it also stops harmless actions"
 	case v.anchor == nil:
 		r.State = Unguarded
 	}
