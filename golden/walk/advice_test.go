@@ -37,7 +37,8 @@ func (w *world) advice(s step) []string {
 		} else if strings.Contains(match[1], "--namespace extra") || strings.Contains(match[1], "solo") {
 			source = "../sources/solo"
 		}
-		if strings.Contains(match[1], " --run") || strings.HasPrefix(match[1], "hookproof test") {
+		if strings.Contains(match[1], " --run") || strings.HasPrefix(match[1], "hookproof test") ||
+			strings.HasPrefix(match[1], "hookproof probe") {
 			continue // the walk runs no hook
 		}
 		if match[2] != "" {
@@ -131,8 +132,12 @@ func (w *world) follow(adviser step, line string, refused ...string) []fault {
 	case isForced(adviser, s), otherWay.MatchString(adviser.Output()):
 		return faults // that is the same command, or another way: the first command has nothing more to do
 	}
-	// An --ignore that is repeated would accept anew what the advice has just taken back.
-	again := w.run(strings.Replace(adviser.line, " --ignore HP201", "", 1))
+	// An option that is repeated would choose anew what the advice has just taken back.
+	repeated := strings.Replace(adviser.line, " --ignore HP201", "", 1)
+	if strings.Contains(line, "--hooks project") {
+		repeated = strings.Replace(repeated, " --hooks manifest", "", 1)
+	}
+	again := w.run(repeated)
 	if slices.Contains(w.advice(again), line) {
 		return broke(adviceHelps, "it succeeds, and then the same advice is given again", again)
 	}

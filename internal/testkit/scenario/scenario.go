@@ -71,10 +71,13 @@ var build = sync.OnceValue(func() error {
 		return err
 	}
 	defer lock.Close()
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binDir, "./cmd/...")
-	cmd.Dir, cmd.Env = Repo(), append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, output)
+	// An install with nothing to do still touches the programs, which a running test would take for a change.
+	stale, err := goPrograms("list", "-f", "{{if .Stale}}{{.Name}}{{end}}")
+	if err == nil && len(stale) > 0 {
+		_, err = goPrograms("install")
+	}
+	if err != nil {
+		return err
 	}
 	// The test cache knows only the files that the test itself looked at.
 	for _, dir := range []string{"cmd", "diag", "internal", "schema"} {
@@ -84,6 +87,17 @@ var build = sync.OnceValue(func() error {
 	}
 	return nil
 })
+
+// goPrograms runs a go command on our programs, and returns its output.
+func goPrograms(args ...string) ([]byte, error) {
+	cmd := exec.Command("go", append(args, "-buildvcs=false", "-ldflags=-s -w", "./cmd/...")...)
+	cmd.Dir, cmd.Env = Repo(), append(os.Environ(), "CGO_ENABLED=0", "GOBIN="+binDir)
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("go %s: %w\n%s", args[0], err, output)
+	}
+	return output, nil
+}
 
 // Bin returns the folder of the built programs, which are built on first use.
 func Bin(t testing.TB) string {
