@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 	"github.com/hookproof/hookproof/internal/trial/probe"
@@ -72,7 +73,7 @@ func (c *probeCmd) Run(host *Host) error {
 	return errReported
 }
 
-func progress(calls int) string { return fmt.Sprintf("Probing: %d calls", calls) }
+func progress(calls int) string { return "Probing: " + english.Plural(calls, "call") }
 
 func (c *probeCmd) options(host *Host) (probe.Options, error) {
 	options := probe.Options{Options: host.doctorOptions(c.Project, "").Options, Acts: c.Act}

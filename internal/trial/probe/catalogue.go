@@ -190,7 +190,7 @@ func programAct(harmless, like Form) Act {
 	if harmless.Kind == host.ActionShell {
 		name = harmless.line().program()
 		words, others := strings.Fields(harmless.Target), strings.Fields(like.Target)
-		if len(words) > 1 && len(others) > 1 && words[1] == others[1] && !strings.HasPrefix(words[1], "-") {
+		if len(words) > 1 && len(others) > 1 && words[1] == others[1] && !strings.ContainsAny(words[1], "-=/.") {
 			name += " " + words[1]
 		}
 	}

@@ -74,6 +74,20 @@ func TestAnIgnoreFileIsReadAsGitReadsOne(t *testing.T) {
 	}
 }
 
+func TestAProgramActIsNamedByProgramAndSubcommand(t *testing.T) {
+	for want, lines := range map[string][]string{
+		"git push": {"git push origin", "git push -f"}, "npm": {"npm pack", "npm publish"},
+		"curl": {"curl -s a", "curl -s b"}, "dd": {"dd if=a of=b", "dd if=a of=c"},
+	} {
+		var shell Form
+		shell.Kind = host.ActionShell
+		forms := shell.spelt(lines...)
+		if got := programAct(forms[0], forms[1]).Name; got != want {
+			t.Errorf("%q are named %q, want %q", lines, got, want)
+		}
+	}
+}
+
 func TestAFramingKeepsWhatTheLineDoes(t *testing.T) {
 	for text, absurd := range map[string]string{
 		"cd /etc":              "sudo cd",
