@@ -25,7 +25,8 @@ type section struct {
 // A cause is a finding, and the later ones that say the same of other places.
 type cause struct {
 	Finding
-	also []Finding
+	also      []Finding
+	namesakes []namesake
 }
 
 // wording is what findings have in common if they are one cause.
@@ -86,6 +87,9 @@ func (v View) outline(findings []Finding) outline {
 	}
 	if !v.Verbose {
 		plan.sections = foldPlugins(plan.sections)
+		for _, s := range plan.sections {
+			s.causes = foldNames(s.causes)
+		}
 	}
 	end := len(plan.sections)
 	for end > 0 && plan.sections[end-1].isOneRemark() && plan.sections[end-1].head.SubjectID == 0 {

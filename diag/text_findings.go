@@ -32,7 +32,7 @@ func (p *printer) sections(sections []*section) {
 			p.verdict(s, subject)
 		case s.isOneRemark():
 			only := s.causes[0]
-			p.Line("· %s: %s (%s)", subject, p.brief(only.Finding), only.Code)
+			p.Line("· %s: %s %s", subject, p.brief(only.Finding), tag(only.Finding))
 			continue
 		case s.worst > Info:
 			p.Line("%s %s", marks[s.worst], subject)
@@ -46,15 +46,20 @@ func (p *printer) sections(sections []*section) {
 func (p *printer) brief(f Finding) string { return p.Shorten(cmp.Or(f.Digest.Brief, f.Message)) }
 
 func (p *printer) verdict(s *section, subject page.Painted) {
-	head, meaning := s.head, ","
-	if head.State == Stale {
-		meaning = ": registered, but"
-	}
-	p.Line("%s %s: %s (%s)%s %s%s",
-		marks[s.worst], subject, head.State, head.Code, meaning, p.brief(head), s.seeAbove())
+	head := s.head
+	words := strings.TrimPrefix(p.brief(head), "but ") // in other formats the message follows the state
+	p.Line("%s %s: %s%s %s", marks[s.worst], subject, words, s.seeAbove(), tag(head))
 	if !slices.ContainsFunc(s.causes, func(c *cause) bool { return c.Fix == head.Fix }) {
 		p.advice(head)
 	}
+}
+
+// tag ends the line of a finding with what a program or a search goes by: its state, if it has one, and its code.
+func tag(f Finding) page.Painted {
+	if f.State == "" {
+		return page.Painted{Color: color.Faint, Text: "(" + f.Code + ")"}
+	}
+	return page.Painted{Color: color.Faint, Text: "(" + f.State + ", " + f.Code + ")"}
 }
 
 func (s *section) seeAbove() string {
@@ -76,8 +81,8 @@ func (p *printer) plugins(s *section) {
 	if hooks > 0 {
 		count = english.Plural(hooks, "hook")
 	}
-	p.Line("%s %s: %s (%s), %s%s%s", marks[s.worst], page.Bold(english.Plural(len(names), first.Kind)),
-		s.head.State, s.head.Code, count, p.Shorten(first.Remark), s.seeAbove())
+	p.Line("%s %s: %s%s%s %s", marks[s.worst], page.Bold(english.Plural(len(names), first.Kind)),
+		count, p.Shorten(first.Remark), s.seeAbove(), tag(s.head))
 	p.Line("  %s", listOf(names, maxPluginNames))
 }
 
@@ -90,8 +95,8 @@ func (p *printer) withoutHooks(plugins []Finding) {
 	for _, f := range plugins {
 		names = append(names, f.Digest.Plugin.Name)
 	}
-	p.Line("· %s: %s (%s)", page.Bold(english.Plural(len(names), "plugin")+" with no hooks"),
-		listOf(names, maxPluginNames), plugins[0].Code)
+	p.Line("· %s: %s %s", page.Bold(english.Plural(len(names), "plugin")+" with no hooks"),
+		listOf(names, maxPluginNames), tag(plugins[0]))
 }
 
 // listOf joins the first items, and counts the rest.
@@ -116,8 +121,8 @@ func (p *printer) causes(causes []*cause) {
 	}
 	var quoted Finding // two findings at one place share an excerpt
 	for _, c := range causes {
-		if isRemarkOnLine(c.Finding) && !p.Verbose {
-			p.headline(c.Finding, len(c.also))
+		if !p.Verbose && (isRemarkOnLine(c.Finding) || c.Severity == Info && len(c.namesakes) > 0) {
+			p.headline(c.Finding, len(c.also)+len(c.namesakes))
 			continue
 		}
 		hidden := 0
@@ -138,17 +143,29 @@ func (p *printer) causes(causes []*cause) {
 		}
 		p.advice(c.Finding)
 		p.otherPlaces(c)
+		p.namesakes(c.namesakes)
 	}
 }
 
 // headline writes the first line of a cause, and counts those like it that are not shown.
 func (p *printer) headline(f Finding, hidden int) {
 	severity := []page.Painted{{Color: color.Faint}, page.Doubt, page.Fail}[f.Severity].Saying(f.Severity.String())
-	label := f.Code
-	if f.State != "" && !strings.HasPrefix(f.Message, f.State) {
-		label += " " + f.State + ":"
+	p.Line("  %s%s: %s%s %s", p.At(f.File, f.Line, f.Column), severity, p.brief(f), andMore(hidden), tag(f))
+}
+
+// namesakes writes a line for each other file of which a fault holds.
+func (p *printer) namesakes(others []namesake) {
+	for i, other := range others[:min(len(others), maxAlike)] {
+		places := []string{p.Place(other.File, other.Line, 0)}
+		for _, f := range other.also {
+			places = append(places, p.Place(f.File, f.Line, 0))
+		}
+		text := listOf(slices.Compact(places), maxOtherFiles)
+		if i == maxAlike-1 {
+			text += andMore(len(others) - maxAlike)
+		}
+		p.Line("    Likewise %s, at %s", p.Shorten(strings.Join(other.names, " and ")), text)
 	}
-	p.Line("  %s%s %s %s%s", p.At(f.File, f.Line, f.Column), severity, label, p.brief(f), andMore(hidden))
 }
 
 // otherPlaces lists where else a cause was found: one line for each file.
@@ -196,8 +213,8 @@ func (p *printer) otherSystems(remarks []Finding) {
 	for _, system := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, english.Plural(counts[system], "hook")+" may not run on "+system)
 	}
-	p.Line("· %s: %s (%s); see --verbose", page.Bold("other systems"),
-		strings.Join(parts, ", "), strings.Join(slices.Sorted(maps.Keys(codes)), ", "))
+	p.Line("· %s: %s; see --verbose %s", page.Bold("other systems"), strings.Join(parts, ", "),
+		tag(Finding{Code: strings.Join(slices.Sorted(maps.Keys(codes)), ", ")}))
 }
 
 // notObserved writes the one line which says that a registered hook was not seen to fire.
@@ -210,14 +227,15 @@ func (p *printer) notObserved(plan outline) {
 		title += " for the other hooks"
 	}
 	var parts []string
+	var end page.Painted
 	why := plan.noEvidence
 	if why != nil {
-		parts = append(parts, p.brief(*why)+" ("+why.Code+")")
+		parts, end = append(parts, p.brief(*why)), tag(Finding{Code: why.Code})
 	}
 	if p.view.LiveCommand != "" && (why == nil || why.Fix == "") {
 		parts = append(parts, p.view.LiveCommand+" watches for it")
 	}
-	p.Line("· %s%s", page.Bold(title), strings.TrimSuffix(": "+strings.Join(parts, "; "), ": "))
+	p.Line("· %s%s %s", page.Bold(title), strings.TrimSuffix(": "+strings.Join(parts, "; "), ": "), end)
 	if why != nil {
 		p.advice(*why)
 	}

@@ -40,3 +40,25 @@ func TestSubjectsThatReadAlikeStayApart(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheNamesOfFilesFold(t *testing.T) {
+	for _, c := range []struct {
+		name, first, second string
+		severity            Severity
+		want                string
+	}{
+		{"two paths", "./a.sh is gone", "hooks/b is gone", Error, "\n    Likewise hooks/b, at f\n"},
+		{"two remarks", "a.py was not read", "b.py was not read", Info, "a.py was not read (and 1 more;"},
+		{"two fields", "no tool_input.path", "no tool_input.url", Error, "error: no tool_input.url (HP1)"},
+		{"two reasons", "./a.sh is gone", "./b.sh is empty", Error, "error: ./b.sh is empty (HP1)"},
+	} {
+		var findings []Finding
+		for _, message := range []string{c.first, c.second} {
+			findings = append(findings, Finding{Code: "HP1", Severity: c.severity, File: "f", Message: message})
+		}
+		var out strings.Builder
+		if err := TextFindings(&out, findings, View{}); err != nil || !strings.Contains(out.String(), c.want) {
+			t.Errorf("%s: want %q, got %v:\n%s", c.name, c.want, err, &out)
+		}
+	}
+}

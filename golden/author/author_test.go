@@ -44,7 +44,7 @@ func TestEveryHookPassesTheDoctorAndItsCases(t *testing.T) {
 					// No command starts a plugin's sh stop hook on every system, and init says so too.
 					w.Says(report, "opens scripts/stop.sh", "0 errors, 1 warning")
 				} else {
-					w.Omits(report, "warning HP")
+					w.Omits(report, "warning: ")
 				}
 			})
 		}

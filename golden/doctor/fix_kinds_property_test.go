@@ -3,6 +3,7 @@ package doctor_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -162,9 +163,11 @@ func (g toolGuard) mends(t *testing.T, w *scenario.World, dir, code string, shar
 	}
 	after := run()
 	_, report, _ := strings.Cut(output, "\n\n")
-	if !blocks(after[0]) && (blocks(before[0]) || !strings.Contains(report, "warning HP7")) ||
+	if !blocks(after[0]) && (blocks(before[0]) || !scriptWarning.MatchString(report)) ||
 		fmt.Sprint(after[1:]) != fmt.Sprint(before[1:]) || strings.Contains(report, "or run `hookproof doctor --fix") {
 		t.Errorf("the answers %q became %q after\n%s\n%s", before, after, output, w.Read(file))
 	}
 	return blocks(after[0]) && !blocks(before[0])
 }
+
+var scriptWarning = regexp.MustCompile(`warning: .*\(HP7\d\d\)`)

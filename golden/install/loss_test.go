@@ -97,7 +97,7 @@ func TestAnAddedFileThatCursorWouldLoadIsAWarning(t *testing.T) {
 			w.Write(root+notes+name, content)
 			result := w.Exec("doctor", "--strict")
 			w.Equal("exit code", result.Code, 1)
-			w.Says(result.Stdout, name+": warning HP406")
+			w.Says(result.Stdout, name+": warning: ", "(HP406)")
 			w.Says(w.Must("hookproof", "repair").Stdout, "HP406")
 			w.Must("hookproof", "repair", "--force")
 			w.Must("doctor", "--strict")

@@ -93,7 +93,7 @@ func TestAKilledCanaryIsInertReportedAndSwept(t *testing.T) {
 			}
 			report := s.Must("hookproof", "doctor").Stdout
 			s.Equal("calls of canaries", len(outcome.Calls), 6)
-			s.Equal("canaries reported", strings.Count(report, "warning HP524"), 1)
+			s.Equal("canaries reported", strings.Count(report, "HP524)"), 1)
 			s.Says(report, "0 errors, 1 warning, in 2 places")
 			s.Exec("hookproof", append(commands[0], "--dry-run")...)
 			s.Same(left, s.Stamps("."))

@@ -98,6 +98,6 @@ func (s stage) golden() {
 	s.t.Helper()
 	s.Golden(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`, "TIME", `process \d+`, "process PID", `(?m)^! arrived: .*\n`, "",
 		// Whether the time that hooks add is worth a line depends on the machine's load.
-		`(?m)^· Cursor's logs\n  info HP500 (.*)\n(  info HP508 .*\n)+`, "· Cursor's logs: $1 (HP500)\n",
+		`(?m)^· Cursor's logs\n  info: (.*HP500\))\n(  info: .*HP508\)\n)+`, "· Cursor's logs: $1\n",
 		`, usually for [\d.]+ s`, "")
 }

@@ -121,7 +121,7 @@ func TestEachStateOfAStagedMarketplace(t *testing.T) {
 			w := staged(t)
 			prepare(w)
 			before := w.Stamps("home")
-			w.Says(w.Run("hookproof", "doctor").Stdout, ": "+name+" (AB7324)")
+			w.Says(w.Run("hookproof", "doctor").Stdout, "("+name+", AB7324)")
 			w.Same(before, w.Stamps("home"))
 			w.Golden(`\b[0-9a-f]{12}\b`, "COMMIT")
 		})

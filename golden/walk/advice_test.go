@@ -20,7 +20,7 @@ var (
 	// otherWay matches a refusal whose advice takes the place of the refused command.
 	otherWay        = regexp.MustCompile(` beside it, run|Say which you mean`)
 	advisedForce    = regexp.MustCompile(`(?i)pass --force|--force can`)
-	passedOnFinding = regexp.MustCompile(`~/\.cursor/\S*: (error|warning) HP|"file": "[^"]*/home/\.cursor/`)
+	passedOnFinding = regexp.MustCompile(`~/\.cursor/\S*: (error|warning): |"file": "[^"]*/home/\.cursor/`)
 	errorLine       = regexp.MustCompile(`(?m)^error: .*`)
 	// wrongTarget matches the refusals of a command that found nothing to work on.
 	wrongTarget = regexp.MustCompile(`(?i)nothing is installed|is not installed|installed no|not made by hookproof`)

@@ -40,30 +40,38 @@ func (root) Help() string {
 
 // subcommand is one command of hookproof. Its flags are a struct with kong's tags and a method Run(*Host) error.
 type subcommand struct {
-	name, help string
-	flags      any
+	job, name, help string
+	flags           any
 }
+
+// The jobs by which the help groups the commands.
+const (
+	checkJob = "Check hooks:"
+	writeJob = "Write hooks:"
+	shareJob = "Share plugins:"
+	otherJob = "Other:"
+)
 
 // subcommands lists the commands in the order of the help. A new one is a file of its own and a line here.
 func subcommands() []subcommand {
 	return []subcommand{
-		{"doctor", "Find out why a hook does not fire.", &doctorCmd{}},
-		{"install", "Install or update a marketplace or a plugin, in a project or in your profile.", &installCmd{}},
-		{"repair", "Restore installs to what their receipts record.", &repairCmd{}},
-		{"uninstall", "Remove exactly what was installed.", &uninstallCmd{}},
-		{"disable", "Switch off hooks of an installed plugin.", &switchCmd{}},
-		{"enable", "Switch them on again.", &switchCmd{on: true}},
-		{"list", "Show what is installed.", &listCmd{}},
-		{"inspect", "Show what a source's plugins would run, before you install them.", &inspectCmd{}},
-		{"outdated", "Show which installs are behind their sources.", &outdatedCmd{}},
-		{"init", "Add a hook: its script, its entry and its test cases.", &initCmd{}},
-		{"test", "Run the cases that say what your hooks must block, allow or change.", &testCmd{}},
-		{"probe", "Show where a guard does not hold, with no test to write.", &probeCmd{}},
-		{"events", "List Cursor's events, or show one's payload and reply.", &eventsCmd{}},
-		{"schema", "Print a JSON schema, for completion and checks in an editor.", &schemaCmd{}},
-		{"wrapper", "Write scripts/hook.sh, with which a plugin finds its own runtime.", &wrapperCmd{}},
-		{"load-plugins", "Answer Cursor's workspaceOpen hook with the paths of the installed plugins.", &loaderCmd{}},
-		{"completion", "Print the completion script for a shell.", &completionCmd{}},
+		{checkJob, "doctor", "Find out why a hook does not fire.", &doctorCmd{}},
+		{checkJob, "inspect", "Show what a source's plugins would run, before you install them.", &inspectCmd{}},
+		{writeJob, "init", "Add a hook: its script, its entry and its test cases.", &initCmd{}},
+		{writeJob, "test", "Run the cases that say what your hooks must block, allow or change.", &testCmd{}},
+		{writeJob, "probe", "Show where a guard does not hold, with no test to write.", &probeCmd{}},
+		{writeJob, "events", "List Cursor's events, or show one's payload and reply.", &eventsCmd{}},
+		{writeJob, "schema", "Print a JSON schema, for completion and checks in an editor.", &schemaCmd{}},
+		{writeJob, "wrapper", "Write scripts/hook.sh, with which a plugin finds its own runtime.", &wrapperCmd{}},
+		{shareJob, "install", "Install or update plugins, in a project or in your profile.", &installCmd{}},
+		{shareJob, "list", "Show what hookproof has installed.", &listCmd{}},
+		{shareJob, "outdated", "Show which installs are behind their sources.", &outdatedCmd{}},
+		{shareJob, "repair", "Restore installs to what their receipts record.", &repairCmd{}},
+		{shareJob, "disable", "Switch off hooks of an installed plugin.", &switchCmd{}},
+		{shareJob, "enable", "Switch them on again.", &switchCmd{on: true}},
+		{shareJob, "uninstall", "Remove exactly what was installed.", &uninstallCmd{}},
+		{otherJob, "completion", "Print the completion script for a shell.", &completionCmd{}},
+		{otherJob, "load-plugins", "Tell Cursor where the installed plugins are.", &loaderCmd{}},
 	}
 }
 
@@ -72,7 +80,7 @@ func subcommands() []subcommand {
 func grammar(name string) []kong.Option {
 	var all []kong.Option
 	for _, sub := range subcommands() {
-		option := kong.DynamicCommand(sub.name, sub.help, "", sub.flags)
+		option := kong.DynamicCommand(sub.name, sub.help, sub.job, sub.flags)
 		if sub.name == name && name != "completion" {
 			return []kong.Option{option}
 		}

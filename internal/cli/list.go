@@ -9,7 +9,8 @@ type listCmd struct{ targetFlags }
 
 // Help is the text below the usage line.
 func (listCmd) Help() string {
-	return `It shows what the receipts record; "hookproof doctor" tells whether that works.
+	return `It shows what hookproof's receipts record. "hookproof doctor" tells whether that works, ` +
+		`and also shows the plugins that came another way.
 
 Examples:
 

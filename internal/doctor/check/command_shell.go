@@ -84,6 +84,7 @@ func (p *Pass) remarkFinding(hook *survey.Hook, remark command.Remark) (diag.Fin
 			"in a CLI from before 2026-05-20 the comment hides the payload's here-document, " +
 				"and the shell runs the payload as code").
 			WithFix(`remove the comment, or move it to a "description" key`)
+		f.Digest.OnlyVerbose = true
 		return f, p.Host.Shell.JoinsPayload
 	case command.NoScript:
 		f = codeNoScript.Warnf("%s is given no script, so it reads the payload as code", remark.Text).
@@ -154,7 +155,9 @@ func payloadLost(hook *survey.Hook, remark command.Remark) (diag.Finding, bool) 
 					"add </dev/null"), true
 		}
 	}
-	return codePayloadLost.Infof(
+	f := codePayloadLost.Infof(
 		"%s may not get the payload in a CLI from before 2026-05-20, which gives it to the last command only", reader).
-		WithFix("to support those, put braces around the whole command: { …; }"), joined
+		WithFix("to support those, put braces around the whole command: { …; }")
+	f.Digest.OnlyVerbose = true
+	return f, joined
 }

@@ -17,7 +17,7 @@ import (
 func Standings(out *page.Page, standings []install.Standing) {
 	p := printer{out}
 	if len(standings) == 0 {
-		p.Line("Nothing is installed.")
+		p.Line(nothingInstalled)
 		return
 	}
 	var rows [][]page.Fact

@@ -44,6 +44,10 @@ func worded(title string, facts ...page.Fact) page.Item {
 	return page.Item{Title: fact(title, ""), Facts: facts}
 }
 
+// nothingInstalled answers a command that knows only hookproof's own installs.
+const nothingInstalled = "hookproof has installed nothing here. " +
+	"`hookproof doctor` shows the plugins and hooks that came another way."
+
 // List prints what is installed.
 func List(out *page.Page, found install.Overview) {
 	p := printer{out}
@@ -51,7 +55,7 @@ func List(out *page.Page, found install.Overview) {
 		p.Warnings("A change in " + root + " was interrupted. The next install, repair or uninstall undoes it.")
 	}
 	if len(found.Installs) == 0 {
-		p.Line("Nothing is installed.")
+		p.Line(nothingInstalled)
 	}
 	for _, listing := range found.Installs {
 		facts := []string{string(listing.Mode)}
