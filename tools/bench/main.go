@@ -18,8 +18,8 @@ import (
 
 type bench struct {
 	Rows        []string `arg:"" optional:"" help:"Only a table (baselines, scaling), or rows whose name holds a text."`
-	Runs        int      `default:"101" help:"How often each side of a comparison with a baseline runs."`
-	ScalingRuns int      `default:"5" help:"How often each side of a scaling row, or of the probe, runs."`
+	Runs        int      `default:"51" help:"How often each side of a comparison with a baseline runs."`
+	ScalingRuns int      `default:"5" help:"How often each side of a scaling row runs."`
 	Marketplace string   `type:"existingdir" help:"A checkout of cursor/plugins. By default, that in ../shared."`
 
 	scratch string
@@ -40,14 +40,14 @@ func (b *bench) run() (err error) {
 	defer os.RemoveAll(b.scratch)
 	// The programs are built as for a release.
 	err = command(append(os.Environ(), "CGO_ENABLED=0"), "go", "build", "-trimpath", "-ldflags=-s -w",
-		"-o", b.path("bin")+"/", "./cmd/hookproof", "./cmd/load-plugins", "./tools/bench/baseline")
+		"-o", b.path("bin")+"/", "./cmd/hookproof", "./cmd/load-plugins")
 	if err != nil {
 		return err
 	}
 	if err := b.compareWithBaselines(); err != nil {
 		return err
 	}
-	if err := b.compareCases(); err != nil {
+	if err := b.compareGuards(); err != nil {
 		return err
 	}
 	if err := b.compareProbe(); err != nil {

@@ -54,7 +54,7 @@ func (w *work) milliseconds() float64 {
 type comparison struct {
 	name, against  string
 	work, baseline *work
-	limit          float64 // the target for work's time over the baseline's; zero in a row that only explains another
+	limit          float64 // the target for work's time over the baseline's
 	limitMB        int64   // the target for work's memory, if there is one
 }
 
@@ -76,9 +76,6 @@ func (c comparison) measure(runs int) (row string, err error) {
 		met = met && work.peakKB>>10 < c.limitMB
 	}
 	verdict := map[bool]string{true: "met", false: "missed"}[met]
-	if c.limit == 0 {
-		target, verdict = "", ""
-	}
 	return fmt.Sprintf("| %s | %s | %s | %s | %.2f× | %s | %s |",
 		c.name, work.cells(), c.against, baseline.cells(), ratio, target, verdict), nil
 }

@@ -40,5 +40,5 @@ func (b *bench) compareProbe() error {
 	alone := w.program("sh", "-c", `for _ in $(seq "$0"); do sh -c 'node .cursor/guard.js' <"$1"; done`,
 		fmt.Sprint(report.Calls), w.path("payload.json"))
 	against := fmt.Sprintf("that guard as often (%d times), from `sh`", report.Calls)
-	return b.print(comparison{name, against, probe, alone, 0.7, 0}, b.ScalingRuns) // a run takes seconds
+	return b.print(comparison{name, against, probe, alone, 0.7, 0}, b.Runs/15) // a run takes many seconds
 }

@@ -39,7 +39,8 @@ var scalings = []scaling{
 		installPlugins("--project", ".", "--hooks", "project")},
 	{"unchanged reinstall, %d plugins", manyPlugins, linear, 0, withPlugins("install", "--project", ".")},
 	{"repair, %d plugins", manyPlugins, linear, 0, withPlugins("repair", "--project", ".")},
-	{"doctor, %d installed plugins", manyPlugins, linear, 0, withPlugins("doctor")},
+	{"doctor, %d installed plugins", manyPlugins, 10, 64, withPlugins("doctor")},
+	{"loader, %d installed plugins", manyPlugins, 10, 64, loadPlugins},
 	{"fresh install, %d files", 20_000, linear, 0, installFiles},
 	{"doctor, %d installed files", 20_000, linear, 0, examineFiles},
 	{"test, %d cases", 2_000, linear, 0, manyCases},
@@ -154,6 +155,24 @@ func withPlugins(args ...string) func(*world, int) *work {
 		w.do("install", w.path("source"), "--project", ".")
 		return w.timed(args...)
 	}
+}
+
+func loadPlugins(w *world, count int) *work {
+	withPlugins()(w, count)
+	return w.loader()
+}
+
+// manyCases has the agent run commands, each of which raises four events and calls one hook.
+func manyCases(w *world, count int) *work {
+	cases := make([]string, count)
+	for i := range cases {
+		cases[i] = fmt.Sprintf(`{"shell": "echo %d", "expect": "allowed"}`, i)
+	}
+	w.write("project/.cursor/guard.sh", quietHook)
+	w.write("project/.cursor/hooks.json",
+		`{"version": 1, "hooks": {"beforeShellExecution": [{"command": ".cursor/guard.sh"}]}}`)
+	w.write("project/.cursor/hooks.test.json", `{"version": 1, "cases": [`+strings.Join(cases, ",\n")+"]}\n")
+	return w.timed("test")
 }
 
 func installFiles(w *world, count int) *work {

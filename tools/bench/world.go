@@ -44,6 +44,7 @@ func (w *world) writeNoise(name string, megabytes int) {
 }
 
 // program returns the work of running a command in the project.
+// The environment is bare, since variables such as NODE_EXTRA_CA_CERTS slow the start of Node.
 func (w *world) program(args ...string) *work {
 	env := []string{"HOME=" + w.path("home"), "PATH=" + os.Getenv("PATH")}
 	return &work{dir: w.path("project"), env: env, commands: [][]string{args}}
@@ -53,6 +54,9 @@ func (w *world) program(args ...string) *work {
 func (w *world) timed(args ...string) *work {
 	return w.program(append([]string{w.hookproof}, args...)...)
 }
+
+// loader returns the work of running the loader that is installed in the project.
+func (w *world) loader() *work { return w.program(w.path("project/.cursor/fusengine/load-plugins")) }
 
 // do runs hookproof now, as a part of setting up.
 func (w *world) do(args ...string) { w.note(w.timed(args...).run()) }
