@@ -56,6 +56,7 @@ type Document struct {
 	RunsCopyOnce bool // an entry that its files repeat runs once
 	Standard     bool // a comment or a trailing comma is known to lose the file
 	RefusesMark  bool // so is a byte-order mark
+	RefusesTwice bool // so is "hooks", or the name of an event, that stands twice in its object
 	// RootKeys, if set, are all that may stand at the root of a file that is not one of settings.
 	RootKeys []string
 	// Losses, if set, returns what the host cannot use in the list of one of its events.

@@ -201,6 +201,15 @@ func (s *Survey) losses(source *Source) (losses []host.Loss) {
 			}
 		}
 	}
+	if dialect.RefusesTwice && source.Doc != nil {
+		for _, key := range source.Doc.Repeated {
+			if _, isEvent := s.Host.Event(key.Text); isEvent || key.Text == "hooks" {
+				losses = append(losses, host.Loss{
+					At: key, Cause: "the key " + jsondoc.Quote(key.Text) + " stands twice", Fix: "join the two",
+				})
+			}
+		}
+	}
 	for _, list := range source.Events.Members() {
 		if event, known := s.Host.Event(list.Key.Text); known && dialect.Losses != nil {
 			losses = append(losses, dialect.Losses(event, list)...)

@@ -45,7 +45,8 @@ var Host = host.New(host.Host{
 		Lenient:      true,
 	},
 	Document: host.Document{
-		Nested: true, Standard: true, RefusesMark: true, RootKeys: []string{"hooks", "description"}, Losses: shape.Losses,
+		Nested: true, Standard: true, RefusesMark: true, RefusesTwice: true,
+		RootKeys: []string{"hooks", "description"}, Losses: shape.Losses,
 		Fields: []string{
 			"type", "command", "commandWindows", "command_windows", "timeout", "statusMessage", "async",
 			"additionalContextLimit", "onFailure", "server", "tool", "input",
