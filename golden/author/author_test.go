@@ -10,8 +10,6 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
-
 var interpreters = map[starter.Language]string{starter.Sh: "sh", starter.Node: "node", starter.Python: "python3"}
 
 // withHooks returns a world in which init has run for each event.

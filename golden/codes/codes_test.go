@@ -16,8 +16,6 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/steps"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
-
 func TestEveryCodeIsPrinted(t *testing.T) {
 	var files []string
 	for _, code := range check.Codes() {

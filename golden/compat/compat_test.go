@@ -11,8 +11,6 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
-
 func TestEveryStoredFormatOpens(t *testing.T) {
 	formats, err := filepath.Glob(scenario.Repo("golden", "compat", "testdata", "format*"))
 	if err != nil || len(formats) == 0 {

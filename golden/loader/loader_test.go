@@ -10,8 +10,6 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
-
 const (
 	root   = "project/.cursor/fusengine"
 	native = ".cursor/fusengine/load-plugins"

@@ -12,8 +12,6 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
-
 // hook is a script and the entry that calls it.
 type hook struct{ event, name, body, fields string }
 

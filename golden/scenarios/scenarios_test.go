@@ -12,8 +12,6 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/steps"
 )
 
-func TestMain(m *testing.M) { scenario.Main(m) }
-
 func TestScenarios(t *testing.T) {
 	groups, err := os.ReadDir(".")
 	if err != nil {

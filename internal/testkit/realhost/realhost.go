@@ -53,7 +53,7 @@ func Main(m *testing.M) {
 	if len(os.Args) == 2 && os.Args[1] == insideArgument {
 		os.Exit(inside())
 	}
-	scenario.Main(m)
+	m.Run()
 }
 
 // Version returns the pinned release of a host: "claude" or "codex".

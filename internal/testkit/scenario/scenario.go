@@ -108,9 +108,6 @@ func Bin(t testing.TB) string {
 	return binDir
 }
 
-// Main is the TestMain of a package that runs the programs.
-func Main(m *testing.M) { m.Run() }
-
 // Slow is the TestMain of a package that takes too long to run between commits: -short leaves it out.
 func Slow(m *testing.M) {
 	if flag.Parse(); testing.Short() {
