@@ -28,7 +28,7 @@ func pages(t *testing.T) []string {
 	if err != nil || len(names) == 0 {
 		t.Fatalf("no docs: %v", err)
 	}
-	return append(names, scenario.Repo("README.md"))
+	return append(names, scenario.Repo("README.md"), scenario.Repo("CONTRIBUTING.md"), scenario.Repo("CHANGELOG.md"))
 }
 
 // TestCommands runs the sh blocks of each page in order, in one shell, and

@@ -8,7 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-// This is the figure in docs/windows.md.
+// This is the figure in CONTRIBUTING.md.
 func TestTheLauncherCuresTheBareScriptsOfTheCorpus(t *testing.T) {
 	t.Parallel()
 	// Its stop hook starts with the root of its plugin in quotes, as the launcher's command would have to.

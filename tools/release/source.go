@@ -54,15 +54,21 @@ func readSource() (*source, error) {
 	s.dir = strings.TrimSpace(dir)
 	notices, noticesErr := s.notices()
 	licence, licenceErr := tree.Stat(filepath.Join(s.dir, "LICENSE"), "LICENSE")
-	readme, readmeErr := tree.Stat(filepath.Join(s.dir, "README.md"), "README.md")
 	launcher, launcherErr := tree.Stat(filepath.Join(s.dir, "npm", "bin", "hookproof.js"), "bin/hookproof.js")
 	manifest, manifestErr := jsondoc.Read(filepath.Join(s.dir, "npm", "package.json"))
-	if err := errors.Join(noticesErr, licenceErr, readmeErr, launcherErr, manifestErr); err != nil {
+	if err := errors.Join(noticesErr, licenceErr, launcherErr, manifestErr); err != nil {
 		return nil, err
 	}
 	launcher.Mode = 0o755
-	s.licences, s.manual = []tree.Entry{licence, notices}, []tree.Entry{readme}
+	s.licences = []tree.Entry{licence, notices}
 	s.launcher, s.manifest = launcher, manifest.Root
+	for _, name := range []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md"} {
+		page, err := tree.Stat(filepath.Join(s.dir, name), name)
+		if err != nil {
+			return nil, err
+		}
+		s.manual = append(s.manual, page)
+	}
 	for _, folder := range []string{"docs", "examples"} {
 		files, err := tree.Scan(filepath.Join(s.dir, folder))
 		if err != nil {
