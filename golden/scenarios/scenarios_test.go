@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/hookproof/hookproof/internal/testkit/scenario"
 	"github.com/hookproof/hookproof/internal/testkit/steps"
 )
 

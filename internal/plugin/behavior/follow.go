@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/launcher"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -111,6 +112,9 @@ func (r *reader) readFile(name string) []string {
 	entry, at := r.files.entries[name], origin{Place: Place{name, 1}}
 	content, whyNot := textOf(entry)
 	text := strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
+	if text == launcher.Script { // unchanged, it only starts its arguments
+		return nil
+	}
 	r.findHidden(at, text)
 
 	s := r.newScript(path.Dir(name), text)
