@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/hookproof/hookproof/internal/doctor/check"
-	"github.com/hookproof/hookproof/internal/testkit/scenario"
 	"github.com/hookproof/hookproof/internal/testkit/steps"
 )
 
