@@ -3,11 +3,11 @@ package record
 import (
 	"bytes"
 	"cmp"
+	"io"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 )
@@ -122,42 +122,43 @@ func DigestAll(entries []tree.Entry, likely map[string]Digest) ([]Digest, error)
 	return digests, nil
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// A larger file is hashed as a stream, and so is never taken for converted text:
-// reading it whole would cost its size in memory.
+// A larger file is never taken for converted text: reading it whole would cost its size in memory.
 const maxTextSize = 16 << 20
+
+// textSigns notes, of the bytes written to it, whether they may be text with CRLF.
+type textSigns struct {
+	zero, carriageReturn bool
+	size                 int
+}
+
+func (s *textSigns) Write(data []byte) (int, error) {
+	s.zero = s.zero || bytes.IndexByte(data, 0) >= 0
+	s.carriageReturn = s.carriageReturn || bytes.IndexByte(data, '\r') >= 0
+	s.size += len(data)
+	return len(data), nil
+}
 
 func digest(entry tree.Entry, likely Digest) (Digest, error) {
 	if entry.Kind != tree.File {
 		return Digest{Link: entry.Link}, nil
 	}
-	record, data := Digest{Executable: entry.Executable()}, entry.Data
-	if entry.From != "" {
-		file, size, err := tree.Open(entry.From)
-		if err != nil {
-			return record, err
-		}
-		defer file.Close()
-		if size > maxTextSize {
-			record.Sum, err = tree.SumOf(file)
-			return record, err
-		}
-		buffer := buffers.Get().(*bytes.Buffer)
-		defer buffers.Put(buffer)
-		buffer.Reset()
-		buffer.Grow(int(size) + bytes.MinRead)
-		if _, err := buffer.ReadFrom(file); err != nil {
-			return record, err
-		}
-		data = buffer.Bytes()
+	record := Digest{Executable: entry.Executable()}
+	content, err := entry.Open()
+	if err != nil {
+		return record, err
 	}
-	if record.Sum = tree.Sum(data); record.Sum == likely.Sum {
+	defer content.Close()
+	var signs textSigns
+	record.Sum, err = tree.SumOf(io.TeeReader(content, &signs))
+	if record.Sum == likely.Sum {
 		record.LFSum = likely.LFSum
-	} else if bytes.IndexByte(data, 0) < 0 && bytes.Contains(data, []byte("\r\n")) {
-		record.LFSum = tree.Sum(tree.LF(data))
+	} else if err == nil && signs.carriageReturn && !signs.zero && signs.size <= maxTextSize {
+		var text []byte
+		if text, err = entry.Content(); bytes.Contains(text, []byte("\r\n")) {
+			record.LFSum = tree.Sum(tree.LF(text))
+		}
 	}
-	return record, nil
+	return record, err
 }
 
 // Cache reports whether a path is, or lies in, something that a tool makes again when it is gone.

@@ -3,6 +3,7 @@
 package record
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -197,10 +198,11 @@ func (i *Install) PluginRoot(name string) string {
 }
 
 // ReadLocal reads the local.json of a project install; it is zero if there is none.
+// Nobody edits that file and no finding points into it, so it does without jsondoc, which takes four times as long.
 func (i *Install) ReadLocal() Local {
 	var local Local
-	doc, err := jsondoc.ReadUpTo(filepath.Join(i.Base, layout.Local), maxReceiptSize)
-	if err != nil || doc.Root.Decode(&local) != nil {
+	data, err := tree.ReadFile(filepath.Join(i.Base, layout.Local), maxReceiptSize)
+	if err != nil || json.Unmarshal(data, &local) != nil {
 		return Local{}
 	}
 	return local

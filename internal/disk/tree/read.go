@@ -102,12 +102,12 @@ func SameContent(a, b Entry) bool {
 	if a.Length() != b.Length() {
 		return false
 	}
-	first, errFirst := a.open()
+	first, errFirst := a.Open()
 	if errFirst != nil {
 		return false
 	}
 	defer first.Close()
-	second, errSecond := b.open()
+	second, errSecond := b.Open()
 	if errSecond != nil {
 		return false
 	}
@@ -126,7 +126,8 @@ func SameContent(a, b Entry) bool {
 	}
 }
 
-func (e Entry) open() (io.ReadCloser, error) {
+// Open is Content as a stream.
+func (e Entry) Open() (io.ReadCloser, error) {
 	if e.From == "" {
 		return io.NopCloser(bytes.NewReader(e.Data)), nil
 	}

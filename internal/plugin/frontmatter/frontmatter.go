@@ -3,6 +3,7 @@
 package frontmatter
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -16,9 +17,10 @@ import (
 // MaxSize is the most bytes of a file that are searched for the end of its front matter.
 const MaxSize = 64 << 10
 
-const fence = "---"
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+const (
+	fence     = "---"
+	usualSize = 1 << 10 // holds nearly every block, so one read does
+)
 
 // ErrUnclosed says that the line which should end the front matter was not found.
 var ErrUnclosed = errors.New("its front matter has no closing --- line within 64 KB")
@@ -56,27 +58,30 @@ func Read(file string) (Matter, error) {
 
 // Parse is Read for a stream. It accepts a byte-order mark, any line ending, and blank lines before the block.
 func Parse(content io.Reader) (Matter, error) {
-	head, err := io.ReadAll(io.LimitReader(content, MaxSize))
-	if err != nil {
-		return Matter{}, err
-	}
+	head := bufio.NewScanner(io.LimitReader(content, MaxSize))
+	head.Buffer(make([]byte, usualSize), MaxSize+1)
 	var matter Matter
 	hasHeading := false
 	var lines []string // of the file so far; those before the block are empty, so that line numbers hold
-	for line := range strings.Lines(lineEnds.Replace(string(head))) {
-		line = strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), " \t\n")
-		switch {
-		case line == fence && matter.Present:
-			matter.decode(lines)
-			return matter, nil
-		case line == fence && !hasHeading:
-			matter.Present, line = true, ""
-		case strings.HasPrefix(line, "#") && !matter.Present:
-			hasHeading = true
-		case line != "" && !matter.Present:
-			return matter, nil
+	for head.Scan() {
+		for line := range strings.SplitSeq(head.Text(), "\r") { // the scanner knows only LF and CRLF
+			line = strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), " \t")
+			switch {
+			case line == fence && matter.Present:
+				matter.decode(lines)
+				return matter, nil
+			case line == fence && !hasHeading:
+				matter.Present, line = true, ""
+			case strings.HasPrefix(line, "#") && !matter.Present:
+				hasHeading = true
+			case line != "" && !matter.Present:
+				return matter, nil
+			}
+			lines = append(lines, line)
 		}
-		lines = append(lines, line)
+	}
+	if err := head.Err(); err != nil {
+		return Matter{}, err
 	}
 	if matter.Present {
 		return Matter{Present: true, Invalid: ErrUnclosed}, nil

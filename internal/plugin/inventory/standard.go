@@ -22,7 +22,9 @@ var (
 
 // Standard reports whether the plugin is a portable package that names a $schema, and so is held to the
 // specification. A root plugin.json without one is read as Cursor's own manifest would be.
-func (p *Plugin) Standard() bool { return p.Portable() && p.Manifest.Root.Get("$schema") != nil }
+func (p *Plugin) Standard() bool {
+	return p.Manifest != nil && p.Manifest.Root.Get("$schema") != nil && p.Portable()
+}
 
 // IgnoredFields returns the members of a standard manifest that must be reported and given no meaning (5.2, 8.1).
 func IgnoredFields(manifest *jsondoc.Node) []*jsondoc.Node {
