@@ -39,7 +39,6 @@ func (b *bench) compareGuards() error {
 		w := b.newWorld("guard-" + g.language)
 		w.do("init", "beforeShellExecution", "--lang", g.language, "--project", ".")
 		w.write("project/empty", "")
-		w.write("payload.json", harmlessCall)
 		hook, empty := w.hookCall(w.guardCommand()), w.hookCall(g.interpreter+" empty")
 		if g.language == "python" {
 			w.withoutPythonShim(hook, empty)
@@ -64,9 +63,11 @@ func (w *world) guardCommand() string {
 	return file.Hooks.BeforeShellExecution[0].Command
 }
 
-// hookCall returns the work of giving payload.json to a command line.
+// hookCall returns the work of piping harmlessCall into a command line.
 func (w *world) hookCall(line string) *work {
-	return w.program("sh", "-c", line+` <"$0"`, w.path("payload.json"))
+	call := w.program("sh", "-c", line)
+	call.stdin = harmlessCall
+	return call
 }
 
 // withoutPythonShim puts Python itself first on the PATH. A shim, such as pyenv's, takes longer than any guard.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -16,6 +17,7 @@ type work struct {
 	dir      string
 	env      []string
 	commands [][]string
+	stdin    string
 	exitCode int // with which each command must end
 	prepare  func() error
 
@@ -32,7 +34,7 @@ func (w *work) run() error {
 	var total time.Duration
 	for _, args := range w.commands {
 		cmd := exec.Command(args[0], args[1:]...)
-		cmd.Dir, cmd.Env = w.dir, w.env
+		cmd.Dir, cmd.Env, cmd.Stdin = w.dir, w.env, strings.NewReader(w.stdin)
 		start := time.Now()
 		if err := cmd.Run(); cmd.ProcessState.ExitCode() != w.exitCode {
 			return errors.Join(fmt.Errorf("%q in %s did not end with status %d", args, w.dir, w.exitCode), err)

@@ -102,6 +102,17 @@ func TestTheShellGuard(t *testing.T) {
 	})
 }
 
+// Claude Code may hand over a pipe that does not block, which a plain read finds empty until the payload arrives.
+func TestNodeWaitsForTheRestOfAPayload(t *testing.T) {
+	const unblockStdin = "--import=data:text/javascript,process.stdin"
+	cmd := exec.Command(need(t, "sh"), "-c",
+		`{ printf '{"command": "git reset'; sleep 1; printf ' --hard"}'; } | "$@"`, "sh",
+		need(t, "node"), unblockStdin, scriptFor(t, "beforeShellExecution", starter.Node))
+	if got := permission(t, output(t, cmd, "")); got != "deny" {
+		t.Errorf("got %q, want deny", got)
+	}
+}
+
 func TestTheSecretGuard(t *testing.T) {
 	payloads := map[string]string{
 		`{"file_path": "/a/.env.local"}`:               "deny",
