@@ -48,6 +48,9 @@ func checkOwnFolder(h scriptedHook) {
 		}
 		consequence := "it does not find the project's " + fault.Detail
 		if fault.Detail == "git" {
+			if fault.Place.Inline() {
+				continue // git in the command itself is for checkFolder to judge
+			}
 			consequence = "git does not see the project"
 		}
 		line := entersFolder.at(fault.Place, h.event.Host.VariableFor(host.HoldsProject))
