@@ -145,6 +145,17 @@ func (p *Pass) projectFolder() string {
 // pluginFolder spells the root of a hook's plugin for a command.
 func (p *Pass) pluginFolder() string { return "${" + p.Host.VariableFor(host.HoldsPluginRoot) + "}" }
 
+// portablePath describes the kind of path that finds a hook's script on every machine.
+func (p *Pass) portablePath(hook *survey.Hook) string {
+	switch {
+	case !p.Host.InWorkspace:
+		return "a relative path"
+	case hook.Source.Kind.IsPlugin():
+		return `a path from "` + p.pluginFolder() + `"`
+	}
+	return `a path from "` + p.projectFolder() + `"`
+}
+
 // shortPath shortens a path for a message about a hook: from the folder that the
 // hook runs in, or else from home.
 func (p *Pass) shortPath(hook *survey.Hook, name string) string {

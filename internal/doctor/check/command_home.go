@@ -52,7 +52,8 @@ func reportHome(p *Pass, hook *survey.Hook) {
 			}
 			f := codeOnesHome.Warnf(
 				"the path lies in the home folder of %s, so this hook works for nobody else", found[1]).
-				WithFix("name a script by a relative path and a program by its name, or start the path with $HOME")
+				WithFix("name a script by %s and a program by its name, or start the path with $HOME",
+					p.portablePath(hook))
 			ownFile := command.SamePath(p.TargetOS(), found[0], p.Home) && !p.ProjectOnly &&
 				hook.Source.Kind != survey.SourcePlugin
 			if ownFile || run.Guarded || run.Conditional {

@@ -47,6 +47,7 @@ func checkPortability(p *Pass) {
 		case !p.Host.Shell.PowerShell:
 		case p.TargetOS() == command.Windows:
 			p.onWindows(hook, hook.Probed, diag.Warning)
+		case p.hasWindowsCommand(hook): // that one is judged in a run about Windows
 		case p.OS == "" && (kind == survey.Project || kind == survey.SourcePlugin):
 			env := hook.Probed.Env
 			env.OS = command.Windows
@@ -55,18 +56,26 @@ func checkPortability(p *Pass) {
 	}
 }
 
+func (p *Pass) hasWindowsCommand(hook *survey.Hook) bool {
+	return slices.ContainsFunc(p.Host.Document.OnWindows, func(name string) bool { return hook.Node.Get(name) != nil })
+}
+
 // onWindows reports the first thing that keeps a command from running there.
 func (p *Pass) onWindows(hook *survey.Hook, probed command.Probed, severity diag.Severity) {
 	for _, remark := range probed.Remarks {
 		// An & would not help a script that Windows opens.
 		opens := remark.Text == command.LacksCallOperator && slices.ContainsFunc(probed.Runs, command.Run.OpensOnWindows)
-		if remark.Kind != command.NotPowerShell || (opens && hook.MovedFrom == "") {
+		harmless := remark.Text == command.CommentHidesBrace && !p.Host.Shell.JoinsPayload
+		if remark.Kind != command.NotPowerShell || harmless || (opens && hook.MovedFrom == "") {
 			continue
 		}
-		f := notPowerShell(remark.Text, severity)
+		f := p.notPowerShell(remark.Text, severity)
 		if install := p.InstallAt(hook.Install); install != nil && strings.HasPrefix(hook.Command, "{") &&
 			hook.MovedFrom != "" {
 			f = f.WithFix("an earlier release wrote this entry: run %s", repairCommand(install))
+		}
+		if own := p.Host.Document.OnWindows; len(own) > 0 {
+			f = f.WithFix("give %q a command in PowerShell's own syntax", own[0])
 		}
 		p.reportCommand(hook, f)
 		return
@@ -97,9 +106,12 @@ func hasWindowsTwin(hook *survey.Hook, script string) bool {
 	})
 }
 
-func notPowerShell(construct string, severity diag.Severity) diag.Finding {
+func (p *Pass) notPowerShell(construct string, severity diag.Severity) diag.Finding {
 	const intro = "Windows runs hooks in PowerShell, which "
 	switch {
+	case construct == command.LacksCallOperator && !p.Host.Shell.JoinsPayload:
+		return codeNotPowerShell.Finding(severity,
+			intro+"does not run a command that starts with a quote, a variable or a bracket")
 	case construct == command.LacksCallOperator:
 		return codeNotPowerShell.Finding(severity,
 			intro+"in Cursor's CLI cannot parse a command that starts with a quote, a variable or a bracket").

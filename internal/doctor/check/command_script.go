@@ -94,10 +94,10 @@ func (p *Pass) missingScript(s step) diag.Finding {
 			WithFix(`if the script is the plugin's own, add it and start its path with "%s"`, p.pluginFolder())
 	case p.TargetOS() != command.Windows && driveLetter().MatchString(written):
 		return codeScriptMissing.Finding(s.severity(), "%s does not exist: only Windows has such a path", written).
-			WithFix("use a relative path")
+			WithFix("use %s", p.portablePath(s.hook))
 	case strings.Count(s.Written, "%") >= 2:
 		return codeScriptMissing.Finding(s.severity(), "%s does not exist: only cmd expands %%NAME%%", name).
-			WithFix("use a relative path")
+			WithFix("use %s", p.portablePath(s.hook))
 	case strings.HasPrefix(s.Written, "~"):
 		return codeScriptMissing.Finding(s.severity(), "%s does not exist: the shell leaves a quoted ~ as it is", name).
 			WithFix("write $HOME for ~")

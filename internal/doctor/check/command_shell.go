@@ -91,7 +91,10 @@ func (p *Pass) remarkFinding(hook *survey.Hook, remark command.Remark) (diag.Fin
 			WithFix("put the script's path into command")
 	case command.RootUnquoted:
 		f = codeRootUnquoted.Errorf("the shell splits or expands the plugin's path, %s", remark.Text).
-			WithFix("put %s in double quotes, or use a relative path", p.pluginFolder())
+			WithFix("put %s in double quotes", p.pluginFolder())
+		if !p.Host.InWorkspace {
+			f.Fix += ", or use a relative path"
+		}
 		switch {
 		case hook.Source.Install != "":
 			// One such hook must not keep a whole marketplace out of a folder with a space.

@@ -40,8 +40,8 @@ var (
 
 func checkFields(p *Pass) {
 	for _, hook := range p.Hooks() {
-		if hook.Claude && hook.Event == "" {
-			continue
+		if hook.Event == "" && (hook.Claude || !p.Host.Document.StrictEvents) {
+			continue // the host skips it, and it may be meant for another
 		}
 		renamed, essential := map[string]bool{}, misspeltCommand(p.Host, hook.Node)
 		for _, member := range hook.Node.Members() {

@@ -1,11 +1,13 @@
 package check
 
+const seeCursorsSchema = "; `hookproof schema hooks` prints the format"
+
 // generalFix is the advice, by code, for a warning or an error whose check knows none that fits the case better.
 var generalFix = map[string]string{
-	codeNotRead.ID:          "make it readable, or move it out of Cursor's way",
+	codeNotRead.ID:          "make it readable, or move it out of the way",
 	codeInvalidJSON.ID:      "correct the JSON at this place",
 	codeUnreadable.ID:       "put a readable JSON file in its place",
-	codeWrongShape.ID:       "correct the value; `hookproof schema hooks` prints the format",
+	codeWrongShape.ID:       "correct the value" + seeCursorsSchema,
 	codeVersionUnknown.ID:   `write "version": 1`,
 	codeDelivery.ID:         "repair that file first",
 	codeHooksFileMissing.ID: `add the file, or correct "hooks" in the manifest`,
@@ -18,6 +20,6 @@ var generalFix = map[string]string{
 	codeFloods.ID:        "send long output to a file",
 	codeExitTwo.ID:       "exit with 2 only to block, and otherwise with 0",
 	codeReplyIgnored.ID:  "leave that out; `hookproof events EVENT` shows what an event reads",
-	codeReplyValue.ID:    "reply with a value that Cursor expects",
+	codeReplyValue.ID:    "reply with a value that `hookproof events EVENT` lists",
 	codeReplyNoPlugin.ID: "print the absolute path of a plugin's folder",
 }

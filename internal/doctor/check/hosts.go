@@ -87,10 +87,10 @@ func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 			return f.Verdict || f.Severity == diag.Info
 		})
 		eachScript(func(h scriptedHook) {
-			if len(h.Scripts) == 0 || h.Scripts[len(h.Scripts)-1].Path == "" {
+			path := h.mainScript()
+			if path == "" {
 				return
 			}
-			path := h.Scripts[len(h.Scripts)-1].Path
 			if fates[path] == nil {
 				paths, fates[path] = append(paths, path), map[*host.Host]fate{}
 			}
@@ -117,11 +117,24 @@ func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 		f := codeShared.Infof("%s", strings.Join(parts, "; "))
 		f.Subject = "shared script " + name
 		findings = append(findings, f)
-		for _, run := range onHosts {
-			adviseForAll(run.Findings, path, fates[path][run.Host])
-		}
+		adviseForAll(slices.DeleteFunc(slices.Clone(onHosts), func(run OnHost) bool {
+			_, shares := fates[path][run.Host]
+			return !shares
+		}), path, fates[path])
 	}
 	return findings
+}
+
+// mainScript returns the path of the script that does a hook's work, as opposed to a wrapper before it and to the
+// helpers that it starts: the first that reads the payload, or else the last. It is "" if the hook has no script.
+func (h scriptedHook) mainScript() (path string) {
+	for _, file := range h.Scripts {
+		path = file.Path
+		if slices.ContainsFunc(h.Reads, func(read *script.Read) bool { return read.File == file }) {
+			break
+		}
+	}
+	return path
 }
 
 // fate sums up a hook, given the warnings and errors of its host.
@@ -161,21 +174,41 @@ func (h scriptedHook) mayBlock() bool {
 	})
 }
 
-// adviseForAll replaces advice that would mend a shared script for one host and break it for another.
-func adviseForAll(findings []diag.Finding, path string, there fate) {
-	for i := range findings {
-		f := &findings[i]
-		if f.Hook == nil || f.File != path || f.Severity == diag.Info {
-			continue
-		}
-		aboutReply := strings.HasPrefix(f.Code, "HP72") || f.Code == codeExitOne.ID
-		switch {
-		case aboutReply && there == neverBlocks:
-			f.Fix, f.Edits = host.BlockEverywhere, nil
-		case aboutReply && !strings.Contains(f.Fix, host.BlockEverywhere):
-			f.Fix, f.Edits = "for this host alone, "+f.Fix+"; Cursor sends cursor_version, and Codex turn_id", nil
-		case f.Code == codeFieldAbsent.ID && strings.HasPrefix(f.Fix, "read ") && !strings.Contains(f.Fix, " too"):
-			f.Fix, f.Edits = f.Fix+" too, and keep what the other hosts send", nil
+// adviseForAll replaces advice that would mend a script for one of the hosts that share it, and break it for another.
+func adviseForAll(sharing []OnHost, path string, fates map[*host.Host]fate) {
+	inScript := func(f diag.Finding) bool { return f.Hook != nil && f.File == path && f.Severity > diag.Info }
+	for _, run := range sharing {
+		for i := range run.Findings {
+			f := &run.Findings[i]
+			aboutReply := strings.HasPrefix(f.Code, "HP72") || f.Code == codeExitOne.ID
+			switch {
+			case !inScript(*f):
+			case aboutReply && fates[run.Host] == neverBlocks:
+				f.Fix, f.Edits = host.BlockEverywhere, nil
+			case isAdvisedByAll(sharing, *f):
+			case aboutReply && !strings.Contains(f.Fix, host.BlockEverywhere):
+				f.Fix, f.Edits = "for this host alone, "+f.Fix+howToTell(sharing), nil
+			case f.Code == codeFieldAbsent.ID && strings.HasPrefix(f.Fix, "read ") && !strings.Contains(f.Fix, " too"):
+				f.Fix, f.Edits = f.Fix+" too, and keep what the other hosts send", nil
+			}
 		}
 	}
+}
+
+// isAdvisedByAll reports whether each host's findings have the same fix at the same place.
+func isAdvisedByAll(sharing []OnHost, f diag.Finding) bool {
+	same := func(other diag.Finding) bool {
+		return other.File == f.File && other.Offset == f.Offset && other.Fix == f.Fix
+	}
+	return !slices.ContainsFunc(sharing, func(run OnHost) bool { return !slices.ContainsFunc(run.Findings, same) })
+}
+
+// howToTell says by which fields of the payload a script can tell hosts apart.
+func howToTell(sharing []OnHost) (hint string) {
+	for _, run := range sharing {
+		if len(run.Host.Hallmarks) > 0 {
+			hint += "; only " + run.Host.Name + " sends " + run.Host.Hallmarks[0]
+		}
+	}
+	return hint
 }

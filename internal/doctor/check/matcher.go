@@ -52,13 +52,13 @@ func checkMatchers(p *Pass) {
 			continue
 		}
 		seen[hook.MatcherNode] = true
-		if f, faulty := judgeMatcher(hook); faulty {
+		if f, faulty := p.judgeMatcher(hook); faulty {
 			p.ReportHook(hook, hook.MatcherNode, f)
 		}
 	}
 }
 
-func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
+func (p *Pass) judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 	h := hook.Source.Host
 	m, err := matcher.Compile(h.Matchers, hook.Matcher)
 	event, known := h.Event(hook.Event)
@@ -85,7 +85,9 @@ func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 		answered = answered && err == nil
 		return found
 	}
-	message, fix := deadMatcher(event, hook.Matcher, matches)
+	message, fix := deadMatcher(event, hook.Matcher, func(text string) bool {
+		return matches(text) || h.Document.Nested && p.runsElsewhereFor(hook, text)
+	})
 	if message == "" && event.Subject == host.SubjectTool && !namesMCP(h, hook.Matcher) &&
 		!slices.ContainsFunc(h.Tools, matches) {
 		return codeMatcherNoTool.Infof("the matcher fits no known tool of %s, so only an MCP tool could match", h).
@@ -96,6 +98,31 @@ func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 		severity = diag.Info // it was written for Claude Code, where it may well match
 	}
 	return codeMatcherDead.Finding(severity, "%s", message).WithFix("%s", fix), message != "" && answered
+}
+
+// runsElsewhereFor reports whether another group of a hook's event starts the same command for a tool.
+func (p *Pass) runsElsewhereFor(hook *survey.Hook, tool string) bool {
+	event, _ := p.Event(hook.Event)
+	return slices.ContainsFunc(hook.Source.Hooks, func(other *survey.Hook) bool {
+		if other.Event != hook.Event || other.Command != hook.Command || other.MatcherNode == hook.MatcherNode {
+			return false
+		}
+		answer, _ := other.Fires(event, tool)
+		return answer == matcher.Yes
+	})
+}
+
+// toFindTheFile returns what a script needs beyond the host's name for another agent's tool: a tool that takes a
+// patch or a command line names no file.
+func toFindTheFile(h *host.Host, foreign string) string {
+	kind := map[string]string{
+		"Read": host.ActionRead, "Grep": host.ActionRead, "Glob": host.ActionRead,
+		"Write": host.ActionWrite, "Edit": host.ActionWrite, "MultiEdit": host.ActionWrite,
+	}[foreign]
+	if kind == "" || h.Actions[kind].Target != "" {
+		return ""
+	}
+	return ", and have the script look for the file's name in tool_input.command"
 }
 
 var (
@@ -141,7 +168,7 @@ func deadToolMatcher(event host.Event, pattern string, matches func(string) bool
 		foreign, own := pair[0], pair[1]
 		if slices.Contains(named, foreign) && !matches(own) &&
 			(matches(foreign) || strings.HasPrefix(pattern, foreign+"(")) {
-			return h.Name + " has no tool " + foreign + ": it is called " + own, "match " + own
+			return h.Name + " has no tool " + foreign + ": it is called " + own, "match " + own + toFindTheFile(h, foreign)
 		}
 	}
 	// Where a matcher may be a list of exact names, a server's name alone fits none of its tools.

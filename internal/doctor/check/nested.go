@@ -115,9 +115,8 @@ func checkGuardsEntry(h scriptedHook) {
 				WithFix(`remove "async"`))
 	}
 	own := p.Host.Document.OnWindows
-	provided := slices.ContainsFunc(own, func(name string) bool { return entry.Get(name) != nil })
-	if !p.Host.Shell.LosesExitCode || provided || !h.event.Blocks || !h.exitsToBlock() || h.hook.FailClosed ||
-		strings.Contains(h.hook.Command, "$LASTEXITCODE") {
+	if !p.Host.Shell.LosesExitCode || p.hasWindowsCommand(h.hook) || !h.event.Blocks || !h.exitsToBlock() ||
+		h.hook.FailClosed || strings.Contains(h.hook.Command, "$LASTEXITCODE") {
 		return
 	}
 	f := codeExitLost.Infof("on Windows, PowerShell turns this guard's exit code 2 into 1, which blocks nothing").
@@ -134,6 +133,11 @@ func checkReadsPatch(h scriptedHook) {
 	if h.event.Subject != host.SubjectTool || edit.Target != "" || !h.firesFor(edit.Tool) || h.PassedOn ||
 		h.mayRead("tool_input.command") || h.Mentions(edit.Tool) {
 		return
+	}
+	namesTool := func(c script.Comparison) bool { return c.Field == "tool_name" }
+	namesEdit := func(c script.Comparison) bool { return namesTool(c) && h.sentInstead(c) == edit.Tool }
+	if slices.ContainsFunc(h.Comparisons, namesTool) && !slices.ContainsFunc(h.Comparisons, namesEdit) {
+		return // it wants the file of another tool
 	}
 	for _, read := range h.Reads {
 		if read.Name() == "tool_input.file_path" {

@@ -55,6 +55,10 @@ func (p *Pass) Report(about survey.Origin, f diag.Finding) {
 	if f.Fix == "" && f.Severity > diag.Info {
 		f.Fix = generalFix[f.Code]
 	}
+	if !p.IsCursor() {
+		f.Fix = strings.ReplaceAll(f.Fix, "`hookproof events ", "`hookproof events --host "+p.Host.ID+" ")
+		f.Fix = strings.TrimSuffix(f.Fix, seeCursorsSchema)
+	}
 	f.Fix += p.whereToEdit(about, f)
 	p.findings = append(p.findings, f)
 }

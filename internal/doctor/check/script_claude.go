@@ -45,7 +45,8 @@ func checkClaudeNames(h scriptedHook) {
 		f := codeClaudeName.Warnf("%s sends the %s %q, never %q, so %s",
 			h.event.Host, comparison.Field, sent, comparison.Text, consequence)
 		f.Edits = h.comparisonEdits(comparison, sent)
-		h.reportUnlessTwin(comparison.Place, f.WithFix("accept %q too", sent))
+		h.reportUnlessTwin(comparison.Place,
+			f.WithFix("accept %q too%s", sent, toFindTheFile(h.event.Host, comparison.Text)))
 	}
 	checkMCPPrefix(h)
 	checkSpeaker(h)

@@ -251,6 +251,8 @@ func (h scriptedHook) reportField(read *script.Read, meant string) {
 		f = f.WithFix("read %s", meant).WithEdits(h.readEdits(read, meant)...)
 	case len(senders) > 0:
 		f = f.WithFix("register the script for %s", english.OrList(senders))
+	case !h.pass.IsCursor():
+		f = f.WithFix("read a field that `hookproof events %s` lists", h.event.Name)
 	default:
 		f = f.WithFix("use postToolUse and postToolUseFailure, which tell success from failure")
 	}

@@ -248,7 +248,9 @@ func describeFaults(h *host.Host, hooks []*survey.Hook, faults []diag.Finding) s
 		}
 		total++
 	}
-	if broken == 0 {
+	if broken == 0 && h.Document.Nested {
+		return h.Name + " cannot use all of it as written"
+	} else if broken == 0 {
 		return "it cannot be loaded as written"
 	}
 	return fmt.Sprintf("%d of %d hooks cannot run", broken, total)

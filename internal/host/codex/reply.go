@@ -36,7 +36,7 @@ func flaw(e host.Event, fields map[string]any) *host.Slip {
 		return lacks(nested.Permission, "denies", nested.Because)
 	case permission == "allow" && fields[nested.NewInput] == nil:
 		slip := lacks(nested.Permission, "allows", nested.NewInput)
-		slip.Fix = "leave out permissionDecision to let the call go on"
+		slip.Fix = "leave out permissionDecision and any reason for it, to let the call go on"
 		return slip
 	case permission == nil && fields[nested.NewInput] != nil:
 		return lacks(nested.NewInput, "rewrites", nested.Permission)

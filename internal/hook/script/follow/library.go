@@ -239,6 +239,8 @@ func (e *evaluator) callData(name string, c call) *value {
 			return anything
 		}
 		return join(results.parts...)
+	case "Promise.race":
+		return e.element(first, c.at)
 	case "setTimeout", "process.on", "signal.signal":
 		if first.kind != function {
 			e.summary.PrintsOnExit = e.summary.PrintsOnExit || strings.HasSuffix(strings.ToLower(first.text), "exit")
