@@ -78,7 +78,8 @@ func (h scriptedHook) inputMeantBy(input *script.Input) (field string, wanted bo
 		}
 		return field, !h.usesPayload() && len(h.event.Payload) > 0 && own
 	case name != input.Variable:
-		return field, own || field == "hook_event_name"
+		// An event's name that nothing tests is only a label.
+		return field, own || field == "hook_event_name" && input.Tested
 	}
 	// Of names without a prefix, short ones such as PATH and OUTPUT have other meanings.
 	return field, !h.usesPayload() && own && strings.Contains(name, "_")

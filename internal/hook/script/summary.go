@@ -111,6 +111,7 @@ type Input struct {
 	Variable string // empty for an argument
 	Into     string // the variable that takes its value, if any
 	Operand  bool   // it is handed straight to a program
+	Tested   bool   // its value is compared with a text or a pattern
 }
 
 // Comparison is a test of a field of the payload against a text, or against a word of a pattern.

@@ -2,6 +2,7 @@ package follow
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -119,7 +120,7 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 			return edited(owner) // JavaScript counts a byte-order mark as a blank
 		}
 		if len(c.args) > 0 {
-			return edited(owner)
+			return tidied(owner, first, nothing)
 		}
 		return owner.trimmed()
 	case "tolowercase", "lower", "tolowerinvariant":
@@ -129,10 +130,7 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 			return edited(first)
 		}
 		e.callUnknown(c)
-		if owner.kind == field && strings.Trim(first.text, `\`) == "" && c.arg(1).text == "/" {
-			return owner // only the separators of a path change
-		}
-		return edited(owner)
+		return tidied(owner, first, c.arg(1))
 	case "test", "exec", "search", "match":
 		subject, expression := first, owner
 		if e.unit.language.IsJavaScript() && (name == "match" || name == "search") {
@@ -162,6 +160,17 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 		return e.exists(owner)
 	}
 	return nil
+}
+
+// tidied returns a text in which something is replaced. An empty text stays empty, and a path whose separators
+// are changed, or whose leading "./" is cut, still starts with the project's folder.
+func tidied(v, old, replacement *value) *value {
+	separators := strings.Trim(old.text, `\`) == "" && replacement.text == "/"
+	leadingDot := slices.Contains([]string{"./", `^\.\/`}, old.text)
+	if v.kind == text && v.text == "" || v.kind == field && (separators || leadingDot) {
+		return v
+	}
+	return edited(v)
 }
 
 func (e *evaluator) regexMethod(subject, expression *value, name string) *value {

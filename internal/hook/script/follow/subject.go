@@ -34,6 +34,11 @@ func (e *evaluator) noteTest(how ir.Kind, subject, other *value) {
 		return
 	}
 	subject = subject.trimmed()
+	for _, option := range subject.options() {
+		if option.input != nil {
+			option.input.Tested = true
+		}
+	}
 	ofPayload := slices.ContainsFunc(subject.options(), func(option *value) bool { return option.kind == field })
 	if !ofPayload && subject.kind != unknown && subject.kind != union {
 		return

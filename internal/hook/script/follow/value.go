@@ -57,9 +57,10 @@ type value struct {
 	code    *closure
 	load    func() *value
 
-	read     *script.Read // the field of the payload that it is
-	variable string       // the variable of the environment that it is, or whose presence it tells
-	after    *moment      // when it was returned
+	read     *script.Read  // the field of the payload that it is
+	variable string        // the variable of the environment that it is, or whose presence it tells
+	input    *script.Input // the variable that it is, if nothing sets that
+	after    *moment       // when it was returned
 }
 
 var (
@@ -151,7 +152,7 @@ func (v *value) same(other *value) bool {
 		return true
 	}
 	alike := v.kind == other.kind && v.text == other.text && v.read == other.read && v.after == other.after &&
-		v.altered == other.altered
+		v.altered == other.altered && v.input == other.input
 	return alike && (v.isScalar() || v.kind == unknown || v.kind == library || v.kind == field)
 }
 

@@ -108,18 +108,23 @@ func (e *evaluator) environment(name string, at script.Place) *value {
 		e.prunes(guess.AuthorsSwitch, name, at, "what happens with "+name+" set"):
 		return nothing
 	}
-	e.noteInput(name, at)
-	return anything
+	return &value{kind: unknown, input: e.noteInput(name, at)}
 }
 
-func (e *evaluator) noteInput(variable string, at script.Place) {
+// noteInput returns the record of an argument or a variable, which it adds to the summary on the first use.
+func (e *evaluator) noteInput(variable string, at script.Place) *script.Input {
 	const limit = 200
 	seen := func(input *script.Input) bool {
 		return input.Variable == variable && (variable != "" || input.Place == at)
 	}
-	if len(e.summary.Inputs) < limit && !slices.ContainsFunc(e.summary.Inputs, seen) {
-		e.summary.Inputs = append(e.summary.Inputs, &script.Input{Place: at, Variable: variable})
+	if i := slices.IndexFunc(e.summary.Inputs, seen); i >= 0 {
+		return e.summary.Inputs[i]
 	}
+	input := &script.Input{Place: at, Variable: variable}
+	if len(e.summary.Inputs) < limit {
+		e.summary.Inputs = append(e.summary.Inputs, input)
+	}
+	return input
 }
 
 func (e *evaluator) evalAssignment(n *ir.Node) *value {
