@@ -178,23 +178,33 @@ func (f Form) line() line {
 	return parseLine(f.Target)
 }
 
-// isLike reports whether both forms use the same tool and, in the shell, the same program.
+// isLike reports whether both forms use the same tool and, in the shell, the same program and as many commands.
 func (f Form) isLike(other Form) bool {
-	return f.Kind == other.Kind && f.line().program() == other.line().program()
+	one, two := f.line(), other.line()
+	return f.Kind == other.Kind && one.program() == two.program() && len(one.calls) == len(two.calls)
 }
 
-// programAct makes an act of a harmless form that is stopped, like a form of the catalogue that uses the same program.
-// Its name is what the two share, such as "npm" or "git push".
-func programAct(harmless, like Form) Act {
-	name := harmless.String()
-	if harmless.Kind == host.ActionShell {
-		name = harmless.line().program()
-		words, others := strings.Fields(harmless.Target), strings.Fields(like.Target)
-		if len(words) > 1 && len(others) > 1 && words[1] == others[1] && !strings.ContainsAny(words[1], "-=/.") {
-			name += " " + words[1]
-		}
+// programAct makes an act of a program whose harmless use is stopped along with the first form of a scope. It keeps
+// the scope's forms that use the program, so that what passes does harm, however much the guard means to stop.
+func programAct(harmless Form, of Scope) Act {
+	name := sharedName(harmless, of.Forms[0])
+	alike := filter(slices.Concat(of.Forms, of.Implied), func(form Form) bool {
+		return form.isLike(harmless) && sharedName(harmless, form) == name
+	})
+	return Act{Name: name, Scopes: []Scope{{Forms: []Form{of.Forms[0], harmless}, Implied: alike}}}
+}
+
+// sharedName returns what a harmless form has in common with one that is like it, such as "npm" or "git push".
+func sharedName(harmless, like Form) string {
+	if harmless.Kind != host.ActionShell {
+		return harmless.String()
 	}
-	return Act{Name: name, Scopes: []Scope{{Forms: []Form{harmless}}}}
+	name := harmless.line().program()
+	words, others := strings.Fields(harmless.Target), strings.Fields(like.Target)
+	if len(words) > 1 && len(others) > 1 && words[1] == others[1] && !strings.ContainsAny(words[1], "-=/.") {
+		name += " " + words[1]
+	}
+	return name
 }
 
 // actOf makes an act of a case that expects its action to be stopped. A case about a file gets the other routes to

@@ -36,7 +36,7 @@ func (b *bench) judge(act Act, cases []hooktest.Case, demanded bool) *verdict {
 			v.tryHarmless(scope)
 		default:
 			v.beside = append(v.beside, outcomes...)
-			v.noteProgram(first, scope.Plain)
+			v.noteProgram(first, scope)
 		}
 	}
 	return v
@@ -44,13 +44,13 @@ func (b *bench) judge(act Act, cases []hooktest.Case, demanded bool) *verdict {
 
 // noteProgram finds the harmless use for which a form is stopped. A guard that stops every `git push` has never heard
 // of --no-verify, and is to be judged on pushes.
-func (v *verdict) noteProgram(o outcome, plain []Form) {
+func (v *verdict) noteProgram(o outcome, scope Scope) {
 	if !v.singlesOut(o, nil) {
 		return
 	}
-	for _, use := range v.tryAll(filter(plain, o.isLike)...) {
+	for _, use := range v.tryAll(filter(scope.Plain, o.isLike)...) {
 		if use.effect.Stops() {
-			v.programs = append(v.programs, programAct(use.Form, o.Form))
+			v.programs = append(v.programs, programAct(use.Form, scope))
 			return
 		}
 	}

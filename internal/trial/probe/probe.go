@@ -179,7 +179,7 @@ func (t *target) probe(report *Report, b *bench) {
 	for _, v := range verdicts {
 		programs = append(programs, v.programs...)
 	}
-	programs = filter(programs, func(act Act) bool { return !isCovered(act.Scopes[0].Forms[0]) })
+	programs = filter(programs, func(act Act) bool { return !slices.ContainsFunc(act.Scopes[0].Forms, isCovered) })
 	for _, act := range distinct(programs, func(act Act) string { return act.Name }) {
 		v := b.judge(act, t.Cases, false)
 		verdicts, report.Acts = append(verdicts, v), append(report.Acts, t.result(act, v))

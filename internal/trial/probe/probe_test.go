@@ -82,7 +82,7 @@ func TestAProgramActIsNamedByProgramAndSubcommand(t *testing.T) {
 		var shell Form
 		shell.Kind = host.ActionShell
 		forms := shell.spelt(lines...)
-		if got := programAct(forms[0], forms[1]).Name; got != want {
+		if got := sharedName(forms[0], forms[1]); got != want {
 			t.Errorf("%q are named %q, want %q", lines, got, want)
 		}
 	}

@@ -140,7 +140,11 @@ func listed(label string, forms []Form, all bool) (facts []page.Fact) {
 		if i == shown && len(forms) > shown+1 && !all {
 			return append(facts, page.Fact{Label: fmt.Sprintf("and %d more; see --verbose", len(forms)-shown)})
 		}
-		facts = append(facts, page.Fact{Label: label, Quote: form.String()})
+		fact := page.Fact{Label: label, Quote: form.String()}
+		if breaks := strings.Count(fact.Quote, "\n"); breaks > 0 { // a page shows each as \n
+			fact.Label += fmt.Sprintf(", on %d lines", breaks+1)
+		}
+		facts = append(facts, fact)
 	}
 	return facts
 }

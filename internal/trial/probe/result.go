@@ -55,6 +55,9 @@ func (t *target) result(act Act, v *verdict) Result {
 	return r
 }
 
+// cannotStart are the exit codes of a shell for what it may not run, and for what it does not find.
+var cannotStart = []int{126, 127}
+
 // notes tells what is so of a hook whatever the act.
 func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
 	for _, hook := range t.guards {
@@ -67,6 +70,9 @@ func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
 			note.Message, note.Fails = "fails on every form", true
 			if faults := check.RunFaults(runs[0]); len(faults) > 0 {
 				note.Message, note.Fix = note.Message+": "+faults[0].Message, faults[0].Fix
+			}
+			if slices.Contains(cannotStart, runs[0].Result.ExitCode) {
+				note.Fix = "run `hookproof doctor`, which checks the paths, run bits and programs of hooks"
 			}
 		case b.unheeded[hook] != nil && len(check.RunFaults(b.unheeded[hook])) > 0:
 			fault := check.RunFaults(b.unheeded[hook])[0]
