@@ -122,5 +122,5 @@ func missingForWrapper(root string) string {
 	}
 	return `No hook of the plugin calls it yet. Add {"command": ` + jsondoc.Quote(call) +
 		`} to an event in its hooks file.` +
-		" For stop and subagentStop, `hookproof doctor --fix` then adds the root."
+		" For stop and subagentStop, which run from the workspace, start each path with ${CURSOR_PLUGIN_ROOT}."
 }

@@ -264,7 +264,7 @@ func TestHooksReadsBothShapes(t *testing.T) {
 			got = append(got, hook.Event+" "+hook.Matcher+" "+hook.Command)
 		}
 		if !slices.Equal(got, want) {
-			t.Errorf("shape %d: got %q, want %q", shape, got, want)
+			t.Errorf("shape %v: got %q, want %q", shape, got, want)
 		}
 	}
 }
