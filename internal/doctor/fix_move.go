@@ -38,11 +38,12 @@ func (p *prover) objectionToMove(d *draft, edit diag.Edit) error {
 	if p.references == nil {
 		p.references = findReferences(s)
 	}
-	pattern := filepath.Base(filepath.Dir(edit.File)) + "/*"
+	pattern, location := filepath.Base(filepath.Dir(edit.File))+"/*", tree.Location(edit.File)
 	for _, file := range slices.Sorted(maps.Keys(p.references)) {
 		text := p.references[file]
 		_, glob, isGlob := strings.Cut(text, pattern)
-		if file != edit.File && (script.IndexWord(text, name) >= 0 || tree.Within(text, tree.Location(edit.File)) ||
+		isLink := len(text) <= len(location) && tree.Within(text, location) // most texts are too long for a path
+		if file != edit.File && (script.IndexWord(text, name) >= 0 || isLink ||
 			isGlob && script.IndexWord(strings.TrimLeft(glob, "*/."), filepath.Ext(name)[1:]) == 0) {
 			return fmt.Errorf("%s refers to it", page.View{Project: s.Project, Home: s.Home}.Path(file))
 		}
