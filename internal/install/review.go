@@ -32,15 +32,21 @@ func (a *attempt) review(verbose bool) {
 		differ = &behavior.Differ{}
 	}
 	onDisk := a.current.ByPlugin(a.current.Entries)
+	after := make([]*behavior.Plugin, len(a.goal.Plugins))
+	_ = tree.Parallel(len(after), func(at int) error {
+		if plugin := a.goal.Plugins[at]; a.plugins[at].Change != Same && plugin.Original != nil {
+			after[at] = behavior.Read(plugin.Original, plugin.Files, a.goal.Options.AllowEvents)
+		}
+		return nil
+	})
 	for at, plugin := range a.goal.Plugins {
 		summary := &a.plugins[at]
-		if summary.Change == Same || plugin.Original == nil {
+		if after[at] == nil {
 			continue
 		}
 		update := behavior.Update{
-			After:     behavior.Read(plugin.Original, plugin.Files, a.goal.Options.AllowEvents),
-			Differing: authorsNames(a.plan.Differing[plugin.Name]),
-			Hooks:     a.goal.Running(plugin.Hooks), Off: map[*jsondoc.Node]bool{},
+			After: after[at], Differing: authorsNames(a.plan.Differing[plugin.Name]),
+			Hooks: a.goal.Running(plugin.Hooks), Off: map[*jsondoc.Node]bool{},
 			Differ: differ, AllFiles: verbose, Folder: path.Join(a.current.BasePath, a.current.PluginPath(plugin.Name)),
 		}
 		for at, hook := range record.Switches(plugin.Name, plugin.Hooks) {
