@@ -9,8 +9,8 @@ import (
 
 	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
 	"github.com/hookproof/hookproof/internal/host"
@@ -131,21 +131,9 @@ func (d *draft) rootIn(h *host.Host) (sh, powerShell string) {
 		return "${" + name + "}", "$env:" + name
 	}
 	// Outside a repository the host finds the hooks file only from the project's own folder.
-	_, below := d.repository()
+	below := filepath.ToSlash(strings.TrimPrefix(d.Dir, survey.Repository(d.Dir)))
 	below = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(below)
 	return "$(git rev-parse --show-toplevel || pwd)" + below, "$(git rev-parse --show-toplevel)" + below
-}
-
-// repository returns the root of the git repository that holds Dir, and the way from there to Dir, which starts
-// with a slash or is empty. Without a repository, the root is Dir.
-func (d *draft) repository() (root, below string) {
-	for root = d.Dir; !tree.Exists(filepath.Join(root, ".git")); root = filepath.Dir(root) {
-		if root == filepath.Dir(root) {
-			return d.Dir, ""
-		}
-		below = "/" + filepath.Base(root) + below
-	}
-	return root, below
 }
 
 // addLauncher plans the file through which an sh script starts on Windows, unless it is there or planned.

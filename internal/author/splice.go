@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/author/starter"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/host"
@@ -37,9 +38,7 @@ func (d *draft) withEntries(old []byte, h *host.Host, handler *jsondoc.Node, add
 	if len(fresh) == 0 {
 		return old, nil
 	}
-	if !h.Document.Versioned {
-		return withGroups(added.HooksFile, old, fresh)
-	}
+	editor.Unversioned = !h.Document.Versioned
 	dormant, err := editor.RequireVersion()
 	if err != nil {
 		return nil, err
@@ -48,6 +47,7 @@ func (d *draft) withEntries(old []byte, h *host.Host, handler *jsondoc.Node, add
 		d.warn(fmt.Sprintf(`The hooks file had %s and no version. With "version": 1, Cursor runs all its hooks.`,
 			english.Plural(len(dormant), "hook")))
 	}
+	// Each goes to the end of its list, which matters to Codex: it knows a trusted hook by its position.
 	if err := editor.AddAll(fresh); err != nil {
 		return nil, err
 	}
@@ -92,40 +92,6 @@ func listed(entry starter.Entry, handler *jsondoc.Node) *jsondoc.Node {
 	return jsondoc.NewObject(slices.Concat(handler.Members(), matcher)...)
 }
 
-// withGroups splices entries into a document that must not gain a version, as hookfile.Editor would give it.
-// Each goes to the end of its list, because Codex knows a trusted hook by its position.
-func withGroups(file string, old []byte, entries []hookfile.Entry) ([]byte, error) {
-	if jsondoc.Blank(old) {
-		var events []*jsondoc.Node
-		for _, entry := range entries {
-			events = append(events, jsondoc.Member(entry.Event, jsondoc.NewArray(entry.Value)))
-		}
-		document := jsondoc.NewObject(jsondoc.Member("hooks", jsondoc.NewObject(events...)))
-		return slices.Concat(old, jsondoc.Format(document)), nil
-	}
-	doc, err := jsondoc.Parse(file, old)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		hooks := doc.Root.Get("hooks")
-		container, item := hooks.Get(entry.Event), entry.Value
-		switch event := jsondoc.Member(entry.Event, jsondoc.NewArray(entry.Value)); {
-		case hooks == nil:
-			container, item = doc.Root, jsondoc.Member("hooks", jsondoc.NewObject(event))
-		case container == nil:
-			container, item = hooks, event
-		case !container.Is(jsondoc.Array):
-			return nil, doc.Reject(container, "has "+jsondoc.Quote(entry.Event)+" as "+container.Kind.String()+
-				", not a list", "put its entries in [ ]")
-		}
-		if doc, err = doc.Edited(doc.Append(container, item)...); err != nil {
-			return nil, err
-		}
-	}
-	return doc.Data, nil
-}
-
 // runsScript reports whether a command starts the new script, perhaps through the launcher or with arguments.
 func (d *draft) runsScript(h *host.Host, text string) bool {
 	env := command.Env{Host: h, OS: d.OS, Dir: d.result.Root, ProjectRoot: d.result.Root}
@@ -133,7 +99,7 @@ func (d *draft) runsScript(h *host.Host, text string) bool {
 	case d.Plugin != "":
 		env.ProjectRoot, env.PluginRoot = "", d.result.Root
 	case h.VariableFor(host.HoldsProject) == "":
-		env.ProjectRoot, _ = d.repository()
+		env.ProjectRoot = survey.Repository(d.Dir)
 	}
 	return slices.ContainsFunc(command.Resolve(text, env).Runs, func(run command.Run) bool {
 		return command.SamePath(d.OS, run.Script, d.result.Script)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
@@ -56,25 +57,12 @@ func (c *testCmd) Run(host *Host) error {
 	if err != nil {
 		return err
 	}
-	problems := []error{text.End(report, c.Format, cmp.Or(options.Project, host.Dir))}
-	for _, mistake := range report.Mistakes {
-		problems = append(problems, errors.New(page.Safe(mistake.Describe(p.View))))
-	}
-	if err := errors.Join(problems...); err != nil || report.OK {
-		return err
-	}
-	return errReported
+	return endOfTrial(p, report.OK, report.Mistakes, text.End(report, c.Format, cmp.Or(options.Project, host.Dir)))
 }
 
 func (c *testCmd) options(host *Host) (hooktest.Options, error) {
-	options := hooktest.Options{
-		Options: host.doctorOptions(c.Project, "").Options, ProjectNamed: c.Project != "", Filter: c.Filter,
-	}
-	options.AllowEvents, options.ProjectOnly = c.AllowEvent, true
-	if c.Project == "" {
-		options.Project = hooktest.FindRoot(host.Dir, host.Home)
-	}
-	options.Hosts = c.chosen(options.Options)
+	where := host.trialOptions(c.Project, c.AllowEvent)
+	options := hooktest.Options{Options: where, Hosts: c.chosen(where), ProjectNamed: c.Project != "", Filter: c.Filter}
 	for _, file := range c.File {
 		if file == "" {
 			return options, advice.Usagef("a FILE is empty")
@@ -84,16 +72,30 @@ func (c *testCmd) options(host *Host) (hooktest.Options, error) {
 		}
 		options.Files = append(options.Files, host.Abs(string(file)))
 	}
-	switch {
-	case c.Project != "" && !tree.IsFolder(options.Project):
-		return options, advice.Usagef("--project: %s is not a folder", options.Project)
-	case c.Project != "" && tree.SameFile(options.Project, host.Home):
-		return options, advice.Usagef("--project: the home directory holds your own hooks, which a test never runs")
-	case options.Project == "" && len(options.Files) == 0:
-		return options, &advice.Problem{
-			Cause: "there are no cases: neither " + host.Dir + " nor a folder above it is a project or a plugin",
-			Fix:   "Name one with --project DIR, or start with `hookproof init EVENT`.",
-		}
+	err := chooseFormat(&c.Format, c.JSON)
+	if options.Project != "" || len(options.Files) == 0 {
+		err = cmp.Or(hooktest.CheckRoot(where, host.Dir, "test", "cases"), err)
 	}
-	return options, chooseFormat(&c.Format, c.JSON)
+	return options, err
+}
+
+// trialOptions says where test and probe find hooks: in the named folder, or in the nearest project or plugin.
+func (h *Host) trialOptions(project string, allowEvents []string) survey.Options {
+	options := h.doctorOptions(project, "").Options
+	options.AllowEvents, options.ProjectOnly = allowEvents, true
+	if project == "" {
+		options.Project = hooktest.FindRoot(h.Dir, h.Home)
+	}
+	return options
+}
+
+// endOfTrial returns the error with which test or probe ends.
+func endOfTrial(p *page.Page, ok bool, mistakes []hooktest.Mistake, problems ...error) error {
+	for _, mistake := range mistakes {
+		problems = append(problems, &advice.Problem{Cause: mistake.Describe(p.View)})
+	}
+	if err := errors.Join(problems...); err != nil || ok {
+		return err
+	}
+	return errReported
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/variables"
 )
 
 // Host is all that a command may know of the process it runs in.
@@ -48,15 +48,7 @@ func processHost(ctx context.Context) *Host {
 }
 
 // Getenv returns a variable of the environment.
-func (h *Host) Getenv(name string) string {
-	for _, pair := range slices.Backward(h.Env) {
-		key, value, _ := strings.Cut(pair, "=")
-		if key == name || (h.OS == "windows" && strings.EqualFold(key, name)) {
-			return value
-		}
-	}
-	return ""
-}
+func (h *Host) Getenv(name string) string { return variables.Get(h.Env, name) }
 
 // Abs makes a path from the command line absolute, and resolves no link. It
 // expands a leading ~, which shells leave alone in --flag=~/x. "" stays "".

@@ -2,14 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
-	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
-	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 	"github.com/hookproof/hookproof/internal/trial/probe"
 )
@@ -59,30 +56,17 @@ func (c *probeCmd) Run(host *Host) error {
 	if err != nil {
 		return err
 	}
-	var problems []error
 	if c.Save {
-		problems = append(problems, report.Save(host.Ctx, host.Engine(), host.Profile(""), c.DryRun))
+		err = report.Save(host.Ctx, host.Engine(), host.Profile(""), c.DryRun)
 	}
-	problems = append(problems, report.Print(p, c.Format))
-	for _, mistake := range report.Mistakes {
-		problems = append(problems, errors.New(page.Safe(mistake.Describe(p.View))))
-	}
-	if err := errors.Join(problems...); err != nil || report.OK {
-		return err
-	}
-	return errReported
+	return endOfTrial(p, report.OK, report.Mistakes, err, report.Print(p, c.Format))
 }
 
 func progress(calls int) string { return "Probing: " + english.Plural(calls, "call") }
 
 func (c *probeCmd) options(host *Host) (probe.Options, error) {
-	options := probe.Options{Options: host.doctorOptions(c.Project, "").Options, Acts: c.Act}
-	options.AllowEvents, options.ProjectOnly = c.AllowEvent, true
-	if c.Project == "" {
-		options.Project = hooktest.FindRoot(host.Dir, host.Home)
-	}
-	options.Hosts = c.chosen(options.Options)
-	options.Notes = host.notes(options.Project)
+	where := host.trialOptions(c.Project, c.AllowEvent)
+	options := probe.Options{Options: where, Hosts: c.chosen(where), Acts: c.Act, Notes: host.notes(where.Project)}
 	if !c.Yes {
 		options.Confirm = func() error { return confirm(host) }
 	}
@@ -97,15 +81,7 @@ func (c *probeCmd) options(host *Host) (probe.Options, error) {
 	case c.List && (c.Save || c.Format == "github"):
 		return options, advice.Usagef("--list runs nothing, so there is nothing to save or annotate")
 	case c.List:
-	case c.Project != "" && !tree.IsFolder(options.Project):
-		return options, advice.Usagef("--project: %s is not a folder", options.Project)
-	case c.Project != "" && tree.SameFile(options.Project, host.Home):
-		return options, advice.Usagef("--project: the home directory holds your own hooks, which a probe never runs")
-	case options.Project == "":
-		return options, &advice.Problem{
-			Cause: "there are no guards: neither " + host.Dir + " nor a folder above it is a project or a plugin",
-			Fix:   "Name one with --project DIR, or start with `hookproof init EVENT`.",
-		}
+		return options, chooseFormat(&c.Format, c.JSON)
 	}
-	return options, chooseFormat(&c.Format, c.JSON)
+	return options, cmp.Or(hooktest.CheckRoot(where, host.Dir, "probe", "guards"), chooseFormat(&c.Format, c.JSON))
 }

@@ -4,7 +4,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -47,18 +46,24 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 }
 
 func run(ctx context.Context, options Options) (diag.Report, *survey.Survey, error) {
-	if len(options.Systems) > 0 {
-		return runOnSystems(ctx, options)
+	ignored, err := options.ignored()
+	if err != nil {
+		return diag.Report{}, nil, err
 	}
 	var tried check.Experiments
-	var err error
 	if options.Live != nil {
 		if tried.Live, err = watch(ctx, options); err != nil {
 			return diag.Report{}, nil, err
 		}
 		options.Now = options.Live.Now() // Cursor has written its logs meanwhile
 	}
-	s := survey.Take(ctx, options.Options)
+	var surveys []*survey.Survey
+	for _, system := range options.systems() {
+		where := options.Options
+		where.OS = system
+		surveys = append(surveys, survey.Take(ctx, where))
+	}
+	s := surveys[0]
 	if err := ctx.Err(); err != nil {
 		return diag.Report{}, nil, err
 	}
@@ -68,10 +73,14 @@ func run(ctx context.Context, options Options) (diag.Report, *survey.Survey, err
 		}
 		tried.Wrappers = s.InspectWrappers()
 	}
-	report, err := judge(s, tried, options)
-	if err == nil {
-		err = keepProvenEdits(ctx, options, report.Findings, s)
+	var findings []diag.Finding
+	if len(options.Systems) > 0 {
+		findings = check.RunOnSystems(surveys, ignored)
+	} else {
+		findings = check.Run(s, tried, ignored)
 	}
+	report := diag.NewReport(findings, options.Strict)
+	err = keepProvenEdits(ctx, options, report.Findings, surveys...)
 	if event, known := options.Event(options.Trace); known && err == nil {
 		report.Trace = new(check.Trace(s, report.Findings, event, options.Match))
 	}
@@ -90,34 +99,18 @@ func (o Options) CheckTrace() error {
 		event.Host, o.Trace, event.Host.NearestEvent(o.Trace))
 }
 
-func runOnSystems(ctx context.Context, options Options) (diag.Report, *survey.Survey, error) {
-	ignored, err := options.ignored()
-	if err != nil {
-		return diag.Report{}, nil, err
+// systems returns the values of OS to take a survey for.
+func (o Options) systems() []string {
+	if len(o.Systems) == 0 {
+		return []string{o.OS}
 	}
-	var surveys []*survey.Survey
-	for _, system := range options.Systems {
-		options.OS = system
-		surveys = append(surveys, survey.Take(ctx, options.Options))
-	}
-	report := diag.NewReport(check.RunOnSystems(surveys, ignored), options.Strict)
-	report.Host, report.Hooks = surveys[0].Host.ID, check.Hooks(surveys[0])
-	report.Versions = check.Versions(surveys[0], check.Experiments{}, options.Version)
-	return report, surveys[0], cmp.Or(ctx.Err(), keepProvenEdits(ctx, options, report.Findings, surveys...))
+	return o.Systems
 }
 
 // ignored returns the test for the findings that Ignore and Skip leave out.
 func (o Options) ignored() (func(diag.Finding) bool, error) {
 	ids, err := IgnoredIDs(o.Ignore)
 	return func(f diag.Finding) bool { return slices.Contains(ids, f.Code) || (o.Skip != nil && o.Skip(f)) }, err
-}
-
-func judge(s *survey.Survey, tried check.Experiments, options Options) (diag.Report, error) {
-	ignored, err := options.ignored()
-	if err != nil {
-		return diag.Report{}, err
-	}
-	return diag.NewReport(check.Run(s, tried, ignored), options.Strict), nil
 }
 
 // Codes returns every code that hookproof can report.

@@ -53,9 +53,6 @@ func newProver(ctx context.Context, options Options, budget int) (*prover, error
 	// No repair depends on these.
 	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true}
 	options.Skip = nil
-	if len(options.Systems) == 0 {
-		options.Systems = []string{options.OS}
-	}
 	ignored, err := options.ignored()
 	return &prover{ctx: ctx, options: options, ignored: ignored, budget: budget}, err
 }
@@ -73,7 +70,7 @@ func (p *prover) examine(d, earlier *draft) {
 	options.Drafts, d.texts = d.contents(), map[string]string{}
 	// Of the surroundings, only rules are repaired, and only by a new name.
 	options.Omit.Surroundings = earlier != nil && len(d.moved) == 0 && !slices.ContainsFunc(earlier.faults, moves)
-	for _, options.OS = range p.options.Systems[len(d.surveys):] {
+	for _, options.OS = range p.options.systems()[len(d.surveys):] {
 		if earlier != nil {
 			options.Earlier = earlier.surveys[len(d.surveys)]
 		}

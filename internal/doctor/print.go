@@ -28,7 +28,7 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 		view.FixFlags += " " + flag
 	}
 	view.FixFlags += o.hostFlags()
-	for _, system := range append([]string{o.OS}, o.Systems...) {
+	for _, system := range o.systems() {
 		if system != "" {
 			view.FixFlags += " --os " + system
 		}

@@ -176,4 +176,4 @@ func (a attempt) onlyRecords() bool {
 	})
 }
 
-func isAdded(plugin PluginSummary) bool { return plugin.Change == Added }
+func isAdded(plugin PluginSummary) bool { return plugin.Change == behavior.Added }

@@ -52,7 +52,7 @@ func (a *attempt) review(verbose bool) {
 		for at, hook := range record.Switches(plugin.Name, plugin.Hooks) {
 			update.Off[plugin.Hooks[at].Node] = a.goal.Options.IsOff(hook)
 		}
-		if summary.Change == Changed {
+		if summary.Change == behavior.Updated {
 			update.Before = a.readInstalled(plugin.Name, onDisk[plugin.Name])
 		}
 		if summary.Review = update.Review(); !isUpdate {

@@ -24,11 +24,11 @@ type Summary struct {
 // PluginSummary is one plugin and, in a result, what happened to it.
 type PluginSummary struct {
 	record.Plugin
-	Path         string     `json:"path"`
-	Activation   Activation `json:"activation,omitempty"` // of a portable package
-	Change       Change     `json:"change,omitempty"`
-	WasVersion   string     `json:"previousVersion,omitempty"`
-	ChangedFiles []string   `json:"changedFiles,omitempty"`
+	Path         string          `json:"path"`
+	Activation   Activation      `json:"activation,omitempty"` // of a portable package
+	Change       behavior.Change `json:"change,omitempty"`
+	WasVersion   string          `json:"previousVersion,omitempty"`
+	ChangedFiles []string        `json:"changedFiles,omitempty"`
 	behavior.Review
 }
 
@@ -41,16 +41,8 @@ const (
 	Attested         Activation = "attested"
 )
 
-// Change is what happens to a plugin.
-type Change = behavior.Change
-
-// The changes.
-const (
-	Added          = behavior.Added
-	Removed        = behavior.Removed
-	Changed        = behavior.Updated
-	Same    Change = "unchanged"
-)
+// Same is the change of a plugin that stays as it is.
+const Same behavior.Change = "unchanged"
 
 func summarize(i *record.Install, receipt *record.Receipt) Summary {
 	s := Summary{Mode: i.Mode, Name: i.Name, Path: i.Base, Plugins: []PluginSummary{}}
@@ -82,16 +74,16 @@ func (a attempt) summarizePlugins() []PluginSummary {
 		staying[plugin.Name] = true
 		switch {
 		case old == nil:
-			summary.Change = Added
+			summary.Change = behavior.Added
 		case len(differing) == 0:
 			summary.Change = Same
 		default:
-			summary.Change, summary.WasVersion, summary.ChangedFiles = Changed, old.Version, differing
+			summary.Change, summary.WasVersion, summary.ChangedFiles = behavior.Updated, old.Version, differing
 		}
 	}
 	for _, old := range a.current.Was.Plugins {
 		if !staying[old.Name] {
-			gone := PluginSummary{Plugin: old, Path: a.current.PluginRoot(old.Name), Change: Removed}
+			gone := PluginSummary{Plugin: old, Path: a.current.PluginRoot(old.Name), Change: behavior.Removed}
 			summaries = append(summaries, gone)
 		}
 	}

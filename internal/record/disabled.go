@@ -88,12 +88,18 @@ func (o Options) IsOff(hook Disabled) bool {
 func (i *Install) DisabledHooks() []Disabled {
 	var off []Disabled
 	for _, plugin := range i.Plugins() {
-		if !slices.ContainsFunc(i.Receipt.Options.Disabled, Disabled{Plugin: plugin.Name}.Covers) {
-			continue
-		}
-		if installed, _ := inventory.ReadOriginal(i.PluginRoot(plugin.Name)); installed != nil {
-			off = append(off, Switches(plugin.Name, installed.Hooks())...)
+		if slices.ContainsFunc(i.Receipt.Options.Disabled, Disabled{Plugin: plugin.Name}.Covers) {
+			off = append(off, i.InstalledHooks(plugin.Name)...)
 		}
 	}
 	return slices.DeleteFunc(off, func(hook Disabled) bool { return !i.Receipt.Options.IsOff(hook) })
+}
+
+// InstalledHooks returns the Switches of a plugin's installed copy, or none if that cannot be read.
+func (i *Install) InstalledHooks(plugin string) []Disabled {
+	installed, _ := inventory.ReadOriginal(i.PluginRoot(plugin))
+	if installed == nil {
+		return nil
+	}
+	return Switches(plugin, installed.Hooks())
 }

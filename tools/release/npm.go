@@ -35,18 +35,13 @@ func platformPackage(s *source, t target, version string, binaries []tree.Entry)
 
 // launcherPackage names every platform's package, whichever of them this run builds.
 func launcherPackage(s *source, version string) (string, []tree.Entry) {
-	var members, platforms []*jsondoc.Node
-	for _, member := range s.manifest.Members() {
-		if member.Key.Text == "version" {
-			member = field("version", version)
-		}
-		members = append(members, member)
-	}
+	var platforms []*jsondoc.Node
 	for _, name := range targets {
 		platforms = append(platforms, field(parseTarget(name).packageName(), version))
 	}
-	members = append(members, jsondoc.Member("optionalDependencies", jsondoc.NewObject(platforms...)))
-	return npmPackage(jsondoc.NewObject(members...), []tree.Entry{s.launcher, s.licences[0], s.manual[0]})
+	manifest := jsondoc.With(s.manifest, field("version", version),
+		jsondoc.Member("optionalDependencies", jsondoc.NewObject(platforms...)))
+	return npmPackage(manifest, []tree.Entry{s.launcher, s.licences[0], s.manual[0]})
 }
 
 // npmPackage names and lays out a tarball as `npm pack` does.

@@ -59,17 +59,10 @@ func with(base, addition *jsondoc.Node, path ...string) *jsondoc.Node {
 	if !base.Is(jsondoc.Object) || !addition.Is(jsondoc.Object) {
 		return addition
 	}
-	members := slices.Clone(base.Members())
 	for _, added := range addition.Members() {
-		key := added.Key.Text
-		at := slices.IndexFunc(members, func(member *jsondoc.Node) bool { return member.Key.Text == key })
-		if at < 0 {
-			members = append(members, added)
-		} else {
-			members[at] = jsondoc.Member(key, with(members[at], added))
-		}
+		base = jsondoc.With(base, jsondoc.Member(added.Key.Text, with(base.Get(added.Key.Text), added)))
 	}
-	return jsondoc.NewObject(members...)
+	return base
 }
 
 func defaultOf(value int) *jsondoc.Node {

@@ -17,6 +17,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hookproof/hookproof/internal/text/variables"
 )
 
 // ErrNoGit says that the git program is not on PATH.
@@ -100,14 +102,10 @@ func (g Git) prepare(dir string, drop func(name string) bool) (program, error) {
 		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "protocol.ext.allow=never",
 	}}
 	git = git.with(strings.Fields(littleMemory)...)
-	search := ""
 	for _, variable := range g.Env {
-		name, value, _ := strings.Cut(variable, "=")
+		name, _, _ := strings.Cut(variable, "=")
 		if runtime.GOOS == "windows" {
 			name = strings.ToUpper(name)
-		}
-		if name == "PATH" {
-			search = value
 		}
 		if !drop(name) {
 			git.env = append(git.env, variable)
@@ -115,7 +113,7 @@ func (g Git) prepare(dir string, drop func(name string) bool) (program, error) {
 	}
 	git.env = append(git.env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1",
 		"GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files")
-	for _, folder := range filepath.SplitList(search) {
+	for _, folder := range filepath.SplitList(variables.Get(g.Env, "PATH")) {
 		// A relative entry would find a "git" that came with the source.
 		if found, err := exec.LookPath(filepath.Join(folder, "git")); err == nil && filepath.IsAbs(folder) {
 			git.path = found
@@ -147,8 +145,8 @@ func (p program) with(args ...string) program {
 }
 
 // setting returns git with more variables in its environment.
-func (p program) setting(variables ...string) program {
-	p.env = slices.Concat(p.env, variables)
+func (p program) setting(pairs ...string) program {
+	p.env = slices.Concat(p.env, pairs)
 	return p
 }
 

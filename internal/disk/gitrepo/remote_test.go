@@ -96,7 +96,8 @@ func TestGitsMessagesLoseCredentialsAndControlCharacters(t *testing.T) {
 		"hint: try again\nPlease make sure you have the correct access rights\nand the repository exists.\n" + "fatal: unable to access 'https://rewritten@example.org/b/': 403") {
 		_, _ = stderr.Write([]byte{b})
 	}
-	if got, want := stderr.summary(), "remote: [2Jbad password ***. unable to access 'https://example.org/b/': 403"; got != want {
+	const want = `remote: \x1b[2Jbad password ***. unable to access 'https://example.org/b/': 403`
+	if got := stderr.summary(); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := progress.String(); got != "Receiving objects: 5% ***\r" {

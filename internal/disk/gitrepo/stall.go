@@ -7,12 +7,12 @@ import (
 	"io"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/variables"
 )
 
 // TimeoutVariable names the seconds for which a download may stand still; 0 is for ever.
@@ -28,12 +28,7 @@ const (
 
 // patience returns for how long a download may stand still, or 0 for no limit.
 func (g Git) patience() (time.Duration, error) {
-	value := ""
-	for _, variable := range g.Env {
-		if name, text, _ := strings.Cut(variable, "="); strings.EqualFold(name, TimeoutVariable) {
-			value = text
-		}
-	}
+	value := variables.Get(g.Env, TimeoutVariable)
 	switch {
 	case value == "" && g.Progress != nil:
 		return terminalPatience, nil

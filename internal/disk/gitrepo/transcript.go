@@ -4,8 +4,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -35,7 +35,7 @@ func (t *transcript) Write(data []byte) (int, error) {
 }
 
 func (t *transcript) endLine(end string) {
-	line := printable(string(t.line))
+	line := page.Printable(string(t.line)) // a server must not drive the terminal
 	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(` '"`, r) }) {
 		if strings.Contains(word, "://") { // perhaps not our URL, but one from an insteadOf rule
 			line = strings.Replace(line, word, Redact(word), 1)
@@ -72,14 +72,4 @@ func isAdvice(line string) bool {
 func isProgress(line string) bool {
 	return strings.Contains(line, " objects: ") || strings.Contains(line, " deltas: ") ||
 		strings.HasPrefix(line, "remote: Total ")
-}
-
-// printable drops the control characters by which a server could drive the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return -1
-		}
-		return r
-	}, text)
 }

@@ -75,7 +75,7 @@ func compare(dir string, objects []object) (changes []string, err error) {
 		entry, found := onDisk[o.path]
 		delete(onDisk, o.path)
 		if !found {
-			changes = append(changes, printable(o.path)+" is missing")
+			changes = append(changes, o.path+" is missing")
 			continue
 		}
 		id, err := blobID(entry)
@@ -83,13 +83,13 @@ func compare(dir string, objects []object) (changes []string, err error) {
 			return nil, err
 		}
 		if id != o.id || entry.Kind == tree.Other || (entry.Kind == tree.Link) != (o.mode == modeLink) {
-			changes = append(changes, printable(o.path)+" was changed")
+			changes = append(changes, o.path+" was changed")
 		} else if modeOf(entry) != o.mode && runtime.GOOS != "windows" {
-			changes = append(changes, printable(o.path)+" has a changed run bit")
+			changes = append(changes, o.path+" has a changed run bit")
 		}
 	}
 	for _, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(onDisk)), tree.Litter) {
-		changes = append(changes, printable(name)+" is not in the commit")
+		changes = append(changes, name+" is not in the commit")
 	}
 	return changes, nil
 }

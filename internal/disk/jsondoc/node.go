@@ -236,3 +236,18 @@ func Member(key string, value *Node) *Node {
 	member.Key = NewString(key)
 	return &member
 }
+
+// With returns a copy of an object, which may be nil, in which each member replaces or follows those it has.
+func With(object *Node, members ...*Node) *Node {
+	var merged []*Node
+	for _, member := range slices.Concat(object.Members(), members) {
+		copied := Member(member.Key.Text, member)
+		at := slices.IndexFunc(merged, func(earlier *Node) bool { return earlier.Key.Text == member.Key.Text })
+		if at < 0 {
+			merged = append(merged, copied)
+		} else {
+			merged[at] = copied
+		}
+	}
+	return NewObject(merged...)
+}

@@ -141,20 +141,15 @@ func (s site) addEntries(entries []hookfile.Entry, rec *record) (txn.Step, error
 
 // plugin returns the files of a plugin that holds nothing but the entries.
 func plugin(name string, entries []hookfile.Entry) []tree.Entry {
-	var events []*jsondoc.Node
-	for _, entry := range entries {
-		events = append(events, jsondoc.Member(entry.Event, jsondoc.NewArray(entry.Value)))
-	}
+	editor, _ := hookfile.Edit("", nil, hookfile.Trace{}) // nothing can be wrong with a new file
+	_ = editor.AddAll(entries)
 	const description = "Temporary: hookproof doctor --live is checking that plugin hooks arrive."
 	manifest := jsondoc.NewObject(
 		jsondoc.Member("name", jsondoc.NewString(name)),
 		jsondoc.Member("description", jsondoc.NewString(description)),
 		jsondoc.Member("hooks", jsondoc.NewString("./"+cursor.PluginHooks)))
-	hooks := jsondoc.NewObject(
-		jsondoc.Member("version", jsondoc.NewNumber(1)),
-		jsondoc.Member("hooks", jsondoc.NewObject(events...)))
 	return []tree.Entry{
 		tree.Text(layout.Manifest, jsondoc.Format(manifest)),
-		tree.Text(cursor.PluginHooks, jsondoc.Format(hooks)),
+		tree.Text(cursor.PluginHooks, jsondoc.Format(editor.Root())),
 	}
 }

@@ -3,7 +3,7 @@ package check
 import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -35,7 +35,7 @@ func checkTask(p *Pass, s step) {
 	f := codeTaskMissing.Finding(severity, "%s has no script %q", p.shortPath(s.hook, found.Manifest), name).
 		WithFix("add the script, or remove the hook")
 	if len(found.Scripts) > 0 {
-		similar, _ := advice.Nearest(name, found.Scripts)
+		similar, _ := english.Nearest(name, found.Scripts)
 		f = f.WithFix("add the script, or name one that is there, such as %q", similar)
 	}
 	p.reportCommand(s.hook, f)

@@ -95,7 +95,7 @@ func differByIf(a, b *survey.Hook) bool {
 
 // placeOf says where other stands, for a message about hook.
 func placeOf(other, hook *survey.Hook) string {
-	line, _ := other.Source.Doc.Position(other.Place().Start)
+	line := other.Entry().Line
 	if other.Source == hook.Source {
 		return fmt.Sprintf("line %d", line)
 	}

@@ -16,11 +16,6 @@ var (
 	saysRefused = script.Pattern(`(?i)\b(blocked|denied|refused|refusing|rejected|forbidden|not allowed)\b`)
 )
 
-// reportExit is report for an exit that should block.
-func (h scriptedHook) reportExit(exit script.Exit, f diag.Finding) {
-	h.report(exit.Place, f.WithEdits(h.exitEdits(exit)...))
-}
-
 // exitEdits makes an exit block, if it is in the hook's one script and every way to it plainly refuses.
 func (h scriptedHook) exitEdits(exit script.Exit) []diag.Edit {
 	if !h.event.Blocks || len(h.Scripts) != 1 || exit.File != h.Scripts[0] || len(h.siblings()) > 0 {

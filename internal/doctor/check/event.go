@@ -10,7 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/hosts"
-	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 var (
@@ -98,7 +98,7 @@ func checkClaudeEvent(p *Pass, source *survey.Source, event *jsondoc.Node) {
 		return
 	}
 	f := codeSkippedEvent.Infof("Cursor does not run Claude Code's %s hooks", name)
-	right, distance := advice.Nearest(name, cursor.ClaudeEventNames())
+	right, distance := english.Nearest(name, cursor.ClaudeEventNames())
 	if distance <= 2 && !cursor.IsClaudeEvent(name) {
 		f = codeSkippedEvent.Warnf("%q is not an event of Claude Code, so its hooks never run", name).
 			WithFix("rename it to %s", right)

@@ -183,8 +183,7 @@ func (h loggedHook) place() string {
 	if h.entry == nil {
 		return h.event.Name
 	}
-	line, _ := h.entry.Source.Doc.Position(h.entry.Place().Start)
-	return fmt.Sprintf("%s (line %d)", h.event.Name, line)
+	return fmt.Sprintf("%s (line %d)", h.event.Name, h.entry.Entry().Line)
 }
 
 func seconds(d time.Duration) string {

@@ -12,7 +12,6 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
-	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
@@ -140,7 +139,7 @@ func meantField(h *host.Host, name string) (right string, certain bool) {
 	if right, ok := h.FieldAlias(name); ok {
 		return right, true
 	}
-	right, distance := advice.Nearest(name, h.Document.Fields)
+	right, distance := english.Nearest(name, h.Document.Fields)
 	if len(name) >= 5 && distance == 1 || len(name) >= 7 && distance == 2 {
 		return right, false
 	}

@@ -140,13 +140,11 @@ func (h scriptedHook) mainScript() (path string) {
 // fate sums up a hook, given the warnings and errors of its host.
 func (h scriptedHook) fate(faults []diag.Finding) fate {
 	source := h.hook.Source
-	line, _ := source.Doc.Position(h.hook.Place().Start)
-	entry := diag.Entry{File: source.Doc.Path, Line: line, Event: h.hook.Event}
 	inEntry := byFile(slices.DeleteFunc(slices.Clone(faults), func(f diag.Finding) bool {
 		return f.Severity < diag.Error && !f.Lowered && f.Code != codeMatcherDead.ID
 	})).about(h.hook)
 	faulty := inEntry != nil || slices.ContainsFunc(faults, func(f diag.Finding) bool {
-		return f.Hook != nil && *f.Hook == entry
+		return f.Hook != nil && *f.Hook == h.hook.Entry()
 	})
 	switch {
 	case source.NotLoaded != "", source.Distrusted, h.hook.Lost != "",

@@ -10,7 +10,6 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/launcher"
-	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 var (
@@ -42,9 +41,7 @@ func (p *Pass) launcherFile(s step) {
 		p.reportCommand(s.hook, codeLauncherMissing.Finding(s.severity(), "the launcher %s does not exist", name).
 			WithFix("restore it, and commit it with its run bit").WithEdits(writeLauncher(s.Run.Script)))
 	case file.NoRunBit && p.TargetOS() != command.Windows:
-		p.reportCommand(s.hook, codeNoRunBit.Finding(s.severity(), "%s is run directly, but is not executable", name).
-			WithFix("run chmod +x %s", quote.Sh(file.Path)).
-			WithEdits(diag.Edit{File: file.Path, SetRunBit: true}))
+		p.reportCommand(s.hook, noRunBit(s, file, name))
 	}
 }
 

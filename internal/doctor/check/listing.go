@@ -15,11 +15,10 @@ func Hooks(s *survey.Survey) []diag.Hook {
 	hooks := []diag.Hook{}
 	for _, hook := range s.Hooks() {
 		source := hook.Source
-		line, _ := source.Doc.Position(hook.Place().Start)
 		hooks = append(hooks, diag.Hook{
 			Subject: source.Subject, Event: cmp.Or(hook.Event, hook.Key.Text), Command: hook.Command,
-			Prompt: hook.Prompt, Matcher: hook.Matcher, File: source.Doc.Path, Line: line,
-			Skipped: cmp.Or(source.NotLoaded, whySkipped(hook)), Guard: isOwnGuard(hook),
+			Prompt: hook.Prompt, Matcher: hook.Matcher, File: source.Doc.Path, Line: hook.Entry().Line,
+			Skipped: cmp.Or(source.NotLoaded, hook.Skipped()), Guard: isOwnGuard(hook),
 		})
 	}
 	return hooks
@@ -35,19 +34,6 @@ func isOwnGuard(hook *survey.Hook) bool {
 	return (source.Kind == survey.Project || source.Kind == survey.SourcePlugin) && hook.Install == "" &&
 		hook.Script != nil && slices.ContainsFunc(host.NamedActions, comesBefore) &&
 		(slices.ContainsFunc(hook.Script.Outputs, refuses) || slices.ContainsFunc(hook.Script.Exits, blocks))
-}
-
-// whySkipped says why the host passes over one entry of a file that it accepts, or returns "".
-func whySkipped(hook *survey.Hook) string {
-	switch {
-	case hook.Event == "":
-		return hook.Source.Host.Name + " has no such event"
-	case hook.Lost != "":
-		return hook.Lost
-	case hook.Dropped:
-		return "a hook of Cursor's has the same event and command"
-	}
-	return ""
 }
 
 // Versions names the Cursors that seem to be in use, and this system.

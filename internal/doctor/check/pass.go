@@ -24,7 +24,6 @@ type Pass struct {
 	launcherFolders map[*survey.Source]string        // remembered for launcherFor
 	possibleReplies map[*survey.Hook][]possibleReply // remembered for the method of that name
 	slipsRead       map[slipOfHook][]diag.Finding    // for tellOnce
-	roles           map[string]int                   // by file, how many sources it is; filled when first needed
 }
 
 // Report records a finding about something. It lowers an error in what may be
@@ -88,20 +87,6 @@ func (p *Pass) ReportHook(hook *survey.Hook, node *jsondoc.Node, f diag.Finding)
 		f.Fix = cmp.Or(p.restoreAdvice(hook, f.Install), f.Fix)
 	}
 	p.ReportSource(hook.Source, node, f)
-}
-
-// hasTwoRoles reports whether a source's file is both a plugin's and the project's own. Paths start from different
-// folders in the two, and only a plugin has ${CURSOR_PLUGIN_ROOT}.
-func (p *Pass) hasTwoRoles(source *survey.Source) bool {
-	if p.roles == nil {
-		p.roles = map[string]int{}
-		for _, other := range p.Sources {
-			if other.Kind == survey.Project || other.Kind == survey.SourcePlugin {
-				p.roles[other.File]++
-			}
-		}
-	}
-	return p.roles[source.File] > 1
 }
 
 // secretsOf returns a set that holds the secrets in a hook's command.

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
@@ -72,7 +73,7 @@ func checkReplays(p *Pass) {
 		if trial.Repeats {
 			p.ReportHook(hook, nil, repeatedFollowUp(trial))
 		}
-		reportTransport(p, hook, trial.Result.Transport)
+		reportTransport(p, hook)
 	}
 }
 
@@ -122,20 +123,19 @@ func repeatedFollowUp(trial *replay.Trial) diag.Finding {
 	return f
 }
 
-func reportTransport(p *Pass, hook *survey.Hook, transport replay.Transport) {
-	var f diag.Finding
-	switch {
-	case transport.Unsafe:
-		f = codeTransport.Infof("replayed on stdin; the here-document that older builds append " +
-			"to this command would not hold the payload as data").
-			WithFix("end the command with a complete word: no comment, open quote or backslash")
-	case transport.Bypassed != "":
-		f = codeTransport.Infof("replayed on stdin; %s would not receive the here-document that older builds append",
-			transport.Bypassed)
-	default:
-		return
+// reportTransport tells where reading the command shows that older builds would differ from the replay.
+func reportTransport(p *Pass, hook *survey.Hook) {
+	for _, remark := range hook.Probed.Remarks {
+		switch f, holds := p.remarkFinding(hook, remark); {
+		case !holds || f.Code != codePayloadLost.ID || f.Severity > diag.Info:
+		case remark.Kind == command.TrailingComment:
+			p.ReportHook(hook, nil, codeTransport.Infof("replayed on stdin; the here-document that older builds "+
+				"append to this command would not hold the payload as data").WithFix("remove the comment"))
+		default:
+			p.ReportHook(hook, nil, codeTransport.Infof(
+				"replayed on stdin; %s would not receive the here-document that older builds append", remark.Text))
+		}
 	}
-	p.ReportHook(hook, nil, f)
 }
 
 // occasion names the event and its input.

@@ -152,8 +152,7 @@ func (h scriptedHook) report(at script.Place, f diag.Finding) (diag.Finding, boo
 	if !at.Inline() {
 		f.Message = secret.In(f.Excerpt.Text).Mask(f.Message)
 	}
-	line, _ := doc.Position(h.hook.Place().Start)
-	f.Hook = &diag.Entry{File: doc.Path, Line: line, Event: h.hook.Event}
+	f.Hook = new(h.hook.Entry())
 	f.Install, f.Anchor = cmp.Or(h.hook.Install, h.hook.Source.Install), h.pass.hookAnchor(h.hook)
 	h.pass.Report(h.hook.Source.Origin, f)
 	return f, true

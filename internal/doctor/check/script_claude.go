@@ -52,14 +52,11 @@ func checkClaudeNames(h scriptedHook) {
 	checkSpeaker(h)
 }
 
-// claudeMCPPrefix starts Claude Code's names for the tools of MCP servers.
-const claudeMCPPrefix = "mcp__"
-
 func checkMCPPrefix(h scriptedHook) {
 	own := h.event.Host.MCPPrefix
-	isClaudes := func(c script.Comparison) bool { return strings.HasPrefix(c.Text, claudeMCPPrefix) }
+	isClaudes := func(c script.Comparison) bool { return strings.HasPrefix(c.Text, cursor.ClaudeMCPPrefix) }
 	i := slices.IndexFunc(h.Comparisons, isClaudes)
-	if i < 0 || own == claudeMCPPrefix || !h.event.HasField("tool_name") ||
+	if i < 0 || own == cursor.ClaudeMCPPrefix || !h.event.HasField("tool_name") ||
 		!h.firesFor(own+"tool") && !strings.Contains(strings.ToLower(h.hook.Matcher), "mcp") {
 		return
 	}

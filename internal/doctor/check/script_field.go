@@ -36,7 +36,8 @@ func checkPayloadFields(h scriptedHook) {
 				h.event.Name, read.Path[0], read.Name()).
 				WithFix("parse it first: %s", parsesField.at(read.Place, read.Path[0])))
 		}
-		if finds(h.event, read) || h.isSpareRead(read) {
+		// A payload that is passed on goes to code that was not read.
+		if finds(h.event, read) || h.PassedOn || h.hasStandIn(read) {
 			continue
 		}
 		meant, known := h.meantBy(read)
@@ -89,8 +90,7 @@ func isUndecided(output *script.Output) bool {
 // mayRefuse reports whether the hook blocks on some way that is not the handling of an error.
 func (h scriptedHook) mayRefuse() bool {
 	byReply := func(output *script.Output) bool { return !output.OnError && refuses(output) }
-	byCode := func(exit script.Exit) bool { return !exit.OnError && exit.Code == host.ExitBlocks }
-	return h.event.Blocks && (slices.ContainsFunc(h.Outputs, byReply) || slices.ContainsFunc(h.Exits, byCode))
+	return h.event.Blocks && (slices.ContainsFunc(h.Outputs, byReply) || h.exitsToBlock())
 }
 
 // works reports whether the hook does more than to let the action go on.
@@ -165,12 +165,8 @@ func memberMeantBy(event host.Event, read *script.Read) string {
 	return ""
 }
 
-// isSpareRead reports whether a read that finds nothing does no harm: another stands in for it,
-// it serves another event, or the payload goes on to code that was not read.
-func (h scriptedHook) isSpareRead(read *script.Read) bool {
-	return h.PassedOn || h.hasStandIn(read)
-}
-
+// hasStandIn reports whether a read that finds nothing does no harm: another stands in for it,
+// or it serves another event.
 func (h scriptedHook) hasStandIn(read *script.Read) bool {
 	return slices.ContainsFunc(read.Beside, func(other *script.Read) bool { return finds(h.event, other) }) ||
 		h.servesOtherEvent(func(event host.Event, other *script.Summary) bool {

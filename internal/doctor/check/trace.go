@@ -50,7 +50,7 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 					}
 				}
 				if step.Outcome == diag.WouldRun || step.Outcome == diag.MayRun {
-					step.Warnings = warnings.of(hook, step.Line)
+					step.Warnings = warnings.of(hook)
 				}
 				trace.Hooks = append(trace.Hooks, step)
 			}
@@ -87,13 +87,13 @@ func collectWarnings(findings []diag.Finding) hookWarnings {
 	return hookWarnings{byFile(inEntries), inScripts}
 }
 
-// of words the warnings about one hook, whose command is on a line.
-func (w hookWarnings) of(hook *survey.Hook, line int) []string {
+// of words the warnings about one hook.
+func (w hookWarnings) of(hook *survey.Hook) []string {
 	var texts []string
 	if f := w.inEntries.about(hook); f != nil {
 		texts = append(texts, f.Message+" ("+f.Code+")")
 	}
-	for _, f := range w.inScripts[diag.Entry{File: hook.Source.Doc.Path, Line: line, Event: hook.Event}] {
+	for _, f := range w.inScripts[hook.Entry()] {
 		texts = append(texts, fmt.Sprintf("%s (%s, at %s:%d)", f.Message, f.Code, filepath.Base(f.File), f.Line))
 	}
 	return texts
@@ -106,7 +106,7 @@ func traceHook(hook *survey.Hook, fault, slip *diag.Finding, event host.Event, t
 		Outcome: diag.WouldRun, Subject: source.Subject, File: source.File, Command: hook.Command,
 		Matcher: hook.Matcher, Directory: hook.Dir, InPlugin: source.Kind.IsPlugin() && !event.InWorkspace,
 	}
-	step.Line, _ = source.Doc.Position(hook.Place().Start)
+	step.Line = hook.Entry().Line
 	if hook.Prompt {
 		step.Command, step.Directory = "(a prompt)", ""
 	}

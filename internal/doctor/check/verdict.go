@@ -231,7 +231,7 @@ func tally(plugin *survey.Plugin, hooks int, remark string) *diag.PluginTally {
 
 // loadedHooks leaves out the entries that the host skips in a file that it accepts.
 func loadedHooks(hooks []*survey.Hook) []*survey.Hook {
-	return slices.DeleteFunc(slices.Clone(hooks), func(hook *survey.Hook) bool { return whySkipped(hook) != "" })
+	return slices.DeleteFunc(slices.Clone(hooks), func(hook *survey.Hook) bool { return hook.Skipped() != "" })
 }
 
 // describeFaults says what errors do to a subject's hooks.
@@ -243,7 +243,7 @@ func describeFaults(h *host.Host, hooks []*survey.Hook, faults []diag.Finding) s
 	for _, hook := range hooks {
 		if places.about(hook) != nil {
 			broken++
-		} else if whySkipped(hook) != "" {
+		} else if hook.Skipped() != "" {
 			continue
 		}
 		total++

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
@@ -45,8 +46,12 @@ func (p *Pass) pluginFolderAssumed(hook *survey.Hook) diag.Finding {
 		strings.Join(missed, " and "), hook.Event).WithFix(`write "%s/%s"`, p.pluginFolder(), missed[0])
 	f.Lowered = true // the verdict must not read as healthy
 	install := p.InstallAt(hook.Source.Install)
+	// Paths start from another folder in the project's own file, and only a plugin has ${CURSOR_PLUGIN_ROOT}.
+	isProjectsToo := func(other *survey.Source) bool {
+		return other.Kind == survey.Project && other.File == hook.Source.File
+	}
 	switch {
-	case p.hasTwoRoles(hook.Source):
+	case slices.ContainsFunc(p.Sources, isProjectsToo):
 		return f.WithFix("give the plugin a hooks file of its own, and there %s; "+
 			"this one is the project's too, where that variable is not set", f.Fix)
 	case anchored == "" || hook.Command != hook.CommandNode.Text:

@@ -112,7 +112,7 @@ func (p *Play) toolInput() *jsondoc.Node {
 	case host.ActionPrompt, host.ActionEvent:
 		return nil
 	case host.ActionMCP, host.ActionTool:
-		return withMembers(p.Input)
+		return jsondoc.With(p.Input)
 	}
 	return p.stage.Survey.Host.InputOf(p.call())
 }
@@ -137,7 +137,7 @@ func (p *Play) payloadFor(event host.Event) *jsondoc.Node {
 			members = append(members, p.stage.withAbsolutePaths(member))
 		}
 	}
-	return withMembers(sample, members...)
+	return jsondoc.With(sample, members...)
 }
 
 // withAbsolutePaths completes each file_path in a member of a user's payload, which cannot know the project's place.
@@ -153,22 +153,7 @@ func (s Stage) withAbsolutePaths(member *jsondoc.Node) *jsondoc.Node {
 		return jsondoc.Member("attachments", jsondoc.NewArray(attachments...))
 	}
 	if path := member.Get("file_path"); path != nil {
-		return jsondoc.Member(member.Key.Text, withMembers(member, s.withAbsolutePaths(path)))
+		return jsondoc.Member(member.Key.Text, jsondoc.With(member, s.withAbsolutePaths(path)))
 	}
 	return member
-}
-
-// withMembers returns a copy of an object, which may be nil, in which each member replaces or follows those it has.
-func withMembers(object *jsondoc.Node, members ...*jsondoc.Node) *jsondoc.Node {
-	var merged []*jsondoc.Node
-	for _, member := range slices.Concat(object.Members(), members) {
-		copied := jsondoc.Member(member.Key.Text, member)
-		at := slices.IndexFunc(merged, func(earlier *jsondoc.Node) bool { return earlier.Key.Text == member.Key.Text })
-		if at < 0 {
-			merged = append(merged, copied)
-		} else {
-			merged[at] = copied
-		}
-	}
-	return jsondoc.NewObject(merged...)
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/variables"
 )
 
 // marks is what Windows has been seen to put before a payload.
@@ -23,7 +24,7 @@ func (s Stage) environFor(action Action) ([]string, error) {
 	if action.Missing == "" {
 		return environ, nil
 	}
-	path := getenv(environ, "PATH")
+	path := variables.Get(environ, "PATH")
 	once, _ := s.paths.LoadOrStore([2]string{path, action.Missing},
 		sync.OnceValues(func() (string, error) { return s.pathWithout(path, action.Missing) }))
 	path, err := once.(func() (string, error))()

@@ -93,7 +93,7 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 		case outcome.Effect == host.Asked:
 			absence, why = Stopped, "the action waits for the user's answer"
 		case event.Subject == host.SubjectTool && event.Blocks && p.input != nil:
-			p.input = withMembers(p.input, outcome.ReplyNode().Get("updated_input").Members()...)
+			p.input = jsondoc.With(p.input, outcome.ReplyNode().Get("updated_input").Members()...)
 		}
 	}
 	return p

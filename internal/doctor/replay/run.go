@@ -85,8 +85,7 @@ type Result struct {
 	Elapsed        time.Duration
 	Stdout, Stderr []byte
 	StderrFlooded  bool
-	Lingered       bool // a child still held the pipes after the hook exited, and was ended
-	Transport      Transport
+	Lingered       bool           // a child still held the pipes after the hook exited, and was ended
 	Secrets        *secret.Values // of the command and its environment, which the output may repeat
 }
 
@@ -103,13 +102,11 @@ func Run(ctx context.Context, hook Hook, setting Setting, payload []byte) Result
 	if err != nil {
 		return Result{Ending: NotStarted, Err: err}
 	}
-	if call.payloadFile != "" {
-		defer os.Remove(call.payloadFile)
-	}
+	defer os.Remove(call.payloadFile)
 	mark := markVariable + "=" + rand.Text()
 	cmd := exec.Command(call.argv[0], call.argv[1:]...)
 	cmd.Dir, cmd.Env = hook.Dir, append(environment(hook, setting), mark)
-	if call.transport.Kind != PowerShellPipe {
+	if !call.readsFile {
 		stdin, _, openErr := tree.Open(call.payloadFile)
 		if openErr != nil {
 			return Result{Ending: NotStarted, Err: openErr}
@@ -119,7 +116,6 @@ func Run(ctx context.Context, hook Hook, setting Setting, payload []byte) Result
 	}
 	limit, _ := hook.Limit()
 	result := supervise(ctx, cmd, mark, limit)
-	result.Transport = call.transport
 	result.Secrets = secret.In(hook.Command)
 	result.Secrets.AddEnvironment(setting.Environ)
 	return result

@@ -24,25 +24,23 @@ func TestAHookGetsWhatCursorGives(t *testing.T) {
 	const payload = `{"command":"$(touch ran) 'a' \"b\""}`
 	for _, test := range []struct {
 		name, command, root, want string
-		transport                 Transport
 	}{
-		{"the payload arrives untouched", "cat", "", payload, Transport{}},
+		{"the payload arrives untouched", "cat", "", payload},
 		{"it runs in its folder with Cursor's variables", `echo "$PWD $CURSOR_PROJECT_DIR $CURSOR_VERSION"`, "",
-			dir + " /app 9.9\n", Transport{}},
-		{"a plugin's root is put in as text", `echo '${CURSOR_PLUGIN_ROOT}'`, "/p", "/p\n", Transport{}},
-		{"an enclosing session's plugin root is not inherited", `echo "[${CURSOR_PLUGIN_ROOT}]"`, "", "[]\n",
-			Transport{}},
-		{"the first command gets it too", "cat || true", "", payload, Transport{Bypassed: "cat"}},
-		{"cd does not want the payload", "cd . && cat", "", payload, Transport{}},
-		{"a group gets it as a whole", "{ cat || true; }", "", payload, Transport{}},
-		{"after a comment the payload is not run as code", "cat # note", "", payload, Transport{Unsafe: true}},
-		{"nor after an open quote", `echo "a`, "", "", Transport{Unsafe: true}},
+			dir + " /app 9.9\n"},
+		{"a plugin's root is put in as text", `echo '${CURSOR_PLUGIN_ROOT}'`, "/p", "/p\n"},
+		{"an enclosing session's plugin root is not inherited", `echo "[${CURSOR_PLUGIN_ROOT}]"`, "", "[]\n"},
+		{"the first command gets it too", "cat || true", "", payload},
+		{"cd does not want the payload", "cd . && cat", "", payload},
+		{"a group gets it as a whole", "{ cat || true; }", "", payload},
+		{"after a comment the payload is not run as code", "cat # note", "", payload},
+		{"nor after an open quote", `echo "a`, "", ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			result := Run(t.Context(), Hook{Event: on("stop"), Command: test.command, Dir: dir, PluginRoot: test.root}, setting(),
 				[]byte(payload))
-			if string(result.Stdout) != test.want || result.Transport != test.transport {
-				t.Errorf("stdout %q by %+v, stderr %q", result.Stdout, result.Transport, result.Stderr)
+			if string(result.Stdout) != test.want {
+				t.Errorf("stdout %q, stderr %q", result.Stdout, result.Stderr)
 			}
 			if _, err := os.Stat(filepath.Join(dir, "ran")); err == nil {
 				t.Fatal("the payload was run as shell code")
@@ -65,7 +63,7 @@ func TestALargePayloadComesOnStdin(t *testing.T) {
 	payload := `"` + strings.Repeat("x", 300<<10) + `"`
 	result := Run(t.Context(), Hook{Event: on("stop"), Command: "cat", Dir: t.TempDir()}, setting(), []byte(payload))
 	if string(result.Stdout) != payload {
-		t.Errorf("%d bytes by %+v: %v", len(result.Stdout), result.Transport, result.Err)
+		t.Errorf("%d bytes: %v", len(result.Stdout), result.Err)
 	}
 }
 

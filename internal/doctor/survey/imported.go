@@ -3,7 +3,6 @@ package survey
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,18 +57,13 @@ func (s *Survey) enabledInClaude() []string {
 		folder := filepath.Join(s.Project, cursor.ClaudeFolder)
 		files = append(files, filepath.Join(folder, "settings.json"), filepath.Join(folder, "settings.local.json"))
 	}
-	enabled := map[string]bool{}
-	for _, file := range files {
-		doc, err := jsondoc.Read(file)
-		if err != nil {
-			continue // readClaudeSettings reports it
-		}
-		for _, plugin := range doc.Root.Get(cursor.ClaudeEnabled).Members() {
-			enabled[plugin.Key.Text] = plugin.True()
+	var settings []settingsFile
+	for _, file := range slices.Backward(files) {
+		if doc, err := jsondoc.Read(file); err == nil { // readClaudeSettings reports a fault
+			settings = append(settings, settingsFile{Doc: doc})
 		}
 	}
-	maps.DeleteFunc(enabled, func(_ string, on bool) bool { return !on })
-	return slices.Sorted(maps.Keys(enabled))
+	return enabledIn(settings, cursor.ClaudeEnabled)
 }
 
 // claudeInstallPath picks among a plugin's installs the one for this project, or else the one for all projects.

@@ -54,8 +54,8 @@ func readPlace(file host.File) (*jsondoc.Doc, error) {
 }
 
 func isEmpty(err error) bool {
-	var fault *jsondoc.Error
-	return errors.As(err, &fault) && fault.Fault == jsondoc.Empty
+	fault, ok := errors.AsType[*jsondoc.Error](err)
+	return ok && fault.Fault == jsondoc.Empty
 }
 
 // holdsHooks reports whether settings have "hooks", for more than the host's own notes on them.
@@ -66,10 +66,10 @@ func (s *Survey) holdsHooks(settings *jsondoc.Node) bool {
 }
 
 // enabledIn returns the sorted ids of the plugins that settings switch on. The first file that names one counts.
-func (s *Survey) enabledIn(files []settingsFile) []string {
+func enabledIn(files []settingsFile, key string) []string {
 	enabled := map[string]bool{}
 	for _, file := range slices.Backward(files) {
-		for _, plugin := range file.Root.Get(s.Host.Settings.Enabled).Members() {
+		for _, plugin := range file.Root.Get(key).Members() {
 			enabled[plugin.Key.Text] = plugin.True() || plugin.Get("enabled").True()
 		}
 	}
@@ -84,7 +84,7 @@ func (s *Survey) readEnabledPlugins() {
 	if rules.Installed != "" {
 		installed = s.readList(filepath.Join(s.Profile, rules.Installed)).Get("plugins")
 	}
-	for _, id := range s.enabledIn(s.settings) {
+	for _, id := range enabledIn(s.settings, rules.Enabled) {
 		name, marketplace, _ := strings.Cut(id, "@")
 		root := s.claudeInstallPath(installed.Get(id))
 		if rules.Installed == "" && filepath.IsLocal(marketplace) && filepath.IsLocal(name) {

@@ -1,8 +1,10 @@
 package survey
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
@@ -137,6 +139,23 @@ func (h *Hook) Place() *jsondoc.Node {
 		return h.CommandNode
 	}
 	return h.Node
+}
+
+// Entry returns where the hook stands, as a finding in its script names it.
+func (h *Hook) Entry() diag.Entry {
+	line, _ := h.Source.Doc.Position(h.Place().Start)
+	return diag.Entry{File: h.Source.Doc.Path, Line: line, Event: h.Event}
+}
+
+// Skipped says why the host passes over this entry in a file that it accepts, or is empty.
+func (h *Hook) Skipped() string {
+	switch {
+	case h.Event == "":
+		return h.Source.Host.Name + " has no such event"
+	case h.Dropped:
+		return cmp.Or(h.Lost, "a hook of Cursor's has the same event and command")
+	}
+	return h.Lost
 }
 
 // Needs says why only the host itself can run the hook, or is empty for a command and for what no host can run.

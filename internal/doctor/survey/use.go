@@ -56,5 +56,6 @@ func (s *Survey) declaresHooks(file host.File) bool {
 	if err != nil {
 		return !tree.Absent(err) && !isEmpty(err)
 	}
-	return s.holdsHooks(doc.Root) || !s.ProjectOnly && len(s.enabledIn([]settingsFile{{Doc: doc}})) > 0
+	return s.holdsHooks(doc.Root) ||
+		!s.ProjectOnly && len(enabledIn([]settingsFile{{Doc: doc}}, s.Host.Settings.Enabled)) > 0
 }

@@ -16,6 +16,8 @@ type Editor struct {
 	// Trace says what was added to make room for entries. Store it, and give it
 	// to the editor that removes them.
 	Trace Trace
+	// Unversioned says that the host knows no "version", so that the file must not gain one.
+	Unversioned bool
 
 	path     string
 	original []byte
@@ -70,7 +72,7 @@ func (e *Editor) RequireVersion() (unversioned []Hook, err error) {
 		return nil, e.create()
 	}
 	version := e.doc.Root.Get("version")
-	if number, _ := version.Float(); cursor.ValidVersion(number) {
+	if number, _ := version.Float(); cursor.ValidVersion(number) || e.Unversioned {
 		return nil, nil
 	}
 	if version != nil {
@@ -89,7 +91,11 @@ func (e *Editor) create() (err error) {
 		blank := string(e.original)
 		e.Trace.Blank = &blank
 	}
-	e.doc, err = jsondoc.Parse(e.path, []byte(newFile))
+	text := newFile
+	if e.Unversioned {
+		text = "{\n  \"hooks\": {}\n}\n"
+	}
+	e.doc, err = jsondoc.Parse(e.path, []byte(text))
 	return err
 }
 

@@ -50,9 +50,7 @@ func (h Hook) Field(name string) *jsondoc.Node {
 
 // WithCommand returns the hook with another command, in an entry that belongs to no document.
 func (h Hook) WithCommand(text string) Hook {
-	members := slices.Clone(h.Node.Members())
-	members[slices.Index(members, h.Node.Get("command"))] = jsondoc.Member("command", jsondoc.NewString(text))
-	h.Command, h.Node = text, jsondoc.NewObject(members...)
+	h.Command, h.Node = text, jsondoc.With(h.Node, host.TextMember("command", text))
 	return h
 }
 

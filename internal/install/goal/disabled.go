@@ -5,7 +5,6 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/install/source"
-	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
 )
 
@@ -92,7 +91,7 @@ func claim(all []record.Disabled, taken []bool, like record.Disabled) int {
 
 // disableNew switches off those hooks of some events that the installed copy does not run as they are.
 func (b *builder) disableNew(plugin string, all []record.Disabled, taken []bool, events []string) {
-	for _, hook := range b.installedHooks(plugin) {
+	for _, hook := range b.current.InstalledHooks(plugin) {
 		if !b.current.Was.Options.IsOff(hook) {
 			claim(all, taken, hook)
 		}
@@ -110,17 +109,8 @@ func (b *builder) disableNew(plugin string, all []record.Disabled, taken []bool,
 func (b *builder) noteEmptyEvents(plugin string, all []record.Disabled) {
 	for _, d := range b.goal.Options.Disabled {
 		if d.Plugin == plugin && d.Event != "" && d.Hook == "" && !slices.ContainsFunc(all, d.Covers) &&
-			slices.ContainsFunc(b.installedHooks(plugin), d.Covers) {
+			slices.ContainsFunc(b.current.InstalledHooks(plugin), d.Covers) {
 			b.goal.Warn("%s has no %s hook any more. The event stays switched off.", plugin, d.Event)
 		}
 	}
-}
-
-// installedHooks returns the Switches of a plugin's installed copy, or none if that cannot be read.
-func (b *builder) installedHooks(plugin string) []record.Disabled {
-	installed, _ := inventory.ReadOriginal(b.current.PluginRoot(plugin))
-	if installed == nil {
-		return nil
-	}
-	return record.Switches(plugin, installed.Hooks())
 }

@@ -48,7 +48,7 @@ func Like(current, model record.Current, reader *source.Reader, request Request)
 // noteSwitches names each hook that is off in the goal and was not in the install, or the reverse.
 func (b *builder) noteSwitches() {
 	for _, plugin := range b.goal.Plugins {
-		installed := b.installedHooks(plugin.Name)
+		installed := b.current.InstalledHooks(plugin.Name)
 		taken := make([]bool, len(installed))
 		for _, hook := range record.Switches(plugin.Name, plugin.Hooks) {
 			before := hook // one that has changed goes by its place

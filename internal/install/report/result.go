@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/install"
+	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
@@ -127,7 +128,7 @@ func (p printer) headline(o Outcome, r install.Result) {
 		p.Line("%s %s in %s", advice.Repair.Tell(o.DryRun), name, where)
 	case install.Uninstalled:
 		going := slices.DeleteFunc(slices.Clone(r.Plugins), func(plugin install.PluginSummary) bool {
-			return plugin.Change != install.Removed
+			return plugin.Change != behavior.Removed
 		})
 		if len(going) < len(r.Plugins) {
 			name = english.Plural(len(going), "plugin") + " of " + name
@@ -229,16 +230,16 @@ func foldedInto(r install.Result, change txn.Change) string {
 
 // actionOn says what happens to such a folder as a whole.
 func actionOn(r install.Result, folder string) string {
-	change := install.Changed
+	change := behavior.Updated
 	for _, plugin := range r.Plugins {
 		if plugin.Name == path.Base(folder) {
 			change = plugin.Change
 		}
 	}
 	switch {
-	case change == install.Added || r.Status == install.Installed:
+	case change == behavior.Added || r.Status == install.Installed:
 		return "create"
-	case change == install.Removed:
+	case change == behavior.Removed:
 		return "remove"
 	}
 	return "update"

@@ -13,13 +13,13 @@ import (
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
-var changeMarks = map[install.Change]string{install.Added: "+ ", install.Changed: "~ ", install.Removed: "- "}
+var changeMarks = map[behavior.Change]string{behavior.Added: "+ ", behavior.Updated: "~ ", behavior.Removed: "- "}
 
 // reviewItems describes the plugins that change: first those in which something changes that runs.
 func (p printer) reviewItems(plugins []install.PluginSummary) []page.Item {
 	var running, quiet, others []page.Item
 	var quietPlugins []install.PluginSummary
-	bare := map[install.Change][]install.PluginSummary{}
+	bare := map[behavior.Change][]install.PluginSummary{}
 	for _, plugin := range plugins {
 		facts := runningFacts(plugin, p.Verbose)
 		it := named(changeMarks[plugin.Change]+pluginTitle(plugin)+p.from(plugin.Source),
@@ -27,7 +27,7 @@ func (p printer) reviewItems(plugins []install.PluginSummary) []page.Item {
 		switch {
 		case len(facts) > 0 || len(plugin.RunningFiles) > 0:
 			running = append(running, it)
-		case plugin.Change == install.Changed && plugin.Activation == "":
+		case plugin.Change == behavior.Updated && plugin.Activation == "":
 			quiet, quietPlugins = append(quiet, it), append(quietPlugins, plugin)
 		case plugin.Change == install.Same && plugin.Activation == "":
 		case len(it.Facts) == 0 && p.from(plugin.Source) == "":
@@ -39,7 +39,7 @@ func (p printer) reviewItems(plugins []install.PluginSummary) []page.Item {
 	if len(quiet) > english.Few && !p.Verbose {
 		quiet = []page.Item{countTogether(quietPlugins)}
 	}
-	return slices.Concat(running, others, p.nameTogether(bare[install.Added]), p.nameTogether(bare[install.Removed]),
+	return slices.Concat(running, others, p.nameTogether(bare[behavior.Added]), p.nameTogether(bare[behavior.Removed]),
 		quiet)
 }
 
@@ -69,7 +69,7 @@ func (p printer) nameTogether(plugins []install.PluginSummary) (items []page.Ite
 		return items
 	}
 	title := changeMarks[plugins[0].Change] + english.Plural(len(plugins), "plugin")
-	if plugins[0].Change == install.Added {
+	if plugins[0].Change == behavior.Added {
 		title += " in which nothing was seen to run"
 	}
 	return []page.Item{worded(title + ": " + strings.Join(names, ", "))}
@@ -101,7 +101,7 @@ func runningFacts(plugin install.PluginSummary, verbose bool) []page.Fact {
 	var reached []string
 	for _, file := range plugin.RunningFiles {
 		switch {
-		case plugin.Change == install.Added:
+		case plugin.Change == behavior.Added:
 		case file.Role == behavior.Used:
 			code[file.Change] = append(code[file.Change], file.File)
 		case file.Role == behavior.WithinReach:
@@ -115,7 +115,7 @@ func runningFacts(plugin install.PluginSummary, verbose bool) []page.Fact {
 	}
 	facts = append(facts, listFact("its code may use", reached, "file", verbose)...)
 	starts := "now also starts"
-	if plugin.Change == install.Added {
+	if plugin.Change == behavior.Added {
 		starts = "starts"
 	}
 	facts = append(facts, listFact(starts, plugin.NewPrograms, "program", true)...)
@@ -136,8 +136,8 @@ func hookFacts(hooks []behavior.HookChange, verbose bool) []page.Fact {
 		if fold && hook.Change == behavior.ScriptChanged {
 			continue
 		}
-		label := map[install.Change]string{
-			install.Added: "new hook ", install.Removed: "removed hook ",
+		label := map[behavior.Change]string{
+			behavior.Added: "new hook ", behavior.Removed: "removed hook ",
 			behavior.SettingsChanged: "changed settings of ", behavior.ScriptChanged: "changed script of ",
 		}[hook.Change] + eventLabel(hook.Event, hook.Matcher)
 		if hook.Disabled {
@@ -192,7 +192,7 @@ func remarkFacts(remarks []behavior.Remark) []page.Fact {
 
 // otherFileFacts counts the changed files that runningFacts has not told of.
 func otherFileFacts(plugin install.PluginSummary, verbose bool) []page.Fact {
-	if plugin.Change != install.Changed {
+	if plugin.Change != behavior.Updated {
 		return nil
 	}
 	rest := otherChangedFiles(plugin)

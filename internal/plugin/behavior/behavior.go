@@ -17,10 +17,9 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/frontmatter"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/text/quote"
-	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
-// Plugin is what one plugin would run. Files are slash paths below its root, and secrets are masked.
+// Plugin is what one plugin would run. Files are slash paths below its root.
 type Plugin struct {
 	Hooks    []Hook   `json:"hooks,omitempty"`
 	Servers  []Server `json:"mcpServers,omitempty"`
@@ -124,8 +123,8 @@ func (r *reader) readHooks(plugin *inventory.Plugin, allowedEvents []string) {
 		for _, found := range hooks {
 			prompt, line := found.Node.Get("prompt").Str(), command.WithArgs(command.Linux, found.Command, found.Args)
 			hook := Hook{
-				Event: cmp.Or(found.Event, found.Key.Text), Matcher: secret.Mask(found.Matcher),
-				Command: secret.Mask(line), Prompt: secret.Mask(prompt),
+				Event: cmp.Or(found.Event, found.Key.Text), Matcher: found.Matcher,
+				Command: line, Prompt: prompt,
 				Place:        r.placeOf(source.Doc, cmp.Or(found.Node.Get("command"), found.Node)),
 				UnknownEvent: found.Event == "" && !slices.Contains(allowedEvents, found.Key.Text),
 			}
@@ -156,7 +155,7 @@ func (r *reader) readServers(plugin *inventory.Plugin) {
 		}
 		line := strings.Join(words, " ")
 		server := Server{
-			Name: found.Name, Command: secret.Mask(line), URL: secret.Mask(found.URL.Str()), Disabled: found.Disabled,
+			Name: found.Name, Command: line, URL: found.URL.Str(), Disabled: found.Disabled,
 			Place: r.placeOf(found.Doc, cmp.Or(found.Command, found.URL, found.Node)), settings: found.Node,
 		}
 		if !server.Disabled {

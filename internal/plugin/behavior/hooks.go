@@ -6,7 +6,6 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
-	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // HookChange is a hook that runs from now on, runs other code, or runs no more.
@@ -14,18 +13,12 @@ type HookChange struct {
 	Change   Change `json:"change,omitempty"`
 	Event    string `json:"event"`
 	Matcher  string `json:"matcher,omitempty"`
-	Command  string `json:"command"`            // secrets masked
+	Command  string `json:"command"`
 	Disabled bool   `json:"disabled,omitempty"` // the user has switched it off
 }
 
-// DescribeHook names a hook without its secrets.
+// DescribeHook names a hook by its event, matcher and command.
 func DescribeHook(hook hookfile.Hook) HookChange {
-	h := identityOf(hook)
-	h.Command, h.Matcher = secret.Mask(h.Command), secret.Mask(h.Matcher)
-	return h
-}
-
-func identityOf(hook hookfile.Hook) HookChange {
 	text := cmp.Or(command.WithArgs(command.Linux, hook.Command, hook.Args), "prompt: "+hook.Node.Get("prompt").Str())
 	return HookChange{Event: cmp.Or(hook.Event, hook.Key.Text), Matcher: hook.Matcher, Command: text}
 }
@@ -39,15 +32,15 @@ func (u Update) compareHooks() (changes []HookChange) {
 	}
 	unpaired := map[HookChange][]hookfile.Hook{}
 	for _, hook := range u.Before.running {
-		unpaired[identityOf(hook)] = append(unpaired[identityOf(hook)], hook)
+		unpaired[DescribeHook(hook)] = append(unpaired[DescribeHook(hook)], hook)
 	}
 	for _, hook := range u.Hooks {
-		earlier := unpaired[identityOf(hook)]
+		earlier := unpaired[DescribeHook(hook)]
 		if len(earlier) == 0 {
 			note(hook, Added)
 			continue
 		}
-		unpaired[identityOf(hook)] = earlier[1:]
+		unpaired[DescribeHook(hook)] = earlier[1:]
 		if !earlier[0].Node.Equal(hook.Node) {
 			note(hook, SettingsChanged)
 		}
@@ -58,8 +51,8 @@ func (u Update) compareHooks() (changes []HookChange) {
 		}
 	}
 	for _, hook := range u.Before.running {
-		if left := unpaired[identityOf(hook)]; len(left) > 0 && left[0].Node == hook.Node {
-			unpaired[identityOf(hook)] = left[1:]
+		if left := unpaired[DescribeHook(hook)]; len(left) > 0 && left[0].Node == hook.Node {
+			unpaired[DescribeHook(hook)] = left[1:]
 			note(hook, Removed)
 		}
 	}

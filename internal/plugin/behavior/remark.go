@@ -38,7 +38,7 @@ func (r Remark) withoutLine() Remark {
 
 // remark notes each thing once for a file, at the first place that is met.
 func (r *reader) remark(at Place, kind Kind, message string) {
-	remark := Remark{kind, at, secret.Mask(message)}
+	remark := Remark{kind, at, message}
 	if !r.remarked[remark.withoutLine()] {
 		r.remarked[remark.withoutLine()] = true
 		r.Remarks = append(r.Remarks, remark)

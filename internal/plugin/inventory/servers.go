@@ -15,7 +15,7 @@ type Server struct {
 
 	Command, Cwd, URL *jsondoc.Node
 	Args              []*jsondoc.Node
-	Env, Headers      []*jsondoc.Node // members, each with its name in Key
+	Env               []*jsondoc.Node // members, each with its name in Key
 	Disabled          bool
 }
 
@@ -78,7 +78,7 @@ func ServersIn(doc *jsondoc.Doc, container *jsondoc.Node) []Server {
 		servers = append(servers, Server{
 			Name: node.Key.Text, Doc: doc, Node: node,
 			Command: node.Get("command"), Cwd: node.Get("cwd"), URL: node.Get("url"),
-			Args: node.Get("args").Elements(), Env: node.Get("env").Members(), Headers: node.Get("headers").Members(),
+			Args: node.Get("args").Elements(), Env: node.Get("env").Members(),
 			Disabled: node.Get("disabled").True() || enabled.Is(jsondoc.Bool) && !enabled.True(),
 		})
 	}

@@ -87,16 +87,10 @@ func Prepare(root string, files []tree.Entry, skills []string, to Destination) (
 // standardFields returns a standard manifest without what would come alive in Cursor's: it loses its unknown
 // fields, and declares empty hooks and servers where Cursor would otherwise discover another host's.
 func (p *Prepared) standardFields(pkg bundle, manifest, listed *jsondoc.Node) *jsondoc.Node {
-	ignored := map[*jsondoc.Node]bool{}
+	members := slices.Clone(manifest.Members())
 	for _, member := range inventory.IgnoredFields(manifest) {
 		p.note("The field %q of plugin.json is ignored, as Agent Plugins asks", member.Key.Text)
-		ignored[member] = true
-	}
-	var members []*jsondoc.Node
-	for _, member := range manifest.Members() {
-		if !ignored[member] {
-			members = append(members, jsondoc.Member(member.Key.Text, member))
-		}
+		members = slices.DeleteFunc(members, func(other *jsondoc.Node) bool { return other == member })
 	}
 	if pkg.has(cursor.PluginHooks) && listed.Get("hooks") == nil {
 		p.note("%s is not loaded: a portable package has no hooks, unless it also has a %s",

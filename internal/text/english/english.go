@@ -26,18 +26,14 @@ func Some(names []string, noun string, all bool) string {
 }
 
 // List joins names for a message: "a, b and c".
-func List(names []string) string {
+func List(names []string) string { return join(names, " and ") }
+
+// OrList joins the first few of some names for a message: "a, b or c".
+func OrList(names []string) string { return join(names[:min(len(names), Few)], " or ") }
+
+func join(names []string, last string) string {
 	if len(names) < 2 {
 		return strings.Join(names, "")
 	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
-}
-
-// OrList joins the first few of some names for a message: "a, b or c".
-func OrList(names []string) string {
-	const most = 4
-	if names = names[:min(len(names), most)]; len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+	return strings.Join(names[:len(names)-1], ", ") + last + names[len(names)-1]
 }

@@ -80,8 +80,8 @@ func selectCases(h *host.Host, suites []*suite, filter string) (mistakes []Mista
 		for _, file := range s.files {
 			cases, found := readCases(h, file)
 			mistakes = append(mistakes, found...)
-			unselected = append(unselected, newMistake(Place{File: file},
-				fmt.Sprintf("--filter %q selects no case", filter), "give a part of a case's name or action"))
+			unselected = append(unselected, Mistake{Place{File: file},
+				fmt.Sprintf("--filter %q selects no case", filter), "give a part of a case's name or action"})
 			for _, c := range cases {
 				if strings.Contains(c.name, filter) || strings.Contains(c.describeAction(), filter) {
 					s.cases = append(s.cases, c)

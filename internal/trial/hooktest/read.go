@@ -9,7 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/hosts"
-	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 const exampleCase = `{"shell": "rm -rf src", "expect": "blocked"}`
@@ -31,7 +31,7 @@ func readCases(h *host.Host, path string) ([]*testCase, []Mistake) {
 		err = doc.Unambiguous()
 	}
 	if fault := new(jsondoc.Error); errors.As(err, &fault) {
-		return nil, []Mistake{newMistake(Place{path, fault.Line, fault.Column}, fault.Cause, fault.Fix)}
+		return nil, []Mistake{{Place{path, fault.Line, fault.Column}, fault.Cause, fault.Fix}}
 	}
 	r := &reader{host: h, doc: doc}
 	cases := r.file(doc.Root)
@@ -40,7 +40,7 @@ func readCases(h *host.Host, path string) ([]*testCase, []Mistake) {
 }
 
 func (r *reader) reject(at *jsondoc.Node, cause, fix string) {
-	r.mistakes = append(r.mistakes, newMistake(placeOf(r.doc, at), cause, fix))
+	r.mistakes = append(r.mistakes, Mistake{placeOf(r.doc, at), cause, fix})
 }
 
 func (r *reader) file(root *jsondoc.Node) []*testCase {
@@ -103,7 +103,7 @@ func suggest(word string, known []string) string {
 
 // nearest returns the known word that is most like another, and whether a slip of the fingers explains the difference.
 func nearest(word string, known []string) (string, bool) {
-	meant, edits := advice.Nearest(word, known)
+	meant, edits := english.Nearest(word, known)
 	return meant, edits <= max(2, len(word)/3)
 }
 

@@ -106,10 +106,6 @@ func placeOf(doc *jsondoc.Doc, node *jsondoc.Node) Place {
 	return Place{doc.Path, line, column}
 }
 
-func newMistake(at Place, cause, fix string) Mistake {
-	return Mistake{at, cause, fix}
-}
-
 func failureOf(f diag.Finding) Failure {
 	return Failure{
 		Code: f.Code, Message: f.Message, Fix: f.Fix, At: &Place{f.File, f.Line, f.Column},

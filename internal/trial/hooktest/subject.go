@@ -54,7 +54,7 @@ func Subjects(ctx context.Context, options survey.Options) (subjects []*Subject,
 
 func mistakesOf(rejections []Failure) (mistakes []Mistake) {
 	for _, rejection := range rejections {
-		mistakes = append(mistakes, newMistake(*rejection.At, rejection.Message, rejection.Fix))
+		mistakes = append(mistakes, Mistake{*rejection.At, rejection.Message, rejection.Fix})
 	}
 	return mistakes
 }

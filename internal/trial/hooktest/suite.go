@@ -16,6 +16,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -48,6 +49,22 @@ func FindRoot(dir, home string) string {
 		}
 	}
 	return ""
+}
+
+// CheckRoot refuses a project in which a command, run in dir, cannot find what it needs, such as "cases".
+func CheckRoot(where survey.Options, dir, command, needs string) error {
+	switch {
+	case where.Project == "":
+		return &advice.Problem{
+			Cause: "there are no " + needs + ": neither " + dir + " nor a folder above it is a project or a plugin",
+			Fix:   "Name one with --project DIR, or start with `hookproof init EVENT`.",
+		}
+	case !tree.IsFolder(where.Project):
+		return advice.Usagef("--project: %s is not a folder", where.Project)
+	case tree.SameFile(where.Project, where.Home):
+		return advice.Usagef("--project: the home directory holds your own hooks, which a %s never runs", command)
+	}
+	return nil
 }
 
 // projectOf returns the project in which a plugin's folder is installed, or else the folder itself.
@@ -94,9 +111,9 @@ func findSuites(ctx context.Context, options Options) ([]*suite, []Mistake) {
 		if len(expected.hooks) == 0 {
 			expected = suites[min(1, len(suites)-1)]
 		}
-		mistakes = append(mistakes, newMistake(Place{File: expected.usualFile()},
+		mistakes = append(mistakes, Mistake{Place{File: expected.usualFile()},
 			"there are no cases, since this file does not exist",
-			`create it with {"version": 1, "cases": [`+exampleCase+"]}, or start with `hookproof init EVENT`"))
+			`create it with {"version": 1, "cases": [` + exampleCase + "]}, or start with `hookproof init EVENT`"})
 	}
 	return suites, mistakes
 }
@@ -106,7 +123,7 @@ func (s *suite) unlisted() (mistakes []Mistake) {
 	if marketplace := s.survey.Marketplace; marketplace != nil && !marketplace.MayBeInactive {
 		for _, problem := range marketplace.Problems {
 			fault := problem.Detail
-			mistakes = append(mistakes, newMistake(Place{fault.Path, fault.Line, fault.Column}, fault.Cause, fault.Fix))
+			mistakes = append(mistakes, Mistake{Place{fault.Path, fault.Line, fault.Column}, fault.Cause, fault.Fix})
 		}
 	}
 	return mistakes
@@ -122,7 +139,7 @@ func suitesOfFiles(ctx context.Context, options Options) (chosen []*suite, mista
 		}
 		if root == "" {
 			mistakes = append(mistakes,
-				newMistake(Place{File: file}, "lies in no project or plugin", "name one with --project DIR"))
+				Mistake{Place{File: file}, "lies in no project or plugin", "name one with --project DIR"})
 			continue
 		}
 		root = projectOf(root)
@@ -274,10 +291,8 @@ func neverRuns(hook *survey.Hook) string {
 	switch {
 	case hook.Source.NotLoaded != "":
 		return hook.Source.NotLoaded
-	case hook.Event == "":
-		return hook.Source.Host.Name + " has no such event"
-	case hook.Lost != "":
-		return hook.Lost
+	case hook.Skipped() != "":
+		return hook.Skipped()
 	case hook.Needs() != "":
 		return hook.Needs()
 	case hook.Command == "" && nestedCommands(hook) != "":

@@ -126,7 +126,7 @@ func checkNames(wanted []string, subjects []*hooktest.Subject) error {
 	}
 	for _, name := range wanted {
 		if !slices.Contains(names, name) {
-			nearest, _ := advice.Nearest(name, names)
+			nearest, _ := english.Nearest(name, names)
 			return advice.Usagef("--act: there is no act %q; the nearest is %q, and --list shows all", name, nearest)
 		}
 	}
