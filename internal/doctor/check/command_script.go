@@ -14,7 +14,8 @@ import (
 var (
 	codeScriptMissing = diag.Code{ID: "HP201", Name: "script-missing",
 		Summary: "The script that a hook runs does not exist.",
-		Explanation: "A relative path starts from the project root in a project's hooks, from `~/.cursor` in the " +
+		Explanation: "Claude Code and Codex start a relative path in the project, also in a plugin's or a " +
+			"user's hooks. In Cursor it starts from the project root in a project's hooks, from `~/.cursor` in the " +
 			"user's, and from the plugin root in a plugin's, except that its `stop` and `subagentStop` hooks run " +
 			"from the workspace; never from the folder of the hooks file as such. If exactly one file fits from " +
 			"another folder or in another letter case, `--fix` corrects the path.\n\n" +

@@ -6,6 +6,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/host"
 )
 
 var (
@@ -14,9 +15,11 @@ var (
 			"double quote is written `\\\"`. sh exits 2 on a syntax error, which Cursor takes for \"block the " +
 			"action\"."}
 	codeNeverSet = diag.Code{ID: "HP231", Name: "variable-never-set",
-		Summary: "A command uses a variable that Cursor does not set.",
+		Summary: "A command uses a variable that the host does not set.",
 		Explanation: "Cursor sets `CURSOR_PROJECT_DIR`, `CLAUDE_PROJECT_DIR` and `CURSOR_VERSION`, and replaces " +
-			"`${CURSOR_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_ROOT}` in a plugin's hooks only. No variable, argument or " +
+			"`${CURSOR_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_ROOT}` in a plugin's hooks only. Claude Code has the " +
+			"two that start with `CLAUDE_`. Codex gives plugins `PLUGIN_ROOT` and `CLAUDE_PLUGIN_ROOT`, and has no " +
+			"variable for the project. No variable, argument or " +
 			"`{{placeholder}}` carries the file, the tool or the prompt: those are in the JSON on stdin. A variable " +
 			"that may be your own, that has a default, or that the command tests is not reported."}
 	codePayloadLost = diag.Code{ID: "HP232", Name: "payload-lost",
@@ -28,7 +31,7 @@ var (
 			"`# comment` the shell runs the payload as code. Braces give it to the whole command: `{ a || b; }`."}
 	codeNoScript = diag.Code{ID: "HP233", Name: "interpreter-without-script",
 		Summary:     "An interpreter is given no script, so it reads the payload as code.",
-		Explanation: "Cursor has no `args` field. The script and its arguments belong in `command`."}
+		Explanation: "Cursor and Codex have no `args` field. The script and its arguments belong in `command`."}
 	codeRootUnquoted = diag.Code{ID: "HP234", Name: "plugin-root-unquoted",
 		Summary: "The plugin's path holds a character that the shell splits at or expands.",
 		Explanation: "Cursor replaces `${CURSOR_PLUGIN_ROOT}` as text, so the command must have it in double quotes, " +
@@ -135,6 +138,8 @@ func (p *Pass) neverSet(hook *survey.Hook, remark command.Remark) diag.Finding {
 		return f.WithFix("use %s for the plugin's folder", p.pluginFolder())
 	case strings.Contains(upper, "WORKSPACE") || strings.Contains(upper, "PROJECT"):
 		return f.WithFix("use %s", p.projectFolder())
+	case strings.Contains(upper, "FILE") && p.Host.Actions[host.ActionWrite].Target == "":
+		return f.WithFix("have a script read the JSON on stdin, where tool_input.command names the files")
 	case strings.Contains(upper, "FILE"):
 		return f.WithFix(readFilePath)
 	case strings.Contains(upper, "TOOL") || strings.Contains(upper, "PROMPT") || strings.Contains(upper, "COMMAND"):

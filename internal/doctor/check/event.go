@@ -14,9 +14,10 @@ import (
 )
 
 var (
-	codeUnknownEvent = diag.Code{ID: "HP110", Name: "unknown-event", Summary: "Cursor has no event of this name.",
+	codeUnknownEvent = diag.Code{ID: "HP110", Name: "unknown-event", Summary: "The host has no event of this name.",
 		Explanation: "One unknown event makes Cursor reject the whole file, so every other hook in it stops too. " +
-			"`--fix` corrects the letter case and known aliases. If your Cursor is newer than hookproof and has the " +
+			"Claude Code and Codex skip only that event's hooks. " +
+			"`--fix` corrects the letter case and known aliases. If your host is newer than hookproof and has the " +
 			"event, pass `--allow-event NAME`. An install remembers that flag, for its plugins and for the hooks " +
 			"file that holds its entries.\n\n" +
 			"The events are `" + strings.Join(cursor.Host.EventNames(), "`, `") + "`."}

@@ -21,7 +21,8 @@ var (
 			"backslash, written twice in JSON. To match every occasion, leave the matcher out, or write `*`."}
 	codeMatcherDead = diag.Code{ID: "HP121", Name: "matcher-never-matches",
 		Summary: "A matcher cannot match what its event offers.",
-		Explanation: "Tool events test the tool's name (`" + strings.Join(cursor.Host.Tools, "`, `") +
+		Explanation: "Claude Code and Codex test the tool's name alone, so `Bash(git *)` fits nothing, and " +
+			"Codex has no `Read`. In Cursor, tool events test the tool's name (`" + strings.Join(cursor.Host.Tools, "`, `") +
 			"`, `MCP:<name>`), " +
 			"and shell events the command line. `afterFileEdit` tests the word `Write` and `beforeReadFile` the word " +
 			"`Read`, never the file's name: to act on some files only, have the script read `file_path` from its " +
@@ -32,10 +33,10 @@ var (
 		Explanation: "The hook may run on every occasion, or on none. Leave the matcher out, and decide in the " +
 			"script. The same goes for `mcp__…` in a hook that Cursor imports from Claude Code."}
 	codeMatcherNoTool = diag.Code{ID: "HP130", Name: "matcher-names-no-known-tool",
-		Summary: "A matcher fits none of the tools that Cursor is known to have.",
+		Summary: "A matcher fits none of the tools that the host is known to have.",
 		Explanation: "Tool events test the matcher against the tool's name, never against a file, a command or the " +
-			"hook's purpose. It is info, because an MCP tool or a newer tool may have such a name. Write `MCP:` " +
-			"before the name of an MCP tool."}
+			"hook's purpose. It is info, because an MCP tool or a newer tool may have such a name. An MCP tool is " +
+			"`MCP:<name>` in Cursor, and `mcp__<server>__<name>` in Claude Code and Codex."}
 
 	matcherCheck = Check{
 		Codes: []diag.Code{codeMatcherInvalid, codeMatcherDead, codeMatcherIdle, codeMatcherNoTool},

@@ -130,8 +130,12 @@ func checkGuardsEntry(h scriptedHook) {
 // checkReadsPatch looks for a hook that expects the edited file's path, where an edit comes as a patch.
 func checkReadsPatch(h scriptedHook) {
 	edit := h.event.Host.Actions[host.ActionWrite]
-	if h.event.Subject != host.SubjectTool || edit.Target != "" || !h.firesFor(edit.Tool) || h.PassedOn ||
-		h.mayRead("tool_input.command") || h.Mentions(edit.Tool) {
+	// The mere word "command" proves nothing, since shell scripts look for programs with it.
+	readsPatch := h.Mentions(edit.Tool) || h.Mentions("Update File") ||
+		slices.ContainsFunc(h.Reads, func(read *script.Read) bool {
+			return read.Name() == "tool_input.command" || read.AnyDepth && read.Name() == "command"
+		})
+	if h.event.Subject != host.SubjectTool || edit.Target != "" || !h.firesFor(edit.Tool) || h.PassedOn || readsPatch {
 		return
 	}
 	namesTool := func(c script.Comparison) bool { return c.Field == "tool_name" }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
@@ -215,6 +216,12 @@ func (h scriptedHook) mayRead(path string) bool {
 func (h scriptedHook) isBlindWithout(read *script.Read) bool {
 	if h.event.Name == "afterShellExecution" && host.SameName(read.Path[0], "exit_code") {
 		return read.Inline() || slices.Contains(h.Scripts, read.File) // a shared helper may only copy it
+	}
+	if !read.Inline() && !slices.Contains(h.Scripts, read.File) &&
+		slices.ContainsFunc(h.pass.Hooks(), func(other *survey.Hook) bool {
+			return other.Event != h.hook.Event && other.Script != nil && slices.Contains(other.Script.Files, read.File)
+		}) {
+		return false // a helper reads it for the hooks of another event
 	}
 	subjects := []string{"tool_input", "file_path", "command", "prompt", "edits", "tool_name"}
 	return slices.Contains(subjects, read.Path[0]) && !h.event.HasField(read.Path[0]) && len(h.siblings()) == 0 &&

@@ -11,8 +11,8 @@ import (
 
 var (
 	codeInputNotGiven = diag.Code{ID: "HP703", Name: "input-never-given",
-		Summary: "A script takes its input from an argument or a variable that Cursor never gives.",
-		Explanation: "Cursor writes the event to the hook's stdin, as JSON. No argument and no variable carries the " +
+		Summary: "A script takes its input from an argument or a variable that the host never gives.",
+		Explanation: "The host writes the event to the hook's stdin, as JSON. No argument and no variable carries the " +
 			"file, the command or the prompt."}
 	codeStdinTaken = diag.Code{ID: "HP704", Name: "stdin-taken",
 		Summary: "A script looks for the payload on a stdin that no longer has it.",

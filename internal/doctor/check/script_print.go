@@ -65,7 +65,7 @@ func checkText(h scriptedHook) {
 		case lost.Fix != "" && h.isForTheAgent(output, lost):
 			f = codeTextLost.Warnf("%s drops output that is not JSON, so this text never reaches the agent", h.event.Host).
 				WithFix("%s", lost.Fix)
-			if lost.Meant != "" && !strings.Contains(lost.Meant, ".") {
+			if lost.Meant != "" && !h.event.Host.Document.Nested {
 				f.Fix += ": " + printsReply.at(output.Place, lost.Meant)
 			}
 		default:

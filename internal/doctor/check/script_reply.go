@@ -6,6 +6,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/host"
 )
 
@@ -127,7 +128,9 @@ func (h scriptedHook) isForOtherEvent(reply possibleReply, slip host.Slip) bool 
 		})
 		return other.Event != h.hook.Event && reaches &&
 			!slices.ContainsFunc(event.Judge(reply.answer).Slips, func(there host.Slip) bool {
-				return there.Field == slip.Field && there.Kind != host.Unsure
+				// A field whose value is at fault there is still one of that event's.
+				onlyItsValue := there.Kind != slip.Kind && (there.Kind == host.AsksInVain || there.Kind == host.BadValue)
+				return there.Field == slip.Field && there.Kind != host.Unsure && !onlyItsValue
 			})
 	})
 }
@@ -135,6 +138,8 @@ func (h scriptedHook) isForOtherEvent(reply possibleReply, slip host.Slip) bool 
 // isForOtherHost reports whether a field has another host's name, in a script that shows signs of serving several.
 func (h scriptedHook) isForOtherHost(slip host.Slip) bool {
 	switch {
+	case host.Decides(slip.Field) && (slip.Kind == host.Misnamed || slip.Kind == host.BadValue) && h.refusesPerAgent():
+		return true
 	case !slip.Foreign || slip.Kind == host.Unsure:
 		return false
 	case slip.Kind == host.AsksInVain:
@@ -147,6 +152,12 @@ func (h scriptedHook) isForOtherHost(slip host.Slip) bool {
 		return true
 	}
 	return h.servesClaude() && !isRespelt(slip)
+}
+
+// refusesPerAgent reports whether a guard names an agent whose hooks we do not check, and also has the way to block
+// that is right for those which we do. Its other refusals are then taken to be for that agent.
+func (h scriptedHook) refusesPerAgent() bool {
+	return h.event.Blocks && h.exitsToBlock() && slices.ContainsFunc(h.Literals, guess.NamesUncheckedAgent.Holds)
 }
 
 // isMereRemark reports whether a lost message is not the script's point: another of its messages arrives,

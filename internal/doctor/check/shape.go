@@ -14,7 +14,7 @@ import (
 
 var (
 	codeWrongShape = diag.Code{ID: "HP109", Name: "wrong-shape",
-		Summary: "A hooks document does not have the shape that Cursor reads.",
+		Summary: "A hooks document does not have the shape that its host reads.",
 		Explanation: "The shape is `{\"version\": 1, \"hooks\": {\"EVENT\": [{\"command\": \"…\"}]}}`; " +
 			"`schema/hooks.schema.json` has the details. An entry has `command`, or `\"type\": \"prompt\"` with " +
 			"`prompt`. Claude Code's nested `{\"matcher\", \"hooks\": […]}` works only in Claude's settings and in " +

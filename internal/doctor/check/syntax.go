@@ -11,7 +11,7 @@ import (
 
 var (
 	codeInvalidJSON = diag.Code{ID: "HP101", Name: "invalid-json", Summary: "A file is not JSON.",
-		Explanation: "Cursor loads nothing from a file that it cannot parse, and says so only in its log. The " +
+		Explanation: "No host loads a file that it cannot parse, and Cursor says so only in its log. The " +
 			"finding points at the first fault; the real slip, such as a missing comma, is often just before it. An " +
 			"empty file is not JSON either."}
 	codeEncoding = diag.Code{ID: "HP102", Name: "not-utf8", Summary: "A file is not in UTF-8.",

@@ -105,7 +105,8 @@ func (rules Rules) readText(e host.Event, text string, r *host.Ruling) bool {
 		return true
 	}
 	if e.Loops {
-		slip.Meant, slip.Fix = Reason, "reply "+Refusal(e)
+		slip.Meant, slip.Fix = Reason, "unless stop_hook_active is true, reply "+Refusal(e)+
+			`; or, to tell only the user, {"systemMessage": "…"}`
 	} else if Reads(e, Context) {
 		slip.Meant, slip.Fix = Context, "reply "+example(e, `"additionalContext": "…"`)
 	}

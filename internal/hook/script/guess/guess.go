@@ -67,6 +67,8 @@ var (
 		`(?i)darwin|\bggrep\b`)
 	ForClaude = define("for-claude", "a branch that names Claude Code, or only leaves, is not meant for Cursor",
 		`(?im)^claude([-_ ]?code)?$|^(process\.)?exit$`)
+	NamesUncheckedAgent = define("names-unchecked-agent", "a guard that names a further agent has a reply for it",
+		`(?m)^(copilot|gemini|antigravity|windsurf|opencode)([-_][a-z]+)?$`)
 	ForCursor = define("for-cursor", "a branch that names Cursor, or a field of its replies, is meant for it",
 		`(?im)^cursor$|additional_context|followup_message|"?permission"?(:|$)`)
 )

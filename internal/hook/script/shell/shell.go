@@ -274,18 +274,22 @@ func binary(cmd *syntax.BinaryCmd) *ir.Node {
 }
 
 func conditional(cmd *syntax.IfClause) *ir.Node {
-	switch {
-	case cmd == nil:
-		return nil
-	case len(cmd.Cond) == 0:
+	if len(cmd.Cond) == 0 {
 		return statements(cmd.Then)
 	}
-	return ir.New(ir.If, at(cmd), statements(cmd.Cond), statements(cmd.Then), conditional(cmd.Else))
+	otherwise := succeeds(cmd)
+	if cmd.Else != nil {
+		otherwise = conditional(cmd.Else)
+	}
+	return ir.New(ir.If, at(cmd), statements(cmd.Cond), statements(cmd.Then), otherwise)
 }
+
+// succeeds is the status of an if or a case of which no branch is taken.
+func succeeds(cmd syntax.Command) *ir.Node { return ir.Leaf(ir.Bool, at(cmd), "true") }
 
 func cases(cmd *syntax.CaseClause) *ir.Node {
 	subject := ir.Leaf(ir.Name, at(cmd), "case subject")
-	var chain *ir.Node
+	chain := succeeds(cmd)
 	for _, item := range slices.Backward(cmd.Items) {
 		matches := ir.Leaf(ir.Bool, at(item), "false")
 		for _, pattern := range item.Patterns {
