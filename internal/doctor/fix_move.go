@@ -72,7 +72,7 @@ func findReferences(s *survey.Survey) map[string]string {
 				texts[path] = string(data)
 			}
 		}
-		return nil
+		return nil //nolint:nilerr // a folder that cannot be read sends nobody to a rule, and the walk goes on
 	})
 	return texts
 }

@@ -48,7 +48,7 @@ func checkOwnFolder(h scriptedHook) {
 		}
 		consequence := "it does not find the project's " + fault.Detail
 		if fault.Detail == "git" {
-			if fault.Place.Inline() {
+			if fault.Inline() {
 				continue // git in the command itself is for checkFolder to judge
 			}
 			consequence = "git does not see the project"

@@ -119,8 +119,9 @@ func (s *Survey) applySwitches() {
 			if !node.Is(jsondoc.Bool) || rule.OnlyManaged && !managed {
 				continue
 			}
+			reachesEnterprise := managed && rule.All
 			for _, source := range s.Sources {
-				spared := source.Kind == SourcePlugin || source.Kind == Enterprise && !(managed && rule.All)
+				spared := source.Kind == SourcePlugin || source.Kind == Enterprise && !reachesEnterprise
 				if node.True() == rule.Off && !spared && source.NotLoaded == "" && len(source.Hooks) > 0 {
 					source.Off = &Off{strings.Join(rule.Path, "."), file.Doc, node}
 					source.NotLoaded = source.Off.Name + " in " + filepath.Base(file.Path) + " turns hooks off"

@@ -213,13 +213,14 @@ func (rules Rules) flaw(e host.Event, read map[string]any, unknown []string) *ho
 	_, isObject := read[Specific].(map[string]any)
 	name, named := read[EventName].(string)
 	_, exists := e.Host.Event(name)
+	isAccepted := name == e.Name || rules.AnyEventName && exists
 	right := fmt.Sprintf(`write "hookEventName": "%s" in %s`, e.Name, Specific)
 	switch {
 	case isObject && read[EventName] == nil:
 		slip := Spoils(Specific, "has no hookEventName in "+Specific, right)
 		slip.Meant = EventName
 		return slip
-	case named && name != e.Name && !(rules.AnyEventName && exists):
+	case named && !isAccepted:
 		return Spoils(EventName, "names the event "+host.JSON(name), right)
 	case rules.Flaw != nil:
 		return rules.Flaw(e, read)

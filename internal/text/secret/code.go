@@ -127,8 +127,9 @@ func (l literal) holdsValue(text string) bool {
 }
 
 func looksRandom(text string) bool {
+	isVariable := text == strings.ToUpper(text) && isSecretName(text)
 	return len(text) >= 8 && !strings.ContainsAny(text, " \\[{") && strings.ContainsFunc(text, unicode.IsDigit) &&
-		strings.ContainsFunc(text, unicode.IsLetter) && !(text == strings.ToUpper(text) && isSecretName(text))
+		strings.ContainsFunc(text, unicode.IsLetter) && !isVariable
 }
 
 // literals returns the strings of the expression that starts at an offset, but for keys and what is compared.

@@ -24,9 +24,10 @@ func (e *evaluator) evalTest(n *ir.Node) *value {
 // test is compare for a test as the script writes it, with each side whole.
 func (e *evaluator) test(how ir.Kind, left, right *value) answer {
 	e.noteTest(how, left, right)
-	if how == ir.Equal {
+	switch how {
+	case ir.Equal:
 		e.noteTest(how, right, left)
-	} else if how == ir.In {
+	case ir.In:
 		e.noteTest(inText, right, left)
 	}
 	return e.compare(how, left, right)
