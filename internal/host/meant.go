@@ -159,8 +159,11 @@ func (h *Host) EventAlias(name string) (string, bool) {
 func (h *Host) NearestEvent(name string) string {
 	meant, _ := h.EventAlias(name)
 	similar, _ := english.Nearest(name, h.EventNames())
-	return cmp.Or(meant, h.EventNeighbours[fold(name)], similar)
+	return cmp.Or(meant, h.EventNeighbour(name), similar)
 }
+
+// EventNeighbour returns the event that comes closest to the purpose of another agent's, or "" if none is known to.
+func (h *Host) EventNeighbour(name string) string { return h.EventNeighbours[fold(name)] }
 
 // FieldAlias returns the entry field that name certainly means.
 func (h *Host) FieldAlias(name string) (string, bool) {

@@ -138,6 +138,8 @@ func runsFrom(s step) string {
 
 func runsFromSource(hook *survey.Hook) string {
 	switch {
+	case hook.InWorkspace != nil && hook.Source.Host.InWorkspace:
+		return ": a plugin's hooks run from the workspace"
 	case hook.InWorkspace != nil:
 		return ": a plugin's " + hook.Event + " hooks run from the workspace"
 	case hook.Source.Kind.IsPlugin():

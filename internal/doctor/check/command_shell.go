@@ -21,7 +21,9 @@ var (
 			"two that start with `CLAUDE_`. Codex gives plugins `PLUGIN_ROOT` and `CLAUDE_PLUGIN_ROOT`, and has no " +
 			"variable for the project. No variable, argument or " +
 			"`{{placeholder}}` carries the file, the tool or the prompt: those are in the JSON on stdin. A variable " +
-			"that may be your own, that has a default, or that the command tests is not reported."}
+			"that may be your own, that has a default, or that the command tests is not reported.\n\n" +
+			"Where sh runs the command, PowerShell's `$env:NAME` needs single quotes: sh takes `$env` for a " +
+			"variable of its own, also inside `powershell -Command \"…\"`."}
 	codePayloadLost = diag.Code{ID: "HP232", Name: "payload-lost",
 		Summary: "The event's JSON may not reach the program that reads it.",
 		Explanation: "A command in the background gets no input, and on Windows only the first command does. " +
@@ -131,6 +133,9 @@ func (p *Pass) neverSet(hook *survey.Hook, remark command.Remark) diag.Finding {
 	f := codeNeverSet.Finding(severity, "%s does not set $%s", p.Host, name)
 	variable, _ := p.Host.Variable(name)
 	switch upper := strings.ToUpper(name); {
+	case name == "env" && strings.Contains(hook.Command, "$env:"):
+		f.Message = "$env:NAME is PowerShell's syntax, but sh reads the command and replaces $env with nothing"
+		return f.WithFix("write $NAME for sh; put code for PowerShell in single quotes, or in a script of its own")
 	case variable.PluginOnly:
 		f.Message = p.Host.Name + " provides ${" + name + "} in a plugin's hooks only"
 		return f.WithFix("write the script's own path")

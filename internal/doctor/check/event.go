@@ -75,12 +75,14 @@ func unknownEvent(source *survey.Source, key *jsondoc.Node, renamed map[string]b
 	}
 	if !h.Document.StrictEvents {
 		f.Severity = diag.Warning // the list of events grows
-		if source.Kind.IsPlugin() && slices.ContainsFunc(hosts.All, func(other *host.Host) bool {
-			_, has := other.Event(key.Text)
-			return has && other.Document.Nested
-		}) {
+		switch owner := nestedHostWith(key.Text); {
+		case owner != nil && source.Kind.IsPlugin():
 			f.Severity = diag.Info // a plugin's file serves several hosts
 			return f
+		case owner != nil && h.EventNeighbour(key.Text) == "":
+			// The name is no slip, so an event that is spelt alike would run the hooks at another moment.
+			return f.WithFix("it is an event of %s: remove these hooks here or, if your %s is newer and has it, "+
+				"pass --allow-event", owner, h)
 		}
 	}
 	if isAnnotation(key.Text) || key.Text == "version" {
@@ -88,6 +90,16 @@ func unknownEvent(source *survey.Source, key *jsondoc.Node, renamed map[string]b
 	}
 	return f.WithFix("the nearest event is %s; if your %s is newer and has this one, pass --allow-event",
 		h.NearestEvent(key.Text), h)
+}
+
+// nestedHostWith returns a host that has an event and reads files in Claude's shape, or nil.
+func nestedHostWith(event string) *host.Host {
+	for _, h := range hosts.All {
+		if _, has := h.Event(event); has && h.Document.Nested {
+			return h
+		}
+	}
+	return nil
 }
 
 func checkClaudeEvent(p *Pass, source *survey.Source, event *jsondoc.Node) {

@@ -169,7 +169,11 @@ func deadToolMatcher(event host.Event, pattern string, matches func(string) bool
 		foreign, own := pair[0], pair[1]
 		if slices.Contains(named, foreign) && !matches(own) &&
 			(matches(foreign) || strings.HasPrefix(pattern, foreign+"(")) {
-			return h.Name + " has no tool " + foreign + ": it is called " + own, "match " + own + toFindTheFile(h, foreign)
+			instead, toFind := ": it is called ", toFindTheFile(h, foreign)
+			if own == shell && toFind != "" {
+				instead = ": it reads files through "
+			}
+			return h.Name + " has no tool " + foreign + instead + own, "match " + own + toFind
 		}
 	}
 	// Where a matcher may be a list of exact names, a server's name alone fits none of its tools.

@@ -11,9 +11,10 @@ import (
 
 var (
 	codePluginFolderAssumed = diag.Code{ID: "HP250", Name: "plugin-folder-assumed",
-		Summary: "A plugin's `stop` or `subagentStop` hook looks for the plugin's script in the workspace.",
-		Explanation: "Cursor runs these two from the workspace, and a plugin's other hooks from its root. So " +
-			"`./hooks/end.sh` is not found, or is a file of whichever project is open. `--fix` writes " +
+		Summary: "A plugin's hook looks for the plugin's script in the workspace.",
+		Explanation: "Claude Code and Codex run all of a plugin's hooks from the workspace. Cursor runs `stop` and " +
+			"`subagentStop` from there, and the others from the plugin's root. So " +
+			"`./hooks/end.sh` is not found, or is a file of whichever project is open. For Cursor, `--fix` writes " +
 			"`\"${CURSOR_PLUGIN_ROOT}/hooks/end.sh\"`. `hookproof install` does the same in its copy, except in a " +
 			"staged marketplace, and `hookproof repair` in a copy that was installed earlier."}
 	codeMovedFolder = diag.Code{ID: "HP261", Name: "moved-hook-in-plugin-folder",
@@ -42,8 +43,12 @@ func checkWorkspace(p *Pass) {
 
 func (p *Pass) pluginFolderAssumed(hook *survey.Hook) diag.Finding {
 	missed, anchored := hook.InWorkspace.Missed, hook.InWorkspace.Anchored
-	f := codePluginFolderAssumed.Warnf("the plugin's %s is not found: its %s hooks run from the workspace",
-		strings.Join(missed, " and "), hook.Event).WithFix(`write "%s/%s"`, p.pluginFolder(), missed[0])
+	which := hook.Event + " hooks"
+	if p.Host.InWorkspace {
+		which = "hooks"
+	}
+	f := codePluginFolderAssumed.Warnf("the plugin's %s is not found: its %s run from the workspace",
+		strings.Join(missed, " and "), which).WithFix(`write "%s/%s"`, p.pluginFolder(), missed[0])
 	f.Lowered = true // the verdict must not read as healthy
 	install := p.InstallAt(hook.Source.Install)
 	// Paths start from another folder in the project's own file, and only a plugin has ${CURSOR_PLUGIN_ROOT}.

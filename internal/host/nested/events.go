@@ -64,10 +64,11 @@ var EventAliases = map[string]string{
 	"beforetool": Pre, "beforetooluse": Pre, "aftertool": Post, "aftertooluse": Post,
 }
 
-// EventNeighbours are names, folded, for which neither host has an event, with the one that comes closest.
+// EventNeighbours are names, folded, for which a host has no event, with the one that comes closest.
 var EventNeighbours = map[string]string{
 	"beforeshellexecution": Pre, "beforemcpexecution": Pre, "beforereadfile": Pre, "precommit": Pre,
 	"aftershellexecution": Post, "aftermcpexecution": Post, "afterfileedit": Post, "afteragentresponse": "Stop",
+	"posttoolusefailure": Post,
 }
 
 // FieldAliases are entry keys, folded, that can only mean one field.
