@@ -64,12 +64,13 @@ decide() {
   exit 0
 }
 
-# runs START WORD... succeeds if a command starts with START, such as 'git push', and has one of the words.
+# runs START WORD... succeeds if a command starts with START, such as 'git push', and has one of the words, if any.
 # A word that ends in * stands for all that begin so.
 runs() {
   parsed=${parsed-$(commands)}
   start=$1
   shift
+  if [ $# -eq 0 ]; then set -- '*'; fi
   while read -r line; do
     for word in "$@"; do
       case $word in *'*') word=${word%?} ;; *) word="$word " ;; esac
