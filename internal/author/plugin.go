@@ -101,9 +101,11 @@ func (d *draft) loadedBy(h *host.Host, root string, plugin *inventory.Plugin) (n
 	switch {
 	case declared == nil || declared.Is(jsondoc.Null) || h.Plugins.AddsHooks:
 		now.files = []string{path.Join(root, cursor.PluginHooks)}
+	case h != cursor.Host && declared.Is(jsondoc.Object) && len(declared.Members()) == 0:
+		// An empty object keeps the host from loading the usual file, and holds nothing that could be lost.
 	case len(now.files) < max(1, len(declared.Elements())):
 		return now, in.Reject(declared, "names no hooks file to add to",
-			"move these hooks into "+cursor.PluginHooks+`, and remove "hooks" here`)
+			`move these hooks into a file of their own, and give its path as "hooks"`)
 	case slices.ContainsFunc(now.files, func(file string) bool { return !tree.Within(d.abs(root), d.abs(file)) }):
 		return now, in.Reject(declared, "names a hooks file outside the plugin", "move that file into the plugin")
 	}

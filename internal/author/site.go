@@ -54,8 +54,9 @@ func (d *draft) findSite() (site, error) {
 
 // projectSite puts the script into the folder of the first host, unless that of another has it already.
 func (d *draft) projectSite() site {
-	if tree.Seen(d.abs(layout.Manifest)) {
-		d.warn("This folder is a plugin, and the hook is no part of it. For one that is, pass --plugin NAME.")
+	if name := d.pluginHere(); name != "" {
+		d.warn("This folder is a plugin, but the hook is for those who work in it, and does not ship with it. " +
+			"For one that does, pass --plugin " + name + ".")
 	}
 	where := site{root: ".", testsFile: hooktest.ProjectFile}
 	for _, h := range hosts.All {
@@ -76,6 +77,16 @@ func (d *draft) projectSite() site {
 		}
 	}
 	return where
+}
+
+// pluginHere returns the name that Dir has as a plugin of any host, or "".
+func (d *draft) pluginHere() (name string) {
+	for _, h := range hosts.All {
+		if doc, err := jsondoc.Read(d.abs(h.Plugins.Manifests[0])); err == nil {
+			name = cmp.Or(name, doc.Root.Get("name").Str())
+		}
+	}
+	return name
 }
 
 // sharedFile returns the host's JSON file that a project's team commits: the last, since local ones come first.
