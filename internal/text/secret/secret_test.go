@@ -33,6 +33,7 @@ func TestMaskHidesTheSecretAndNothingElse(t *testing.T) {
 		`me:«s3cret»@example.com/r does not exist`,
 		`api_key: «abc»`, `api_key = «abc»`, `invalid token: «s3cret» (401)`, `password: '«it''s»' # ours`,
 		`TOKEN=«s3cret» ./a.sh «s3cret»`, `TOKEN=«abc» ./abc.sh`,
+		`DB1PASSWORD=«abc» x`, `1PASSWORD_TOKEN: «s3cret»`,
 		`PASSWORD='«$HUNTER»' x`, `x "$(curl -u me:«s3cret» h)"`, "run `x --token «s3cret»`, then wait",
 		`$env:API_KEY = '«it''s»'; x`, "x -Token \"«a`\"b»\"",
 		`"args": ["--api-key", "«a b»", "-e", "TOKEN=«c d»"]`, `args = ['--api-key', '«a b»']`,
@@ -60,7 +61,7 @@ func TestWhatIsPlainlyNoSecretStaysInEverySpelling(t *testing.T) {
 		`x --secrets-owner=0123456789abcdef`, `secret-guard: hooks.json`, `./check-secrets.sh:12: failed`,
 		`x -d '{"apiKey": "${env:API_KEY}", "token": "<your token>"}'`, `const token = getToken(a);`,
 		`x --token %TOKEN% -Password $env:PASS`, `token: ${{ secrets.TOKEN }}`, `x --with-token`,
-		`x --key "${SIGNING_KEY:-./dev.key}"`,
+		`x --key "${SIGNING_KEY:-./dev.key}"`, `MCP server 1password: 1password-mcp was not found`,
 	} {
 		var spellings []string
 		for range 20 {
