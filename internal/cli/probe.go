@@ -19,7 +19,7 @@ type probeCmd struct {
 	Save       bool     `help:"Add what fails to the test file, as cases."`
 	DryRun     bool     `help:"With --save, show the change to the test file and write nothing. The guards still run."`
 	Yes        bool     `short:"y" help:"Do not ask before running the guards."`
-	Verbose    bool     `short:"v" help:"List every form."`
+	Verbose    bool     `short:"v" help:"List every form and every act."`
 	Format     string   `enum:"text,json,markdown,github" default:"text" placeholder:"text|json|markdown|github" help:"How to print the results."`
 	JSON       bool     `name:"json" help:"The same as --format json."`
 	AllowEvent []string `placeholder:"NAME" help:"Accept an event of a newer Cursor in the hooks files."`

@@ -104,8 +104,16 @@ func (o Options) announce(hooks []*survey.Hook) error {
 	}
 	o.Notes.Line("A probe calls %s for real, up to hundreds of times, with any side effects:",
 		english.Plural(len(hooks), "hook"))
-	for _, hook := range hooks {
-		o.Notes.Line("  %s, %s: %s", hook.Source.Subject, hook.Event, o.Notes.Shorten(hook.Command))
+	line := func(hook *survey.Hook) [2]string { return [2]string{hook.Source.Subject, hook.Command} }
+	for _, first := range distinct(hooks, line) {
+		var events []string
+		for _, hook := range hooks {
+			if line(hook) == line(first) {
+				events = append(events, hook.Event)
+			}
+		}
+		o.Notes.Line("  %s, %s: %s",
+			first.Source.Subject, english.List(advice.Distinct(events)), o.Notes.Shorten(first.Command))
 	}
 	if o.Confirm == nil {
 		return nil

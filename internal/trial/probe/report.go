@@ -3,6 +3,7 @@ package probe
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/text/advice"
@@ -189,8 +190,12 @@ func (r Report) Print(p *page.Page, format string) error {
 func (r Report) printFindings(p *page.Page) {
 	for _, f := range r.findings(p.Verbose) {
 		var places []string
-		for _, at := range f.at {
-			places = append(places, p.Place(at.File, at.Line, 0))
+		for i, at := range f.at {
+			if i > 0 && at.File == f.at[i-1].File {
+				places = append(places, strconv.Itoa(at.Line))
+			} else {
+				places = append(places, p.Place(at.File, at.Line, 0))
+			}
 		}
 		p.Line("%s %s (%s)", f.mark, f.title, strings.Join(places, ", "))
 		var items []page.Item
@@ -250,9 +255,9 @@ func (r Report) printRest(p *page.Page) {
 			}
 		}
 		if group.State == Unguarded {
-			p.Line("Not guarded by the %s: %s", group.Subject, strings.Join(names, ", "))
+			p.Line("Not guarded by the %s: %s", group.Subject, english.Some(names, "act", p.Verbose))
 		} else {
-			p.Line("Not judged, since %s: %s", group.Reason, strings.Join(names, ", "))
+			p.Line("Not judged, since %s: %s", group.Reason, english.Some(names, "act", p.Verbose))
 		}
 	}
 	for _, saved := range r.Saved {
@@ -273,8 +278,10 @@ func (r Report) printRest(p *page.Page) {
 	case broken > 0 && len(r.Saved) == 0:
 		p.Line("%d of %s broken. Run again with `--save`, then mend the guards until `hookproof test` passes.",
 			broken, english.Plural(broken+held, "guarded act"))
-	case len(r.Acts) > 0:
-		p.Line("%d of %s broken, in %s of hooks.", broken, english.Plural(broken+held, "guarded act"),
-			english.Plural(r.Calls, "simulated call"))
+	case broken > 0:
+		p.Line("%d of %s broken. With those cases saved, mend the guards until `hookproof test` passes.",
+			broken, english.Plural(broken+held, "guarded act"))
+	case held > 0:
+		p.Line("%s held, in %s of hooks.", english.Plural(held, "guarded act"), english.Plural(r.Calls, "call"))
 	}
 }
