@@ -194,7 +194,10 @@ func (c *doctorCmd) fix(host *Host, options doctor.Options) (doctor.Repairs, err
 	if c.Format != "text" {
 		p = host.notes(options.Project)
 	}
-	for _, note := range slices.Concat(repairs.Skipped, repairs.Notes) {
+	for _, skip := range repairs.Skipped {
+		host.Notify(skip.Code + " in " + p.Path(skip.File) + " was left alone: " + skip.Reason)
+	}
+	for _, note := range repairs.Notes {
 		host.Notify(note)
 	}
 	repairs.Print(p, c.DryRun, err)

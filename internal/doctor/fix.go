@@ -17,8 +17,15 @@ import (
 type Repairs struct {
 	Fixed   []diag.Finding
 	Changes []txn.Change // with absolute paths
-	Skipped []string     // why a repair that a finding offers was not made
-	Notes   []string     // what is left for the user to do
+	Skipped []Skip
+	Notes   []string // what is left for the user to do
+}
+
+// A Skip says why the repair that a finding offers was not made.
+type Skip struct{ Code, File, Reason string }
+
+func (s Skip) compare(other Skip) int {
+	return cmp.Or(cmp.Compare(s.File, other.File), cmp.Compare(s.Code, other.Code), cmp.Compare(s.Reason, other.Reason))
 }
 
 // Fix makes every repair that proves itself in memory, in one transaction for the
@@ -58,7 +65,7 @@ func Fix(ctx context.Context, options Options, engine txn.Engine, dryRun bool) (
 			all.Notes = append(all.Notes, draft.commitNotes(options.HostOS)...)
 		}
 	}
-	slices.Sort(all.Skipped)
+	slices.SortFunc(all.Skipped, Skip.compare)
 	all.Skipped = slices.Compact(all.Skipped)
 	return all, nil
 }
@@ -97,7 +104,7 @@ func (p fixPlace) repairs(f diag.Finding) bool {
 
 // draftFixes makes every repair of a place that proves itself, in memory. It also says why it left the others.
 // Each round leaves fewer faults than it found, so the rounds end.
-func draftFixes(ctx context.Context, options Options, place fixPlace) (d *draft, skipped []string, err error) {
+func draftFixes(ctx context.Context, options Options, place fixPlace) (d *draft, skipped []Skip, err error) {
 	p, err := newProver(ctx, options, fixBudget)
 	if err != nil {
 		return nil, nil, err
@@ -106,7 +113,7 @@ func draftFixes(ctx context.Context, options Options, place fixPlace) (d *draft,
 		trials, refusals := p.sift(d)
 		if len(trials) == 0 {
 			for _, r := range refusals {
-				skipped = append(skipped, r.file+" was left alone: "+r.reason)
+				skipped = append(skipped, Skip{r.finding.Code, r.file, r.reason})
 			}
 			break
 		}

@@ -94,12 +94,12 @@ func dependsOnOldName(hook *survey.Hook, edit diag.Edit, all []diag.Edit) error 
 			}
 		}
 		if line := lineWith(string(jsondoc.Apply([]byte(file.Text), own...)), old); line > 0 {
-			return fmt.Errorf("%s would still stand in line %d of %s", old, line, filepath.Base(file.Path))
+			return fmt.Errorf("line %d of %s also has the old name %s, and may need it", line, filepath.Base(file.Path), old)
 		}
 	}
 	// The script's own name, as in "node check-path.js", is no use of the word.
 	if script.IndexWord(strings.ReplaceAll(hook.Command, filepath.Base(edited.Path), ""), old) >= 0 {
-		return fmt.Errorf("%s would still stand in the hook's command", old)
+		return fmt.Errorf("the hook's command also has the old name %s, and may need it", old)
 	}
 	return nil
 }
