@@ -24,7 +24,7 @@ func Standings(out *page.Page, standings []install.Standing) {
 	for _, s := range standings {
 		rows = append(rows, p.row(s))
 	}
-	p.Table([]string{"Where", "Install", "Has", "Its ref holds", "Newest tag", "State"}, rows)
+	p.Table([]string{"Where", "Source", "Installed", "Available", "Newest tag", "State"}, rows)
 	p.switchedOff(standings)
 	for _, s := range standings {
 		p.damage(s)
