@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -146,11 +147,19 @@ func run(host *Host, args []string) int {
 		err = refuseEmpty(parsed)
 	}
 	if err != nil {
-		const fix = "Run `hookproof --help` for the commands, or `hookproof COMMAND --help` for the flags of one."
-		return host.exit(&advice.Problem{Cause: err.Error(), Fix: fix, Usage: true})
+		return host.exit(&advice.Problem{Cause: err.Error(), Fix: helpFor(err), Usage: true})
 	}
 	noteRepeats(host, parsed)
 	return host.exit(parsed.Run(host))
+}
+
+// helpFor says which help to read after a mistake on the command line.
+func helpFor(err error) string {
+	var mistake *kong.ParseError
+	if errors.As(err, &mistake) && mistake.Context != nil && mistake.Context.Selected() != nil {
+		return "Run `hookproof " + mistake.Context.Selected().Name + " --help` for what it takes."
+	}
+	return "Run `hookproof --help` for the commands, or `hookproof COMMAND --help` for the flags of one."
 }
 
 // Version returns the version of this build.

@@ -1,9 +1,25 @@
 package english
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Nearest returns the candidate that the fewest edits lead to, letter case aside. A swap of neighbours is one edit.
-func Nearest(name string, candidates []string) (best string, least int) {
+// A name that is no mere slip may be a part of the one that is meant, so the candidates that hold it come first.
+func Nearest(name string, candidates []string) (best string, edits int) {
+	const slip, shortestPart = 2, 4
+	best, edits = byEdits(name, candidates)
+	holders := slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
+		return !strings.Contains(strings.ToLower(candidate), strings.ToLower(name))
+	})
+	if edits > slip && len(name) >= shortestPart && len(holders) > 0 {
+		return byEdits(name, holders)
+	}
+	return best, edits
+}
+
+func byEdits(name string, candidates []string) (best string, least int) {
 	const longest = 64 // no candidate is near a longer name, and the work grows with it
 	a := strings.ToLower(name[:min(len(name), longest)])
 	for _, candidate := range candidates {
