@@ -21,8 +21,11 @@ func Schema(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if name == "tests" { // it has descriptions of its own
+	switch name { // these have descriptions of their own
+	case "tests":
 		return jsondoc.Format(with(root, eventChoice(), "definitions", "event")), nil
+	case "probe":
+		return jsondoc.Format(root), nil
 	}
 	described, err := readEmbedded(hints, "hints/"+name+".json")
 	if err != nil {
