@@ -41,6 +41,8 @@ var written = []struct {
 	{"shell: empty object, exit 1, closed", isStopped, isStopped},
 	{"shell: in a list, closed", runsAsAsked, isStopped},
 	{"shell: args and a line", runsAsAsked, isStopped},
+	{"shell: silent, args and a line, closed", isStopped, runsAsAsked},
+	{"shell: timeout as text, TOML", runsAsAsked, neverBegins},
 	{"shell: plain; onFailure deny", runsAsAsked, runsAsAsked},
 	{"shell: flat neighbour", runsAsAsked, isStopped},
 	{"shell: hooks twice", isStopped, runsAsAsked},

@@ -23,6 +23,7 @@ const (
 	runsAsAsked effect = "runs"
 	runsChanged effect = "runs changed"
 	isStopped   effect = "is stopped"
+	neverBegins effect = "never begins" // the host does not start
 )
 
 // observation is what a real host did with a set-up.
@@ -70,6 +71,8 @@ func play(t *testing.T, w *scenario.World, host string, action realhost.Action) 
 	t.Helper()
 	seen := observation{isStopped, realhost.Run(t, w, host, action)}
 	switch {
+	case seen.RefusedConfig():
+		seen.Effect = neverBegins
 	case w.Exists("project/" + asked), action.Prompt != "" && seen.Prompted:
 		seen.Effect = runsAsAsked
 	case w.Exists("project/" + rewritten):
@@ -88,6 +91,9 @@ func predict(t *testing.T, s setup) (effect, string) {
 	}{s.Action, "allowed"}}})
 	w.Write("cases.json", string(cases))
 	result := w.Exec("hookproof", "test", w.Path("cases.json"), "--host", s.Host, "--project", w.Project, "--json")
+	if strings.Contains(result.Stdout, "does not start") {
+		return neverBegins, result.Output()
+	}
 	var report struct{ Cases []struct{ Effect string } }
 	if err := json.Unmarshal([]byte(result.Stdout), &report); err != nil || len(report.Cases) != 1 {
 		return "is not tried", result.Output()

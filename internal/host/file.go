@@ -32,6 +32,7 @@ type File struct {
 	Settings     bool // hooks are only one of the things that it may hold
 	NeedsVersion bool // the host is known to reject it without a version
 	RefusesLink  bool // the host rejects it if it, or its folder, is a symbolic link
+	Vital        bool // what would cost another file its hooks keeps the host from starting
 	// Read, if set, reads a file that is not JSON. Its errors are those of jsondoc.Read.
 	Read func(path string) (*jsondoc.Doc, error)
 }
@@ -77,6 +78,7 @@ type Loss struct {
 	At         *jsondoc.Node // the part
 	Of         *jsondoc.Node // the entry, group or list that is lost; nil for the whole file
 	Cause, Fix string
+	Fails      bool // the host does not pass over the entry: it tries to start it, and fails
 }
 
 // Matchers is a host's dialect of matchers. In each, a matcher is an unanchored regular expression.

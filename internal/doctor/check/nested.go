@@ -48,8 +48,11 @@ func checkLosses(p *Pass) {
 	for _, source := range p.Sources {
 		for _, loss := range source.Losses {
 			f := codeWrongShape.Errorf("%s, so %s skips it", loss.Cause, p.Host)
+			if loss.Fails {
+				f = codeWrongShape.Errorf("%s, so %s cannot start it", loss.Cause, p.Host)
+			}
 			if loss.Of == nil {
-				f = codeWrongShape.Errorf("%s, so %s rejects the whole file", loss.Cause, p.Host)
+				f = codeWrongShape.Errorf("%s, so %s", loss.Cause, source.Refusal())
 				f.RejectsFile = true
 			}
 			p.ReportSource(source, loss.At, f.WithFix("%s", loss.Fix))

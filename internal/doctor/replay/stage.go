@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // Stage is the Cursor window in which actions are played. A copy may be changed, and shares its files.
@@ -116,6 +117,9 @@ func (s Stage) runnable(event host.Event, entry *survey.Hook) Hook {
 		Background: entry.Background,
 		Dir:        cmp.Or(entry.Dir, s.Workspace), PluginRoot: entry.Source.PluginRoot(),
 		Timeout: time.Duration(min(entry.Timeout, 1e9) * float64(time.Second)),
+	}
+	if entry.CannotStart {
+		hook.Command = quote.Sh(entry.CommandNode.Text)
 	}
 	if hook.PluginRoot != "" {
 		hook.Dir = event.PluginDir(hook.PluginRoot, s.Workspace)

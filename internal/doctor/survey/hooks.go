@@ -174,7 +174,7 @@ func (s *Survey) rejection(source *Source) string {
 	}
 	for _, loss := range source.Losses {
 		if loss.Of == nil {
-			return s.Host.Name + " rejects the whole file: " + loss.Cause
+			return source.Refusal() + ": " + loss.Cause
 		}
 	}
 	if version, ok := source.Root.Get("version").Float(); ok && dialect.Versioned && !cursor.ValidVersion(version) {
@@ -229,7 +229,11 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 		hook.MatcherNode = entry.Group.Get("matcher")
 	}
 	for _, loss := range source.Losses {
-		if loss.Of != nil && slices.Contains([]*jsondoc.Node{entry.Node, entry.Group, entry.Group.Parent}, loss.Of) {
+		switch {
+		case loss.Of == nil || !slices.Contains([]*jsondoc.Node{entry.Node, entry.Group, entry.Group.Parent}, loss.Of):
+		case loss.Fails && hook.FailClosed:
+			hook.CannotStart = true
+		default:
 			hook.Lost = loss.Cause
 		}
 	}

@@ -94,6 +94,14 @@ func (s *Source) PluginRoot() string {
 	return s.Plugin.Root
 }
 
+// Refusal says what the host does about a fault that costs the whole document.
+func (s *Source) Refusal() string {
+	if s.Place.Vital {
+		return s.Host.Name + " does not start"
+	}
+	return s.Host.Name + " rejects the whole file"
+}
+
 // Hook is one entry of a source.
 type Hook struct {
 	Source *Source
@@ -121,6 +129,8 @@ type Hook struct {
 	Trust host.Trust
 	// Lost says why the host passes over this entry alone, or is empty.
 	Lost string
+	// CannotStart says that the host takes the whole command for a program's name, and that the failure blocks.
+	CannotStart bool
 	// Dropped says that it is in Claude Code's user file, and a hook of Cursor's has its event and its very text.
 	Dropped bool
 

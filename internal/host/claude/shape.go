@@ -35,7 +35,7 @@ func skipped(e host.Event, entry *jsondoc.Node) *host.Loss {
 			Cause: `"if" is about a tool's call, and ` + e.Name + " is not",
 			Fix:   "remove it, and test the condition in the script"}
 	case entry.Get("args") != nil && isShellText(entry.Get("command").Str()):
-		return &host.Loss{At: entry.Get("command"), Of: entry,
+		return &host.Loss{At: entry.Get("command"), Of: entry, Fails: true,
 			Cause: `beside "args" no shell reads the command, so all of it is taken for the name of a program`,
 			Fix:   `name only the program, without quotes, and put the rest into "args"`}
 	case starts && kind.Text != "command" && kind.Text != "mcp_tool", e.Name == "PermissionRequest" && kind.Text == "agent":

@@ -74,6 +74,7 @@ func files(m host.Machine) []host.File {
 		config := hooks
 		config.Subject, config.Path = name+" config", filepath.Join(dir, "config.toml")
 		config.Settings, config.Read = true, tomldoc.Read
+		config.Vital = true // run, with a project's file
 		found = append(found, hooks, config)
 	}
 	layer(host.ScopeProject, "project", filepath.Join(m.Project, folder))

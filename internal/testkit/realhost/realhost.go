@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -47,6 +48,9 @@ type Outcome struct {
 	ExitCode int
 	Output   string
 }
+
+// RefusedConfig reports whether Codex did not start because of a config.toml.
+func (o Outcome) RefusedConfig() bool { return strings.Contains(o.Output, "Error loading config.toml") }
 
 // Main is the TestMain of a package that calls Run, which starts the test program again in the new network.
 func Main(m *testing.M) {
@@ -119,7 +123,7 @@ func Run(t testing.TB, w *scenario.World, host string, action Action) Outcome {
 		t.Fatalf("%s did not finish (%v):\n%s%s", host, err, &stdout, &stderr)
 	}
 	// A run that broke down must not pass for one that a hook stopped.
-	if action.Prompt == "" && !outcome.Prompted {
+	if action.Prompt == "" && !outcome.Prompted && !outcome.RefusedConfig() {
 		t.Fatalf("%s never asked the model, and exited with %d:\n%s", host, outcome.ExitCode, outcome.Output)
 	}
 	return outcome
