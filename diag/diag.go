@@ -4,6 +4,7 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -105,7 +106,8 @@ type Entry struct {
 // Digest lets text say once what many findings would repeat. The other formats give each finding in full.
 type Digest struct {
 	Brief       string       // the message without what text says elsewhere; empty for the whole message
-	Repair      string       // what --fix does, for a finding whose Fix already names that command
+	Repair      string       // what the edits do, where Fix says more or offers a choice
+	NamesFix    bool         // Fix already names the --fix command
 	NotObserved bool         // a verdict lacks evidence of delivery, or another finding says why there is none
 	OnlyVerbose bool         // text shows the remark only if it is verbose
 	OtherOS     string       // the system that a remark is about, if the run did not ask about it
@@ -156,6 +158,15 @@ func (f Finding) Group() Group {
 // WithFix returns the finding with advice, which starts in lower case and has no final stop.
 func (f Finding) WithFix(format string, args ...any) Finding {
 	f.Fix = fmt.Sprintf(format, args...)
+	return f
+}
+
+// Repair says what the finding's edits do.
+func (f Finding) Repair() string { return cmp.Or(f.Digest.Repair, f.Fix) }
+
+// WithRepair returns the finding with words for its edits, where its advice would not say what they do.
+func (f Finding) WithRepair(format string, args ...any) Finding {
+	f.Digest.Repair = fmt.Sprintf(format, args...)
 	return f
 }
 

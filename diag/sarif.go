@@ -41,7 +41,7 @@ func SARIF(w io.Writer, report Report, view View) error {
 		}
 		entry["ruleId"], entry["ruleIndex"] = f.Code, index[f.Code]
 		if changes := sarifChanges(f.Edits, view); len(changes) > 0 {
-			entry["fixes"] = []object{{"description": sarifText(page.Safe(f.Fix)), "artifactChanges": changes}}
+			entry["fixes"] = []object{{"description": sarifText(page.Safe(f.Repair())), "artifactChanges": changes}}
 		}
 		results = append(results, entry)
 	}

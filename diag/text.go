@@ -55,7 +55,7 @@ func (p *printer) advice(f Finding) {
 	text := strings.TrimSuffix(capital(p.Shorten(f.Fix)), ".")
 	switch {
 	case f.Fix == "":
-	case len(f.Edits) > 0 && f.Digest.Repair == "":
+	case len(f.Edits) > 0 && !f.Digest.NamesFix:
 		p.Line("    %s, or run %s.", text, p.view.fixCommand())
 	default:
 		p.Line("    %s.", text)

@@ -134,8 +134,12 @@ func keepProvenEdits(ctx context.Context, options Options, findings []diag.Findi
 		}
 		_, refusals := p.sift(p.start(place, surveys...))
 		for i, f := range findings {
-			if slices.ContainsFunc(refusals, func(r refusal) bool { return sameSpot(r.finding, f) }) {
-				findings[i].Edits, findings[i].Fix = nil, cmp.Or(f.Digest.Repair, f.Fix)
+			if !slices.ContainsFunc(refusals, func(r refusal) bool { return sameSpot(r.finding, f) }) {
+				continue
+			}
+			findings[i].Edits = nil
+			if f.Digest.NamesFix {
+				findings[i].Fix = f.Repair()
 			}
 		}
 	}

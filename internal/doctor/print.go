@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"io"
 	"path/filepath"
 	"slices"
@@ -116,7 +115,7 @@ func (r Repairs) Print(p *page.Page, dryRun bool, err error) {
 		verb.Text = "Would fix"
 	}
 	for _, f := range r.Fixed {
-		repair := p.Shorten(cmp.Or(f.Digest.Repair, f.Fix))
+		repair := p.Shorten(f.Repair())
 		p.Line("%s %s%s %s: %s", verb, p.At(f.File, f.Line, f.Column), f.Code, f.Name, repair)
 	}
 	if dryRun {

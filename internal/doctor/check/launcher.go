@@ -39,7 +39,8 @@ func (p *Pass) launcherFile(s step) {
 	switch {
 	case file.Presence == command.Missing:
 		p.reportCommand(s.hook, codeLauncherMissing.Finding(s.severity(), "the launcher %s does not exist", name).
-			WithFix("restore it, and commit it with its run bit").WithEdits(writeLauncher(s.Run.Script)))
+			WithFix("restore it, and commit it with its run bit").
+			WithRepair("write it again").WithEdits(writeLauncher(s.Run.Script)))
 	case file.NoRunBit && p.TargetOS() != command.Windows:
 		p.reportCommand(s.hook, noRunBit(s, file, name))
 	}
@@ -78,7 +79,7 @@ func (p *Pass) withLauncher(hook *survey.Hook, f diag.Finding) diag.Finding {
 		return f.WithFix("%s adds a launcher for Git's bash only to a plain command in Cursor's own hooks: "+
 			"move this one into a script", p.doctorCommand(fixFlags))
 	}
-	f.Digest.Repair = "start it through a launcher for Git's bash"
+	f.Digest.Repair, f.Digest.NamesFix = "start it through a launcher for Git's bash", true
 	f = f.WithFix("%s, which %s writes", f.Digest.Repair, p.doctorCommand(fixFlags))
 	// A path that is wrong is corrected first, since the launcher goes beside the scripts.
 	misspelt := slices.ContainsFunc(hook.Probed.Facts, func(facts command.Facts) bool { return len(facts.Meant) > 0 })

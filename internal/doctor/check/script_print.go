@@ -175,14 +175,14 @@ func checkExits(h scriptedHook) {
 			h.report(exit.Place, codeExitOne.Warnf(
 				"after exit code %d %s drops the reply and lets the action go on, so this guard never blocks here",
 				exit.Code, h.event.Host).WithFix("exit with 0 after the reply; or %s", host.BlockEverywhere).
-				WithEdits(h.exitEdits(exit)...))
+				WithRepair("exit with %d", host.ExitBlocks).WithEdits(h.exitEdits(exit)...))
 		case says(own, guess.SaysBlocked.Pattern()),
 			len(h.event.Permissions) > 0 && !h.isGuard() && !h.onlyForwards() && says(own, anyWord()) &&
 				!says(own, guess.GivesUp.Pattern()):
 			h.report(exit.Place, codeExitOne.Warnf(
 				"exit code %d lets the action go on, so this guard never blocks here", exit.Code).
 				WithFix("%s", host.BlockEverywhere).
-				WithEdits(h.exitEdits(exit)...))
+				WithRepair("exit with %d", host.ExitBlocks).WithEdits(h.exitEdits(exit)...))
 		}
 	}
 }

@@ -72,7 +72,7 @@ func checkReplies(h scriptedHook) {
 			case slip.Kind == host.Unsure:
 				f.Severity = diag.Info
 			case slip.Kind == host.Misnamed && (!host.Decides(slip.Field) || h.replyEdits(slip) != nil):
-				f.Edits = h.replyEdits(slip)
+				f = f.WithRepair("write %s", slip.Meant).WithEdits(h.replyEdits(slip)...)
 			case !at.Inline() && !slices.Contains(h.Scripts, at.File):
 				at = reply.output.Via // a shared helper is right for other events, so the fault is in its use
 			}
