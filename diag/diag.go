@@ -139,6 +139,8 @@ type Edit struct {
 	MoveTo     string // the file's new path, in the same folder
 	// Widens says that code is to accept one more name, and does the same as before with all others.
 	Widens bool
+	// Wakes says that the finding's hook, which does not run now, is to run. Its other faults would then do harm.
+	Wakes bool
 }
 
 // Group is what the findings about one subject have in common. It can be compared, and be the key of a map.

@@ -123,6 +123,13 @@ func (t trial) repaired(f diag.Finding) bool {
 	return slices.ContainsFunc(t.findings, func(taken diag.Finding) bool { return slices.Equal(taken.Edits, f.Edits) })
 }
 
+// mustEnd reports whether a fault may not outlast the trial: it is being repaired, or it is an error or a fault in
+// the code of a hook that the trial wakes.
+func (t trial) mustEnd(f diag.Finding) bool {
+	wakesIt := func(taken diag.Finding) bool { return taken.Edits[0].Wakes && taken.Anchor == f.Anchor }
+	return t.repaired(f) || (f.Severity == diag.Error || f.Hook != nil) && slices.ContainsFunc(t.findings, wakesIt)
+}
+
 // combine returns the draft after all of some trials if they hold together too, and otherwise after the first.
 func (p *prover) combine(d *draft, trials []trial) *draft {
 	if len(trials) > 1 {
@@ -149,7 +156,7 @@ func (p *prover) prove(d *draft, findings []diag.Finding) (trial, error) {
 		}
 		if step == 0 {
 			t.findings = taken
-			known = knownFaults(slices.DeleteFunc(slices.Clone(d.faults), t.repaired))
+			known = knownFaults(slices.DeleteFunc(slices.Clone(d.faults), t.mustEnd))
 		}
 		for i := range known {
 			known[i].move(made)

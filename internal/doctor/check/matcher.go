@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -27,7 +28,7 @@ var (
 			"and shell events the command line. `afterFileEdit` tests the word `Write` and `beforeReadFile` the word " +
 			"`Read`, never the file's name: to act on some files only, have the script read `file_path` from its " +
 			"payload. Claude Code's `Bash` and `Edit` are translated only in files of Claude's shape. Try a matcher " +
-			"with `--trace EVENT --match TEXT`."}
+			"with `--trace EVENT --match TEXT`. In a file of Cursor's own shape, `--fix` writes `Shell` for `Bash`."}
 	codeMatcherIdle = diag.Code{ID: "HP122", Name: "matcher-undocumented",
 		Summary: "Cursor documents nothing that this event's matcher is tested against.",
 		Explanation: "The hook may run on every occasion, or on none. Leave the matcher out, and decide in the " +
@@ -98,7 +99,36 @@ func (p *Pass) judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 	if hook.Claude {
 		severity = diag.Info // it was written for Claude Code, where it may well match
 	}
-	return codeMatcherDead.Finding(severity, "%s", message).WithFix("%s", fix), message != "" && answered
+	f := codeMatcherDead.Finding(severity, "%s", message).WithFix("%s", fix)
+	if event.Subject == host.SubjectTool && !matches(h.Tools[0]) {
+		f.Edits = shellNameEdits(hook)
+	}
+	return f, message != "" && answered
+}
+
+var plainNames = pattern.Lazy(`^(\^?\(?)(\w+(?:\|\w+)*)(\)?\$?)$`)
+
+// shellNameEdits gives the shell its host's name in a matcher that only lists names. Other tools are left alone,
+// since one that stands in for another agent's may do more. So is Claude's shape, which several hosts read.
+func shellNameEdits(hook *survey.Hook) []diag.Edit {
+	h, parts := hook.Source.Host, plainNames().FindStringSubmatch(hook.Matcher)
+	if parts == nil || hook.Claude || h.Document.Nested {
+		return nil
+	}
+	shell, names := h.Tools[0], strings.Split(parts[2], "|")
+	for i, name := range names {
+		if strings.EqualFold(name, shell) || slices.ContainsFunc(h.ForeignTools, func(pair [2]string) bool {
+			return pair[1] == shell && strings.EqualFold(pair[0], name)
+		}) {
+			names[i] = shell
+		}
+	}
+	if !slices.Contains(names, shell) {
+		return nil
+	}
+	edit := rewrite(hook.Source.Doc, hook.MatcherNode, parts[1]+strings.Join(advice.Distinct(names), "|")+parts[3])
+	edit.Wakes = true
+	return []diag.Edit{edit}
 }
 
 // runsElsewhereFor reports whether another group of a hook's event starts the same command for a tool.
