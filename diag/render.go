@@ -67,8 +67,11 @@ func sentence(f Finding) string {
 	if f.State != "" {
 		text = f.State + ": " + text
 	}
-	if f.Verdict || f.Line == 0 {
+	switch {
+	case f.Verdict:
 		text = f.Subject + ": " + text
+	case f.Line == 0:
+		text += " (" + f.Subject + ")"
 	}
 	if f.Fix != "" {
 		text += ". Fix: " + f.Fix

@@ -123,7 +123,7 @@ func (j serverJudge) check() {
 }
 
 func (j serverJudge) report(node *jsondoc.Node, f diag.Finding) {
-	f.Message = "MCP server " + j.Name + ": " + f.Message
+	f.Message = "in MCP server " + j.Name + ", " + f.Message
 	f.Anchor = j.pass.fileAnchor(j.Doc.Path, node)
 	j.pass.Report(j.plugin.Origin, at(j.Doc, node, f))
 }
@@ -142,13 +142,13 @@ func (j serverJudge) reportUnresolved(node *jsondoc.Node, f diag.Finding) {
 func (j serverJudge) checkStart() {
 	switch {
 	case j.Command.Str() == "" && j.URL.Str() == "":
-		j.report(j.Node.Key, codeServerBroken.Warnf("it has no command and no url").
+		j.report(j.Node.Key, codeServerBroken.Warnf("there is no command and no url").
 			WithFix(`give it a "command" or a "url", as text`))
 	case strings.Contains(j.Command.Str(), " "):
-		j.report(j.Command, codeServerBroken.Infof("not checked, since Cursor may or may not split a command at spaces").
+		j.report(j.Command, codeServerBroken.Infof("the command is not checked, as Cursor may or may not split it at spaces").
 			WithFix(`name only the program here, and put its arguments into "args"`))
 	case j.CwdMissing:
-		j.report(j.Cwd, codeServerBroken.Warnf("its folder %s does not exist", j.Cwd.Text).
+		j.report(j.Cwd, codeServerBroken.Warnf("the folder %s does not exist", j.Cwd.Text).
 			WithFix("add the folder, or correct the path"))
 	default:
 		for i, run := range j.Probed.Runs {

@@ -254,7 +254,7 @@ func reviewDiffs(plugins []install.PluginSummary, rule *install.RuleReview) []pa
 func fileDiffs(owner string, files []behavior.FileChange) []page.Diff {
 	var diffs []page.Diff
 	for _, file := range files {
-		title := fmt.Sprintf("%s: %s (%s)", owner, file.File, changeWords[file.Change])
+		title := fmt.Sprintf("%s of %s (%s)", file.File, owner, changeWords[file.Change])
 		if file.NoDiff != "" {
 			diffs = append(diffs, page.Diff{Title: title + " has no diff: " + file.NoDiff})
 		} else if file.Diff != "" {

@@ -45,7 +45,7 @@ func (r *Reader) locate(s *Source, entry inventory.Entry, commit string) (*inven
 	repository.Commit = commit
 	from, err := r.checkOut(repository)
 	if problem, ok := errors.AsType[*advice.Problem](err); ok {
-		problem.Cause = "plugin " + jsondoc.Quote(entry.Name) + ": " + problem.Cause
+		problem.Cause = "for plugin " + jsondoc.Quote(entry.Name) + ", " + problem.Cause
 	}
 	if err != nil {
 		return nil, nil, err

@@ -47,7 +47,7 @@ func isSecretName(name string) bool {
 		return false
 	}
 	parts := nameParts(name)
-	if len(parts) == 0 || strings.EqualFold(name, "1password") { // a product, after which plugins and servers are named
+	if len(parts) == 0 {
 		return false
 	}
 	last := parts[len(parts)-1]

@@ -61,7 +61,7 @@ func TestWhatIsPlainlyNoSecretStaysInEverySpelling(t *testing.T) {
 		`x --secrets-owner=0123456789abcdef`, `secret-guard: hooks.json`, `./check-secrets.sh:12: failed`,
 		`x -d '{"apiKey": "${env:API_KEY}", "token": "<your token>"}'`, `const token = getToken(a);`,
 		`x --token %TOKEN% -Password $env:PASS`, `token: ${{ secrets.TOKEN }}`, `x --with-token`,
-		`x --key "${SIGNING_KEY:-./dev.key}"`, `MCP server 1password: 1password-mcp was not found`,
+		`x --key "${SIGNING_KEY:-./dev.key}"`,
 	} {
 		var spellings []string
 		for range 20 {

@@ -71,7 +71,7 @@ func (s *suite) load(ctx context.Context, stage *replay.Stage) {
 			cause = faults[0].Message
 		}
 		s.rejections = append(s.rejections, Failure{
-			Message: "Cursor would not load " + lost[0].Subject + ": " + cause,
+			Message: "Cursor would not load " + lost[0].Subject + ", since " + cause,
 			Fix:     "`hookproof doctor` says more", At: new(placeOf(run.Entry.Source.Doc, run.Entry.Place())),
 		})
 	}
