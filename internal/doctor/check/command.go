@@ -165,6 +165,19 @@ func (p *Pass) shortPath(hook *survey.Hook, name string) string {
 	return page.View{Project: hook.Source.Dir, Home: p.Home}.Path(name)
 }
 
+// typedPath spells a file for a command that the user runs from where they stand.
+func (p *Pass) typedPath(name string) string {
+	rel, inProject := page.Below(p.Project, name)
+	if !inProject || p.Commands.Project == "" {
+		return name
+	}
+	typed := filepath.Join(p.Commands.Project, rel)
+	if strings.HasPrefix(typed, "-") {
+		return "./" + typed
+	}
+	return typed
+}
+
 // scriptName returns a step's script as its author would recognise it.
 func (p *Pass) scriptName(s step) string {
 	if filepath.IsAbs(s.Written) {

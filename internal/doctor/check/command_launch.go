@@ -46,7 +46,7 @@ func checkLaunch(p *Pass, s step) {
 		return
 	}
 	if file.NoRunBit && !s.Prepared {
-		f := noRunBit(s, file, name)
+		f := p.noRunBit(s, file, name)
 		if p.isDownloaded(s.hook.Source.Origin) {
 			f.Fix = "the script needs its run bit in the plugin's repository"
 		}
@@ -57,9 +57,10 @@ func checkLaunch(p *Pass, s step) {
 	}
 }
 
-func noRunBit(s step, file command.File, name string) diag.Finding {
+func (p *Pass) noRunBit(s step, file command.File, name string) diag.Finding {
 	return codeNoRunBit.Finding(s.severity(), "%s is run directly, but is not executable", name).
-		WithFix("run chmod +x %s", quote.Sh(file.Path)).WithEdits(diag.Edit{File: file.Path, SetRunBit: true})
+		WithFix("run chmod +x %s", quote.Sh(p.typedPath(file.Path))).
+		WithEdits(diag.Edit{File: file.Path, SetRunBit: true})
 }
 
 const saveWithLF = "save it with LF line ends, and add *.sh text eol=lf to .gitattributes"

@@ -42,7 +42,7 @@ func (p *Pass) launcherFile(s step) {
 			WithFix("restore it, and commit it with its run bit").
 			WithRepair("write it again").WithEdits(writeLauncher(s.Run.Script)))
 	case file.NoRunBit && p.TargetOS() != command.Windows:
-		p.reportCommand(s.hook, noRunBit(s, file, name))
+		p.reportCommand(s.hook, p.noRunBit(s, file, name))
 	}
 }
 
