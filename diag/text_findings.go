@@ -96,7 +96,7 @@ func (p *printer) withoutHooks(plugins []Finding) {
 		names = append(names, f.Digest.Plugin.Name)
 	}
 	p.Line("· %s: %s %s", page.Bold(english.Plural(len(names), "plugin")+" with no hooks"),
-		listOf(names, maxPluginNames), tag(plugins[0]))
+		listOf(names, english.Few), tag(plugins[0]))
 }
 
 // listOf joins the first items, and counts the rest.
