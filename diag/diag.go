@@ -109,6 +109,7 @@ type Digest struct {
 	Repair      string       // what the edits do, where Fix says more or offers a choice
 	NamesFix    bool         // Fix already names the --fix command
 	NotObserved bool         // a verdict lacks evidence of delivery, or another finding says why there is none
+	HostLabel   string       // ends the subject in a report on several hosts, such as " (Cursor)"
 	OnlyVerbose bool         // text shows the remark only if it is verbose
 	OtherOS     string       // the system that a remark is about, if the run did not ask about it
 	Plugin      *PluginTally // set on what may share a line with the like of other plugins

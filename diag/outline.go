@@ -11,6 +11,7 @@ type outline struct {
 	notObserved  bool       // some source of hooks has no evidence of delivery
 	observed     bool       // some hook has
 	noEvidence   *Finding   // says why there is none, if that is known
+	hostLabel    string     // of the host whose delivery is not observed
 }
 
 // A section is one subject with the causes that are told beneath it.
@@ -66,6 +67,9 @@ func (v View) outline(findings []Finding) outline {
 		for _, f := range group {
 			s.worst = max(s.worst, f.Severity)
 			plan.observed = plan.observed || f.State == Delivered
+			if f.Digest.NotObserved {
+				plan.hostLabel = f.Digest.HostLabel
+			}
 			switch {
 			case f.Verdict:
 				plan.notObserved = plan.notObserved || f.Digest.NotObserved
@@ -91,12 +95,25 @@ func (v View) outline(findings []Finding) outline {
 			s.causes = foldNames(s.causes)
 		}
 	}
-	end := len(plan.sections)
-	for end > 0 && plan.sections[end-1].isOneRemark() && plan.sections[end-1].head.SubjectID == 0 {
-		end--
-	}
-	plan.sections, plan.footnotes = plan.sections[:end], plan.sections[end:]
+	plan.sections, plan.footnotes = splitFootnotes(plan.sections)
 	return plan
+}
+
+// splitFootnotes takes out the remarks of one line that end the report, or one host's part of it.
+func splitFootnotes(all []*section) (sections, footnotes []*section) {
+	atEnd, label := true, ""
+	for _, s := range slices.Backward(all) {
+		atEnd = (atEnd || s.head.Digest.HostLabel != label) && s.isOneRemark() && s.head.SubjectID == 0
+		label = s.head.Digest.HostLabel
+		if atEnd {
+			footnotes = append(footnotes, s)
+		} else {
+			sections = append(sections, s)
+		}
+	}
+	slices.Reverse(sections)
+	slices.Reverse(footnotes)
+	return sections, footnotes
 }
 
 // listsPlugin reports whether a finding only says that a plugin was seen, which has no hooks and so no verdict.

@@ -235,7 +235,7 @@ func (p *printer) notObserved(plan outline) {
 	if p.view.LiveCommand != "" && (why == nil || why.Fix == "") {
 		parts = append(parts, p.view.LiveCommand+" watches for it")
 	}
-	p.Line("· %s%s %s", page.Bold(title), strings.TrimSuffix(": "+strings.Join(parts, "; "), ": "), end)
+	p.Line("· %s%s %s", page.Bold(title+plan.hostLabel), strings.TrimSuffix(": "+strings.Join(parts, "; "), ": "), end)
 	if why != nil {
 		p.advice(*why)
 	}

@@ -74,7 +74,8 @@ func joined(runs []check.OnHost) []diag.Finding {
 		for _, f := range run.Findings {
 			f.Host = run.Host.ID
 			if len(runs) > 1 {
-				f.Subject += " (" + run.Host.Name + ")"
+				f.Digest.HostLabel = " (" + run.Host.Name + ")"
+				f.Subject += f.Digest.HostLabel
 				if f.Digest.Plugin != nil {
 					tally := *f.Digest.Plugin
 					tally.Kind = run.Host.Name + " " + tally.Kind

@@ -93,7 +93,8 @@ func checkCoverage(p *Pass) {
 	case p.ProjectOnly:
 		hidden = "anything outside the project"
 	case p.Host.Settings.Trust != nil && !p.TrustKnown:
-		hidden = p.Host.Hidden + "; nor any trust, for want of the user's settings"
+		hidden = p.Host.Hidden + "; also whether the other hooks are trusted, since your settings for " +
+			p.Host.Name + " are missing or unreadable"
 	case p.Host.Hidden != "":
 		hidden = p.Host.Hidden
 	case p.Project == "":
