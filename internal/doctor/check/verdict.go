@@ -69,7 +69,7 @@ func arrange(s *survey.Survey, causes []diag.Finding) []diag.Finding {
 		findings = append(append(findings, verdict...), groups[group]...)
 		delete(groups, group)
 	}
-	unloaded, moved := unloadedInstalls(s, causes), movedTo(s)
+	unloaded, absent := unloadedInstalls(s, causes), whyAbsent(s)
 	addSources := func(from, to survey.Kind) {
 		for _, source := range s.Sources {
 			documents := []*survey.Source{source}
@@ -79,7 +79,7 @@ func arrange(s *survey.Survey, causes []diag.Finding) []diag.Finding {
 			if source.Kind < from || source.Kind > to || source != documents[0] {
 				continue
 			}
-			f := sourceVerdict(documents, groups[groupOf(source.Origin)], moved)
+			f := sourceVerdict(documents, groups[groupOf(source.Origin)], absent)
 			install, blocked := unloaded[source.Install]
 			if blocked && source.Kind == survey.InstalledPlugin && len(source.Hooks) > 0 && f.State == diag.Registered {
 				f = inheritVerdict(f, install)
@@ -149,19 +149,24 @@ func registeredButFailing(about survey.Origin, message string) diag.Finding {
 
 type pluginOfInstall struct{ install, plugin string }
 
-// movedTo returns, for each plugin whose hooks were moved, the subject that holds the first of them.
-func movedTo(s *survey.Survey) map[pluginOfInstall]string {
-	moved := map[pluginOfInstall]string{}
-	for _, hook := range slices.Backward(s.Hooks()) {
-		if hook.MovedFrom != "" {
-			moved[pluginOfInstall{hook.Install, hook.MovedFrom}] = hook.Source.Subject
+// whyAbsent says, for each installed plugin, what became of hooks that its own file no longer has.
+func whyAbsent(s *survey.Survey) map[pluginOfInstall]string {
+	why := map[pluginOfInstall]string{}
+	for _, install := range s.Installs {
+		for _, hook := range install.Disabled {
+			why[pluginOfInstall{install.Install, hook.Plugin}] = "its hooks are all disabled"
 		}
 	}
-	return moved
+	for _, hook := range slices.Backward(s.Hooks()) {
+		if hook.MovedFrom != "" {
+			why[pluginOfInstall{hook.Install, hook.MovedFrom}] = "its hooks were moved to the " + hook.Source.Subject
+		}
+	}
+	return why
 }
 
 // sourceVerdict sums up the documents of one subject; only a plugin has several.
-func sourceVerdict(sources []*survey.Source, causes []diag.Finding, moved map[pluginOfInstall]string) diag.Finding {
+func sourceVerdict(sources []*survey.Source, causes []diag.Finding, absent map[pluginOfInstall]string) diag.Finding {
 	first := sources[0]
 	about := first.Origin
 	if hasCode(causes, diag.Warning, codeHooksFileMissing) {
@@ -179,8 +184,8 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, moved map[pl
 		return registeredButFailing(about, "but "+describeFaults(first.Host, hooks, lowered))
 	}
 	if first.Plugin != nil && len(hooks) == 0 {
-		if subject, found := moved[pluginOfInstall{first.Install, first.Plugin.Name}]; found {
-			return verdict(about, diag.Registered, "its hooks were moved to the "+subject)
+		if why, found := absent[pluginOfInstall{first.Install, first.Plugin.Name}]; found {
+			return verdict(about, diag.Registered, why)
 		}
 	}
 	if faults := scriptFaults(causes); faults > 0 {
