@@ -70,10 +70,25 @@ func List(out *page.Page, found install.Overview) {
 		if listing.Problem != "" {
 			p.Warnings(listing.Problem)
 		}
-		for _, plugin := range listing.Plugins {
-			p.Items(named(pluginTitle(plugin)+p.from(plugin.Source), packageFacts(plugin)...))
+		p.listPlugins(listing.Plugins, listing.Disabled)
+	}
+}
+
+// listPlugins puts what is disabled beneath its plugin, or last if the install no longer has that plugin.
+func (p printer) listPlugins(plugins []install.PluginSummary, disabled []record.Disabled) {
+	listed := map[string]bool{}
+	for _, plugin := range plugins {
+		listed[plugin.Name] = true
+		facts := packageFacts(plugin)
+		for _, hooks := range disabled {
+			if hooks.Plugin == plugin.Name {
+				facts = append(facts, fact("disabled", hooks.Describe()))
+			}
 		}
-		for _, hooks := range listing.Disabled {
+		p.Items(named(pluginTitle(plugin)+p.from(plugin.Source), facts...))
+	}
+	for _, hooks := range disabled {
+		if !listed[hooks.Plugin] {
 			p.Line("  disabled: %s", hooks.Describe())
 		}
 	}
