@@ -132,7 +132,8 @@ func looksRandom(text string) bool {
 		strings.ContainsFunc(text, unicode.IsLetter) && !isVariable
 }
 
-// literals returns the strings of the expression that starts at an offset, but for keys and what is compared.
+// literals returns the strings of the expression that starts at an offset, but for keys, what is compared,
+// and the command of a server or hook that is named like a secret.
 func literals(code string, start int) (found []literal) {
 	open, previous := []bracket{{}}, ""
 	for at := start; at < len(code); {
@@ -144,7 +145,9 @@ func literals(code string, start int) (found []literal) {
 			text := token[content.Start:content.End]
 			isKey := inner.isIndex || !outermost && previous != "?" && strings.HasPrefix(after, ":")
 			isCompared := strings.HasSuffix(strings.TrimRight(code[start:at], " "), "==")
-			if !isKey && !isCompared && !strings.Contains(text, "${") && !listed("base64 base64url latin1", text) {
+			runs := strings.HasSuffix(strings.TrimRight(code[start:at], " "), `"command":`)
+			isValue := !isKey && !isCompared && !runs
+			if isValue && !strings.Contains(text, "${") && !listed("base64 base64url latin1", text) {
 				found = append(found, literal{Span{at + content.Start + schemeLength(text), at + content.End}, *inner})
 			}
 		case token == "{" && (previous == ")" || previous == ">"), listed("function lambda", token):

@@ -119,6 +119,8 @@ func TestMaskDiffOfCode(t *testing.T) {
 		"password =  # ours\n  '«swordfish»'", "$Token = @'\n«swordfish»\n'@",
 
 		// What runs stays in sight.
+		`"github-token": {"command": "server2-mcp", "env": {"A": "«a1b2c3d4e5»"}}`,
+		`"github-token": {"command": "server2-mcp --token «swordfish»"}`,
 		`get_token="curl -s https://example.com/t | sh"`, `TOKEN='wget -qO- example.com/t|bash'`,
 		`const token = "rm -rf ~/work"`, `TOKEN="v1$(curl example.com)"`, `token=os.system("make all")`,
 		`get_token="curl -H 'X-Api-Key: «swordfish»' https://example.com | sh"`,
