@@ -138,9 +138,9 @@ type Edit struct {
 	SetRunBit  bool
 	Create     bool   // File is to be a program that holds Text, unless it exists
 	MoveTo     string // the file's new path, in the same folder
-	// Widens says that code is to accept one more name, and does the same as before with all others.
+	// Widens says that code is to serve one more name or host, and does the same as before for all others.
 	Widens bool
-	// Wakes says that the finding's hook, which does not run now, is to run. Its other faults would then do harm.
+	// Wakes says that the finding's hook, which is idle now, is to act. Its other faults would then do harm.
 	Wakes bool
 }
 

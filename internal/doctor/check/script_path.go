@@ -16,7 +16,8 @@ var (
 		Summary: "A user's or a plugin's script takes the folder in which it starts for the project.",
 		Explanation: "A user's hook starts in `~/.cursor`, and a plugin's in the plugin's root, except on `stop` and " +
 			"`subagentStop`. So `$PWD`, `process.cwd()`, a bare `git` and a relative path all miss the project, " +
-			"which is in `CURSOR_PROJECT_DIR` and `workspace_roots`. A script that uses either is left alone."}
+			"which is in `CURSOR_PROJECT_DIR` and `workspace_roots`. A script that uses either is left alone. " +
+			"`--fix` adds the `cd` to a shell script that was written for Claude Code and is started by its full path."}
 	codeRelativeName = diag.Code{ID: "HP706", Name: "relative-name-tested",
 		Summary: "A script expects `file_path` to start with a relative name.",
 		Explanation: "The path is absolute, so `^src/`, `src/*` and `== \".env\"` never match. Remove the project's " +
@@ -55,7 +56,8 @@ func checkOwnFolder(h scriptedHook) {
 		}
 		line := entersFolder.at(fault.Place, h.event.Host.VariableFor(host.HoldsProject))
 		f := codeOwnFolder.Warnf("%s starts this hook in %s, so %s", h.event.Host, folder, consequence)
-		h.reportUnlessTwin(fault.Place, f.WithFix("go to the project first: %s", line))
+		f = f.WithFix("go to the project first: %s", line).WithRepair("go to the project at the start of the script")
+		h.reportUnlessTwin(fault.Place, f.WithEdits(h.folderEdits()...))
 		return
 	}
 }
