@@ -68,9 +68,9 @@ func sentence(f Finding) string {
 		text = f.State + ": " + text
 	}
 	switch {
-	case f.Verdict:
+	case f.Verdict, f.Line == 0 && f.SubjectID == 0:
 		text = f.Subject + ": " + text
-	case f.Line == 0:
+	case f.Line == 0: // before a path, the name of a plugin could be read as that of a secret
 		text += " (" + f.Subject + ")"
 	}
 	if f.Fix != "" {
