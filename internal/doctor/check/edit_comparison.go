@@ -110,10 +110,10 @@ const (
 )
 
 var javaScriptTests = []testForm{
-	test(`\bif \((`+operand+` ===? ['"])`, `(['"])\)`, "OLD || NEW"),
-	test(`\bif \((`+operand+` !==? ['"])`, `(['"])\)`, "OLD && NEW"),
-	test(jsStart+`(`+operand+` ===? ['"])`, `(['"])`+jsEnd, "(OLD || NEW)"),
-	test(jsStart+`(`+operand+` !==? ['"])`, `(['"])`+jsEnd, "(OLD && NEW)"),
+	test(`\bif \((`+operand+` ?===? ?['"])`, `(['"])\)`, "OLD || NEW"),
+	test(`\bif \((`+operand+` ?!==? ?['"])`, `(['"])\)`, "OLD && NEW"),
+	test(jsStart+`(`+operand+` ?===? ?['"])`, `(['"])`+jsEnd, "(OLD || NEW)"),
+	test(jsStart+`(`+operand+` ?!==? ?['"])`, `(['"])`+jsEnd, "(OLD && NEW)"),
 	test(`^\s*(case ['"])`, `(['"]:)`, "NEW OLD"),
 	test(`[(!] *\[`+moreNames+`(['"])`, `(['"])(?:, *['"]\w+['"])*\]\.includes\(`, "BOTH"),
 }
@@ -122,8 +122,8 @@ var testForms = map[command.Language][]testForm{
 	command.JavaScript: javaScriptTests,
 	command.TypeScript: javaScriptTests,
 	command.Python: {
-		test(pythonStart+`(`+pythonOperand+` == ['"])`, `(['"])`+pythonEnd, "SUBJECT in (BOTH)"),
-		test(pythonStart+`(`+pythonOperand+` != ['"])`, `(['"])`+pythonEnd, "SUBJECT not in (BOTH)"),
+		test(pythonStart+`(`+pythonOperand+` ?== ?['"])`, `(['"])`+pythonEnd, "SUBJECT in (BOTH)"),
+		test(pythonStart+`(`+pythonOperand+` ?!= ?['"])`, `(['"])`+pythonEnd, "SUBJECT not in (BOTH)"),
 		test(` in [(\[{]`+moreNames+`(['"])`, `(['"]) *[,\]}]`, "BOTH"),
 		test(` in \(['"]\w+['"], *`+moreNames+`(['"])`, `(['"])\)`, "BOTH"),
 	},
