@@ -145,7 +145,7 @@ func (j serverJudge) checkStart() {
 		j.report(j.Node.Key, codeServerBroken.Warnf("there is no command and no url").
 			WithFix(`give it a "command" or a "url", as text`))
 	case strings.Contains(j.Command.Str(), " "):
-		j.report(j.Command, codeServerBroken.Infof("the command is not checked, as Cursor may or may not split it at spaces").
+		j.report(j.Command, codeServerBroken.Infof("the command is not checked: Cursor may not split it at spaces").
 			WithFix(`name only the program here, and put its arguments into "args"`))
 	case j.CwdMissing:
 		j.report(j.Cwd, codeServerBroken.Warnf("the folder %s does not exist", j.Cwd.Text).
