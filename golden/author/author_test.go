@@ -10,6 +10,8 @@ import (
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
+func TestMain(m *testing.M) { scenario.Slow(m) }
+
 var interpreters = map[starter.Language]string{starter.Sh: "sh", starter.Node: "node", starter.Python: "python3"}
 
 // withHooks returns a world in which init has run for each event.
@@ -60,9 +62,6 @@ func TestOneScriptServesAllHosts(t *testing.T) {
 }
 
 func TestTheGuardsHold(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a probe calls each guard hundreds of times")
-	}
 	for _, language := range starter.Languages {
 		for event, act := range map[string]string{"beforeShellExecution": "force-push", "beforeReadFile": "read-env-file"} {
 			t.Run(string(language)+"/"+event, func(t *testing.T) {

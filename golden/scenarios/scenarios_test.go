@@ -6,10 +6,14 @@ package scenarios_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/hookproof/hookproof/internal/testkit/steps"
 )
+
+// slowGroups call guards hundreds of times, or git dozens of times.
+var slowGroups = []string{"author", "marketplace", "probe", "review", "teamwork"}
 
 func TestScenarios(t *testing.T) {
 	groups, err := os.ReadDir(".")
@@ -21,6 +25,9 @@ func TestScenarios(t *testing.T) {
 			continue
 		}
 		t.Run(group.Name(), func(t *testing.T) {
+			if testing.Short() && slices.Contains(slowGroups, group.Name()) {
+				t.Skip("skipped by -short")
+			}
 			t.Parallel()
 			files, _ := filepath.Glob(filepath.Join(group.Name(), "*.txtar"))
 			steps.Run(t, files)

@@ -121,6 +121,9 @@ func (e ends) whole(t *testing.T, when string, now files) {
 }
 
 func TestEveryOperationMayFail(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it repeats each job for each of its operations")
+	}
 	for name, fault := range map[string]func(int) *faultfs.FS{"once": faultfs.FailOnce, "as the disk fills up": faultfs.Full} {
 		t.Run(name, func(t *testing.T) {
 			eachJob(t, func(t *testing.T, j job, e ends) {
@@ -237,6 +240,9 @@ func appendTo(location, line string) bool {
 }
 
 func TestAnotherProgramsChangeSurvivesAtAnyMoment(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it repeats each job for each of its operations")
+	}
 	refused := errors.New("refused")
 	for _, j := range jobs[:3] {
 		for _, victim := range []string{hooks, root + "/state"} {
