@@ -27,6 +27,12 @@ var (
 	programCheck = Check{Codes: []diag.Code{codeProgramMissing, codeVersionManager}, Run: eachStep(checkProgram)}
 )
 
+// A command that is pasted from a web page may hold a no-break space, at which sh does not split.
+const (
+	noBreakSpace = "\u00a0"
+	retypeSpace  = "type a plain space in its place"
+)
+
 // installAdvice is for a program that was not found, by its name or its path.
 func installAdvice(program string) string {
 	if strings.ContainsAny(program, `/\`) {
@@ -67,6 +73,9 @@ func checkProgram(p *Pass, s step) {
 	case s.windowsProgram(p) != "":
 		p.reportCommand(s.hook, codePathSpelling.Finding(severity, "%s exists on Windows only", s.windowsProgram(p)).
 			WithFix("name the program without its folder, so that each system finds its own on PATH"))
+	case !onWindows && program.Presence != command.Present && strings.Contains(program.Name, noBreakSpace):
+		p.reportCommand(s.hook, codeProgramMissing.Finding(severity,
+			"a no-break space makes all of %q the program's name", program.Name).WithFix(retypeSpace))
 	case program.Presence != command.Missing:
 	case filepath.IsAbs(program.Name):
 		severity = s.severity()

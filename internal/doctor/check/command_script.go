@@ -68,6 +68,9 @@ func checkScript(p *Pass, s step) {
 	case presence == command.NotRegular:
 		p.reportCommand(s.hook, codeScriptMissing.Finding(s.severity(), "%s is not a file", p.scriptName(s)).
 			WithFix("name the script itself"))
+	case strings.Contains(s.Written, noBreakSpace):
+		p.reportCommand(s.hook, codeScriptMissing.Finding(s.severity(),
+			"%q does not exist: a no-break space makes all of it one name", s.Written).WithFix(retypeSpace))
 	default:
 		p.reportCommand(s.hook, p.missingScript(s))
 	}
