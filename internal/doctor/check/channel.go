@@ -8,17 +8,15 @@ import (
 )
 
 var (
-	codeShadowed = diag.Code{ID: "HP320", Name: "plugin-shadowed",
+	codeShadowed = define(diag.Code{ID: "HP320", Name: "plugin-shadowed",
 		Summary: "A marketplace plugin has the name of a local one, and hides it while enabled.",
 		Explanation: "Edits to the local plugin then have no effect. Which marketplace plugins are enabled is kept " +
 			"on Cursor's servers, so this cannot be told from disk. Uninstall the marketplace one in Cursor, or " +
-			"rename the local one."}
-	codeTwoChannels = diag.Code{ID: "HP321", Name: "plugin-loaded-twice",
+			"rename the local one."})
+	codeTwoChannels = define(diag.Code{ID: "HP321", Name: "plugin-loaded-twice",
 		Summary: "One plugin reaches Cursor through two channels.",
 		Explanation: "Its rules and skills may be loaded twice, perhaps in two versions. If both copies have hooks " +
-			"for one event, the finding is AB7323 `duplicate` instead. Keep one."}
-
-	channelCheck = Check{Codes: []diag.Code{codeShadowed, codeTwoChannels, codeDelivery}, Run: checkChannels}
+			"for one event, the finding is AB7323 `duplicate` instead. Keep one."})
 )
 
 func checkChannels(p *Pass) {

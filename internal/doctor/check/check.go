@@ -1,7 +1,7 @@
 // Package check turns a survey into findings. It does no I/O.
 //
-// A check is a value: its codes, their explanations and its function, in one file.
-// To add one, write that file and name the check in the list below.
+// A check is a function of a Pass, in one file with its codes and their explanations.
+// To add one, write that file and name the function in the list below.
 package check
 
 import (
@@ -14,46 +14,66 @@ import (
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
-// Check looks for one family of faults.
-type Check struct {
-	Codes []diag.Code // every code that Run may report
-	Run   func(*Pass)
-	// For says which hosts the check applies to, best by a trait of their description. Nil means all.
-	For func(*host.Host) bool
+// checks run in this order.
+var checks = []func(*Pass){
+	// Hooks files.
+	checkSyntax, onlyFor(hasVersion, checkVersion), checkShape, checkEvents, checkFields, checkMatchers,
+
+	// Plugins and installs.
+	checkPlugins, checkMarketplace, checkChannels,
+	onlyFor(isCursor, checkInstalls, checkProjectInstalls, checkDisabled, checkProfileInstalls),
+
+	// Commands.
+	eachStep(checkPolicy), eachStep(checkScript), eachStep(checkLaunch), eachStep(checkProgram), checkShell,
+	checkPortability, onlyFor(isCursor, checkLaunchers), eachStep(checkTask), checkOutputs, checkHomes,
+
+	// The code of scripts.
+	eachScript(checkUnread, checkPayloadFields, checkInputs, checkOwnFolder, checkRelativeNames, checkClaudeNames,
+		checkReplies, checkText, checkExits, checkSilence, checkPasted, checkStart),
+
+	// Hooks that run twice.
+	checkDuplicates, onlyFor(isCursor, checkBothShellEvents),
+
+	// Evidence from beyond the files.
+	onlyFor(isCursor, checkDelivery, checkLogs, checkWhatHappened, checkGaps, checkLive, checkCanariesLeft),
+	checkReplays, summariseReplays, checkWrappers,
+
+	// What lies around the hooks, and where they run.
+	checkSurroundings, onlyFor(isCursor, checkServers, checkMarkdown, checkRequirements, checkPackages, checkLinks),
+	eachStep(checkFolder), checkWorkspace,
+
+	checkSlowMatchers, // after the checks that test matchers
+	onlyFor(isNested, checkLosses, checkMisplacedFields, eachStep(checkRelativeScript),
+		eachScript(checkGuardsEntry, checkReadsPatch)),
+	checkSettings, checkCoverage,
 }
 
-func isCursor(h *host.Host) bool { return h == cursor.Host }
-
-// cursorsAlone limits checks to Cursor: those of installs, of its logs and builds, and of what else it reads.
-func cursorsAlone(checks ...Check) []Check {
-	checks = slices.Clone(checks)
-	for i := range checks {
-		checks[i].For = isCursor
+// onlyFor limits checks to some hosts, best by a trait of their description.
+func onlyFor(applies func(*host.Host) bool, checks ...func(*Pass)) func(*Pass) {
+	return func(p *Pass) {
+		for _, check := range checks {
+			if applies(p.Host) {
+				check(p)
+			}
+		}
 	}
-	return checks
 }
 
-func all() []Check {
-	return slices.Concat(
-		[]Check{syntaxCheck, versionCheck, shapeCheck, eventCheck, fieldCheck, matcherCheck},
-		[]Check{pluginCheck, marketplaceCheck, channelCheck},
-		cursorsAlone(installCheck, projectInstallCheck, disabledCheck, profileInstallCheck),
-		commandChecks, codeChecks, duplicateChecks, cursorsAlone(evidenceChecks...), replayChecks, wrapperChecks,
-		[]Check{surroundingsCheck},
-		cursorsAlone(serverCheck, markdownCheck, requirementsCheck, portableCheck),
-		[]Check{linkCheck, folderCheck, workspaceCheck, slowMatcherCheck},
-		[]Check{nestedCheck, settingsCheck, coverageCheck},
-	)
+func isCursor(h *host.Host) bool   { return h == cursor.Host }
+func isNested(h *host.Host) bool   { return h.Document.Nested }
+func hasVersion(h *host.Host) bool { return h.Document.Versioned }
+
+var defined diag.Registry
+
+// define enters a code among those that Codes returns. It is for the declarations of variables.
+func define(code diag.Code) diag.Code {
+	defined = append(defined, code)
+	return code
 }
 
 // Codes returns every code that hookproof can report, ordered by ID.
 func Codes() diag.Registry {
-	codes := slices.Concat(sharedCodes, hostsCodes)
-	for _, check := range all() {
-		codes = append(codes, check.Codes...)
-	}
-	slices.SortFunc(codes, func(a, b diag.Code) int { return cmp.Compare(a.ID, b.ID) })
-	return slices.CompactFunc(codes, func(a, b diag.Code) bool { return a == b })
+	return slices.SortedFunc(slices.Values(defined), func(a, b diag.Code) int { return cmp.Compare(a.ID, b.ID) })
 }
 
 // Run returns the findings of all checks but the ignored ones.
@@ -64,10 +84,8 @@ func Run(s *survey.Survey, tried Experiments, ignored func(diag.Finding) bool) [
 
 func findCauses(s *survey.Survey, tried Experiments, ignored func(diag.Finding) bool) []diag.Finding {
 	pass := &Pass{Survey: s, Experiments: tried}
-	for _, check := range all() {
-		if check.For == nil || check.For(s.Host) {
-			check.Run(pass)
-		}
+	for _, check := range checks {
+		check(pass)
 	}
 	causes := slices.DeleteFunc(pass.findings, ignored)
 	for i, f := range causes {

@@ -12,11 +12,6 @@ import (
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
-var commandChecks = []Check{
-	policyCheck, scriptCheck, launchCheck, programCheck, shellCheck, portabilityCheck, launcherCheck, taskCheck,
-	outputCheck, homeCheck,
-}
-
 // commandHooks returns the hooks whose commands the host would run. Cursor skips the
 // events of Claude Code that it has no name for, and the copies that it drops.
 func (p *Pass) commandHooks() []*survey.Hook {

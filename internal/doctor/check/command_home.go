@@ -11,15 +11,11 @@ import (
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
-var (
-	codeOnesHome = diag.Code{ID: "HP243", Name: "path-in-one-home",
-		Summary: "A file that others share runs something from one person's home folder.",
-		Explanation: "A path such as `/Users/sam/…` exists on one machine, so the hook fails for everyone else. " +
-			"It is a remark if the command tests for the file, and if the folder is your own, unless the run has " +
-			"`--scope project` or the file is a plugin's source."}
-
-	homeCheck = Check{Codes: []diag.Code{codeOnesHome}, Run: checkHomes}
-)
+var codeOnesHome = define(diag.Code{ID: "HP243", Name: "path-in-one-home",
+	Summary: "A file that others share runs something from one person's home folder.",
+	Explanation: "A path such as `/Users/sam/…` exists on one machine, so the hook fails for everyone else. " +
+		"It is a remark if the command tests for the file, and if the folder is your own, unless the run has " +
+		"`--scope project` or the file is a plugin's source."})
 
 var homeFolder = pattern.Lazy(`^(?:/Users|/home|[A-Za-z]:[\\/]Users)[\\/]([^\\/$%]+)`)
 

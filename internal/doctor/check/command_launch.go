@@ -10,22 +10,20 @@ import (
 )
 
 var (
-	codeNoRunBit = diag.Code{ID: "HP210", Name: "script-not-executable",
+	codeNoRunBit = define(diag.Code{ID: "HP210", Name: "script-not-executable",
 		Summary: "A script is run directly, but has no run bit.",
 		Explanation: "The shell refuses it with exit code 126. `--fix` sets the bit. Git keeps it only if it is " +
 			"committed: `git update-index --chmod=+x SCRIPT` works on Windows too. A script that is given to an " +
-			"interpreter, as in `bash SCRIPT`, needs no bit."}
-	codeCRLF = diag.Code{ID: "HP211", Name: "script-crlf", Summary: "A script has Windows line ends.",
+			"interpreter, as in `bash SCRIPT`, needs no bit."})
+	codeCRLF = define(diag.Code{ID: "HP211", Name: "script-crlf", Summary: "A script has Windows line ends.",
 		Explanation: "The carriage return becomes part of the interpreter's name in the `#!` line, and of every line " +
 			"of a shell script. Save the script with LF, and keep git from converting it with `*.sh text eol=lf` in " +
-			"`.gitattributes`."}
-	codeInterpreter = diag.Code{ID: "HP212", Name: "interpreter-missing",
+			"`.gitattributes`."})
+	codeInterpreter = define(diag.Code{ID: "HP212", Name: "interpreter-missing",
 		Summary: "The `#!` line of a script is absent, or names what cannot be started.",
 		Explanation: "A path in a `#!` line must exist on every machine, so `#!/usr/bin/env NAME` is the portable " +
 			"form. A script without the line is read by the shell, which suits only shell scripts, and `.cmd` files " +
-			"that are written for both sh and cmd."}
-
-	launchCheck = Check{Codes: []diag.Code{codeNoRunBit, codeCRLF, codeInterpreter}, Run: eachStep(checkLaunch)}
+			"that are written for both sh and cmd."})
 )
 
 // checkLaunch judges whether a script that exists can be started. One that the

@@ -5,14 +5,10 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 )
 
-var (
-	codeOutputFolder = diag.Code{ID: "HP270", Name: "redirect-folder-missing",
-		Summary: "A command redirects its output into a folder that does not exist.",
-		Explanation: "The shell creates the file but not its folder, and then does not start the program at all. " +
-			"Git keeps no empty folder, so a folder for logs is often there for its author and in no other clone."}
-
-	outputCheck = Check{Codes: []diag.Code{codeOutputFolder}, Run: checkOutputs}
-)
+var codeOutputFolder = define(diag.Code{ID: "HP270", Name: "redirect-folder-missing",
+	Summary: "A command redirects its output into a folder that does not exist.",
+	Explanation: "The shell creates the file but not its folder, and then does not start the program at all. " +
+		"Git keeps no empty folder, so a folder for logs is often there for its author and in no other clone."})
 
 func checkOutputs(p *Pass) {
 	for _, hook := range p.commandHooks() {

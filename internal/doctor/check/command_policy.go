@@ -9,14 +9,10 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 )
 
-var (
-	codeExecutionPolicy = diag.Code{ID: "HP251", Name: "execution-policy",
-		Summary: "Windows PowerShell may refuse to run the script.",
-		Explanation: "Under the `Restricted` execution policy, `powershell` runs no script file. " +
-			"`-ExecutionPolicy Bypass` lifts that for the one process, unless a group policy forbids it."}
-
-	policyCheck = Check{Codes: []diag.Code{codeExecutionPolicy}, Run: eachStep(checkPolicy)}
-)
+var codeExecutionPolicy = define(diag.Code{ID: "HP251", Name: "execution-policy",
+	Summary: "Windows PowerShell may refuse to run the script.",
+	Explanation: "Under the `Restricted` execution policy, `powershell` runs no script file. " +
+		"`-ExecutionPolicy Bypass` lifts that for the one process, unless a group policy forbids it."})
 
 // checkPolicy only remarks, since the policy cannot be seen from here.
 func checkPolicy(p *Pass, s step) {

@@ -11,15 +11,15 @@ import (
 )
 
 var (
-	codeNotPowerShell = diag.Code{ID: "HP240", Name: "not-powershell",
+	codeNotPowerShell = define(diag.Code{ID: "HP240", Name: "not-powershell",
 		Summary: "A command is written for sh, and Windows runs hooks in PowerShell.",
 		Explanation: "PowerShell has no `NAME=value` prefix, `if [ … ]` or `/dev/null`, reads the environment as " +
 			"`$env:NAME`, and before version 7 has no `&&`. Cursor's CLI runs " +
 			"`& { $input | COMMAND }`, where a quoted program or a script block needs an `&` of its own. " +
 			"A command of the form `node script.mjs` runs everywhere; " +
 			"put the rest into the script. It is a warning on Windows and with `--os windows`, and otherwise info, " +
-			"in files that others share."}
-	codeOpensOnWindows = diag.Code{ID: "HP241", Name: "script-opens-on-windows",
+			"in files that others share."})
+	codeOpensOnWindows = define(diag.Code{ID: "HP241", Name: "script-opens-on-windows",
 		Summary: "Windows opens a bare script instead of running it.",
 		Explanation: "Windows has no `#!` line, and shows a dialog for a `.sh` or extensionless file. " +
 			"`hookproof doctor --fix --os windows` writes a launcher that both sh and cmd run, and puts it before " +
@@ -27,17 +27,12 @@ var (
 			"it with its run bit. For a script in another language it is enough to name the interpreter, as in " +
 			"`node hook.js`. From Cursor 3.23, a command without an extension runs the `.ps1`, `.exe`, `.bat` or " +
 			"`.cmd` file beside it. It is a warning on Windows and with `--os windows`, and otherwise info, in files " +
-			"that others share."}
-	codePathSpelling = diag.Code{ID: "HP242", Name: "path-not-portable",
+			"that others share."})
+	codePathSpelling = define(diag.Code{ID: "HP242", Name: "path-not-portable",
 		Summary: "A path is spelt in a way that only some systems forgive.",
 		Explanation: "macOS and Windows ignore letter case, and Windows takes backslashes; Linux, and so most remote " +
 			"windows and cloud agents, does neither. A program whose path starts with a drive is a warning on " +
-			"any other system."}
-
-	portabilityCheck = Check{
-		Codes: []diag.Code{codeNotPowerShell, codeOpensOnWindows, codePathSpelling},
-		Run:   checkPortability,
-	}
+			"any other system."})
 )
 
 func checkPortability(p *Pass) {

@@ -12,19 +12,17 @@ import (
 )
 
 var (
-	codeProgramMissing = diag.Code{ID: "HP220", Name: "program-missing",
+	codeProgramMissing = define(diag.Code{ID: "HP220", Name: "program-missing",
 		Summary: "A program that a hook starts is not there.",
 		Explanation: "A name that is not on PATH is a warning, because Cursor's PATH may differ from the doctor's. A " +
 			"path that does not exist is an error. Nothing is said of a program that the command tests for, or looks " +
 			"for on a PATH of its own. `--scope project` does not look at PATH. For `sh` or `bash` on Windows, " +
-			"`hookproof doctor --fix --os windows` puts a launcher before the command, which finds Git's bash."}
-	codeVersionManager = diag.Code{ID: "HP221", Name: "program-from-version-manager",
+			"`hookproof doctor --fix --os windows` puts a launcher before the command, which finds Git's bash."})
+	codeVersionManager = define(diag.Code{ID: "HP221", Name: "program-from-version-manager",
 		Summary: "Only a version manager provides a program.",
 		Explanation: "nvm, pyenv, cargo and their like extend PATH in a shell's start-up files, which a Cursor that " +
 			"is started from the desktop may not have read. If the hook works only when Cursor is started from a " +
-			"terminal, this is why."}
-
-	programCheck = Check{Codes: []diag.Code{codeProgramMissing, codeVersionManager}, Run: eachStep(checkProgram)}
+			"terminal, this is why."})
 )
 
 // A command that is pasted from a web page may hold a no-break space, at which sh does not split.

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	codeScriptMissing = diag.Code{ID: "HP201", Name: "script-missing",
+	codeScriptMissing = define(diag.Code{ID: "HP201", Name: "script-missing",
 		Summary: "The script that a hook runs does not exist.",
 		Explanation: "Claude Code and Codex start a relative path in the project, also in a plugin's or a " +
 			"user's hooks. In Cursor it starts from the project root in a project's hooks, from `~/.cursor` in the " +
@@ -22,30 +22,23 @@ var (
 			"It is a warning if the script may not be reached, may be built first, or rests on a variable's " +
 			"default. " +
 			"It is info if the command itself tests for the script. Nothing is said of a branch that a test of a file " +
-			"rules out, or of one of several places that are tried, if another has the script."}
-	codeUnquotedSpace = diag.Code{ID: "HP202", Name: "unquoted-space",
+			"rules out, or of one of several places that are tried, if another has the script."})
+	codeUnquotedSpace = define(diag.Code{ID: "HP202", Name: "unquoted-space",
 		Summary: "A path is split at a space, because it is not in quotes.",
 		Explanation: "The shell takes what follows the space for an argument. Put the path in double quotes, which " +
 			"JSON writes as `\\\"`. That goes for variables too: `\"$CURSOR_PROJECT_DIR/x.sh\"` and " +
-			"`\"${CURSOR_PLUGIN_ROOT}/x.sh\"`."}
-	codeFolderMissing = diag.Code{ID: "HP203", Name: "folder-missing",
+			"`\"${CURSOR_PLUGIN_ROOT}/x.sh\"`."})
+	codeFolderMissing = define(diag.Code{ID: "HP203", Name: "folder-missing",
 		Summary:     "A command changes into a folder that does not exist.",
-		Explanation: "After `cd DIR &&` nothing runs, and after `cd DIR;` the rest runs in the wrong folder."}
-	codeScriptUnchecked = diag.Code{ID: "HP204", Name: "script-not-checked",
+		Explanation: "After `cd DIR &&` nothing runs, and after `cd DIR;` the rest runs in the wrong folder."})
+	codeScriptUnchecked = define(diag.Code{ID: "HP204", Name: "script-not-checked",
 		Summary: "A script lies where the doctor did not look.",
 		Explanation: "It is outside the project under `--scope project`, on another system than this one under " +
-			"`--os`, or in a folder that cannot be read."}
-	codeScriptOutside = diag.Code{ID: "HP205", Name: "script-outside-plugin",
+			"`--os`, or in a folder that cannot be read."})
+	codeScriptOutside = define(diag.Code{ID: "HP205", Name: "script-outside-plugin",
 		Summary: "A plugin's hook runs a script that lies outside the plugin.",
 		Explanation: "Only the plugin's own folder is installed, so a path that climbs out of it with `..` works in " +
-			"the repository and nowhere else."}
-
-	scriptCheck = Check{
-		Codes: []diag.Code{
-			codeScriptMissing, codeUnquotedSpace, codeFolderMissing, codeScriptUnchecked, codeScriptOutside,
-		},
-		Run: eachStep(checkScript),
-	}
+			"the repository and nowhere else."})
 )
 
 func checkScript(p *Pass, s step) {

@@ -10,11 +10,12 @@ import (
 )
 
 var (
-	codeCommandSyntax = diag.Code{ID: "HP230", Name: "command-syntax", Summary: "The shell cannot parse a command.",
+	codeCommandSyntax = define(diag.Code{ID: "HP230", Name: "command-syntax",
+		Summary: "The shell cannot parse a command.",
 		Explanation: "Usually a quote is not closed. The text is read twice, as JSON and then by the shell, so a " +
 			"double quote is written `\\\"`. sh exits 2 on a syntax error, which Cursor takes for \"block the " +
-			"action\"."}
-	codeNeverSet = diag.Code{ID: "HP231", Name: "variable-never-set",
+			"action\"."})
+	codeNeverSet = define(diag.Code{ID: "HP231", Name: "variable-never-set",
 		Summary: "A command uses a variable that the host does not set.",
 		Explanation: "Cursor sets `CURSOR_PROJECT_DIR`, `CLAUDE_PROJECT_DIR` and `CURSOR_VERSION`, and replaces " +
 			"`${CURSOR_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_ROOT}` in a plugin's hooks only. Claude Code has the " +
@@ -23,33 +24,26 @@ var (
 			"`{{placeholder}}` carries the file, the tool or the prompt: those are in the JSON on stdin. A variable " +
 			"that may be your own, that has a default, or that the command tests is not reported.\n\n" +
 			"Where sh runs the command, PowerShell's `$env:NAME` needs single quotes: sh takes `$env` for a " +
-			"variable of its own, also inside `powershell -Command \"…\"`."}
-	codePayloadLost = diag.Code{ID: "HP232", Name: "payload-lost",
+			"variable of its own, also inside `powershell -Command \"…\"`."})
+	codePayloadLost = define(diag.Code{ID: "HP232", Name: "payload-lost",
 		Summary: "The event's JSON may not reach the program that reads it.",
 		Explanation: "A command in the background gets no input, and on Windows only the first command does. " +
 			"Those are warnings.\n\n" +
 			"The rest is info: before 2026-05-20, Cursor's CLI is said to have appended the payload as a " +
 			"here-document. There, in `a || b`, `a && b`, `a; b` and `a | b` only `b` gets it, and after a " +
-			"`# comment` the shell runs the payload as code. Braces give it to the whole command: `{ a || b; }`."}
-	codeNoScript = diag.Code{ID: "HP233", Name: "interpreter-without-script",
+			"`# comment` the shell runs the payload as code. Braces give it to the whole command: `{ a || b; }`."})
+	codeNoScript = define(diag.Code{ID: "HP233", Name: "interpreter-without-script",
 		Summary:     "An interpreter is given no script, so it reads the payload as code.",
-		Explanation: "Cursor and Codex have no `args` field. The script and its arguments belong in `command`."}
-	codeRootUnquoted = diag.Code{ID: "HP234", Name: "plugin-root-unquoted",
+		Explanation: "Cursor and Codex have no `args` field. The script and its arguments belong in `command`."})
+	codeRootUnquoted = define(diag.Code{ID: "HP234", Name: "plugin-root-unquoted",
 		Summary: "The plugin's path holds a character that the shell splits at or expands.",
 		Explanation: "Cursor replaces `${CURSOR_PLUGIN_ROOT}` as text, so the command must have it in double quotes, " +
 			"and even those do not protect a `$`. A relative path has neither problem. It is a warning in a plugin's " +
-			"source and in what hookproof installs, where `--hooks user` or `--hooks project` quotes the path."}
-	codeDynamic = diag.Code{ID: "HP235", Name: "command-dynamic",
+			"source and in what hookproof installs, where `--hooks user` or `--hooks project` quotes the path."})
+	codeDynamic = define(diag.Code{ID: "HP235", Name: "command-dynamic",
 		Summary: "Only running the command would tell what it runs.",
 		Explanation: "The program or the script comes from a variable, a pattern or another command's output, so it " +
-			"was not checked. `--run` tries the hook."}
-
-	shellCheck = Check{
-		Codes: []diag.Code{
-			codeCommandSyntax, codeNeverSet, codePayloadLost, codeNoScript, codeRootUnquoted, codeDynamic,
-		},
-		Run: checkShell,
-	}
+			"was not checked. `--run` tries the hook."})
 )
 
 const readFilePath = "have a script read file_path from the JSON on stdin"

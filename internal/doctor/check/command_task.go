@@ -6,16 +6,12 @@ import (
 	"github.com/hookproof/hookproof/internal/text/english"
 )
 
-var (
-	codeTaskMissing = diag.Code{ID: "HP271", Name: "package-script-missing",
-		Summary: "A hook runs a script that `package.json` does not have.",
-		Explanation: "`npm run NAME`, and its like in pnpm, Yarn and Bun, looks in the nearest `package.json` from the " +
-			"folder that the hook runs in. For a user's hook that is `~/.cursor`, and not the project. Nothing is " +
-			"said if an option selects another package or excuses a missing script, or if Yarn or Bun could take " +
-			"the name for a program."}
-
-	taskCheck = Check{Codes: []diag.Code{codeTaskMissing}, Run: eachStep(checkTask)}
-)
+var codeTaskMissing = define(diag.Code{ID: "HP271", Name: "package-script-missing",
+	Summary: "A hook runs a script that `package.json` does not have.",
+	Explanation: "`npm run NAME`, and its like in pnpm, Yarn and Bun, looks in the nearest `package.json` from the " +
+		"folder that the hook runs in. For a user's hook that is `~/.cursor`, and not the project. Nothing is " +
+		"said if an option selects another package or excuses a missing script, or if Yarn or Bun could take " +
+		"the name for a program."})
 
 func checkTask(p *Pass, s step) {
 	found, name := s.Facts.Task, s.Run.Task.Name

@@ -12,31 +12,27 @@ import (
 )
 
 var (
-	codeNotVisible = diag.Code{ID: "HP001", Name: "not-visible", Summary: "What the doctor cannot see from here.",
+	codeNotVisible = define(diag.Code{ID: "HP001", Name: "not-visible",
+		Summary: "What the doctor cannot see from here.",
 		Explanation: "Team hooks come from Cursor's servers. Whether a workspace is trusted (project hooks run only " +
 			"there), which marketplace plugins are enabled, whether Claude Code's settings are loaded, and whether " +
 			"local plugins are allowed (on Enterprise plans, not by default) is Cursor's own state. " +
-			"With `--scope project`, nothing outside the project is read."}
-	codeNotRead = diag.Code{ID: "HP002", Name: "not-read", Summary: "A place that may hold hooks was not read.",
+			"With `--scope project`, nothing outside the project is read."})
+	codeNotRead = define(diag.Code{ID: "HP002", Name: "not-read", Summary: "A place that may hold hooks was not read.",
 		Explanation: "It is a warning if reading failed, and a remark if the place was left out on purpose: an " +
 			"unfinished download, a plugin in another repository, or a link that leaves the project under " +
-			"`--scope project`. A script whose code was not read, and what git would not tell, are remarks too."}
-	codeNoHooks = diag.Code{ID: "HP003", Name: "no-hooks", Summary: "No source of hooks was found.",
+			"`--scope project`. A script whose code was not read, and what git would not tell, are remarks too."})
+	codeNoHooks = define(diag.Code{ID: "HP003", Name: "no-hooks", Summary: "No source of hooks was found.",
 		Explanation: "Cursor reads `.cursor/hooks.json` in the folder that it has open, and in the home directory. " +
 			"The doctor takes the nearest folder upward with `.cursor` or `.git` for the project; `--project` and " +
-			"`--profile` name others."}
-	codeMisplaced = diag.Code{ID: "HP115", Name: "misplaced-file",
+			"`--profile` name others."})
+	codeMisplaced = define(diag.Code{ID: "HP115", Name: "misplaced-file",
 		Summary: "A hooks file or a plugin lies where Cursor does not read it.",
 		Explanation: "Cursor reads `.cursor/hooks.json` of the project and of the home directory, and in a plugin " +
 			"what the manifest's `hooks` names, or else `hooks/hooks.json`. A portable package, which has only a " +
 			"root `plugin.json`, has no hooks. A local plugin is a folder in `~/.cursor/plugins/local`. " +
 			"No `settings.json` of Cursor holds hooks, and a file such as `hooks-cursor.json` counts only if the " +
-			"manifest names it."}
-
-	coverageCheck = Check{
-		Codes: []diag.Code{codeNotVisible, codeNotRead, codeNoHooks, codeMisplaced},
-		Run:   checkCoverage,
-	}
+			"manifest names it."})
 )
 
 // passedOver words a plugin's hooks file for Cursor, in whose place Cursor reads the one for Claude Code.

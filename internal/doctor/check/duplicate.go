@@ -14,8 +14,6 @@ import (
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
-var duplicateChecks = []Check{{Codes: []diag.Code{codeDelivery}, Run: checkDuplicates}, bothShellEventsCheck}
-
 // maxCompared bounds the work for a file that runs one script under very many matchers.
 const maxCompared = 100
 

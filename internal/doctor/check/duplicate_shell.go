@@ -8,14 +8,10 @@ import (
 	"github.com/hookproof/hookproof/internal/host/matcher"
 )
 
-var (
-	codeBothShellEvents = diag.Code{ID: "HP272", Name: "script-on-both-shell-events",
-		Summary: "One script is registered for both `preToolUse` and `beforeShellExecution`.",
-		Explanation: "A shell command raises both events, so the script runs twice for it, each time with another " +
-			"payload. That is right for a script that tells the two apart by `hook_event_name`."}
-
-	bothShellEventsCheck = Check{Codes: []diag.Code{codeBothShellEvents}, Run: checkBothShellEvents, For: isCursor}
-)
+var codeBothShellEvents = define(diag.Code{ID: "HP272", Name: "script-on-both-shell-events",
+	Summary: "One script is registered for both `preToolUse` and `beforeShellExecution`.",
+	Explanation: "A shell command raises both events, so the script runs twice for it, each time with another " +
+		"payload. That is right for a script that tells the two apart by `hook_event_name`."})
 
 func checkBothShellEvents(p *Pass) {
 	preToolUse, _ := p.Event("preToolUse")

@@ -14,20 +14,19 @@ import (
 )
 
 var (
-	codeUnknownEvent = diag.Code{ID: "HP110", Name: "unknown-event", Summary: "The host has no event of this name.",
+	codeUnknownEvent = define(diag.Code{ID: "HP110", Name: "unknown-event",
+		Summary: "The host has no event of this name.",
 		Explanation: "One unknown event makes Cursor reject the whole file, so every other hook in it stops too. " +
 			"Claude Code and Codex skip only that event's hooks. " +
 			"`--fix` corrects the letter case and known aliases. If your host is newer than hookproof and has the " +
 			"event, pass `--allow-event NAME`. An install remembers that flag, for its plugins and for the hooks " +
 			"file that holds its entries.\n\n" +
-			"The events are `" + strings.Join(cursor.Host.EventNames(), "`, `") + "`."}
-	codeSkippedEvent = diag.Code{ID: "HP111", Name: "claude-hook-skipped",
+			"The events are `" + strings.Join(cursor.Host.EventNames(), "`, `") + "`."})
+	codeSkippedEvent = define(diag.Code{ID: "HP111", Name: "claude-hook-skipped",
 		Summary: "Cursor skips this hook of a file in Claude's shape.",
 		Explanation: "Of Claude Code's events Cursor runs `" + strings.Join(cursor.ClaudeEventNames(), "`, `") + "`. " +
 			"It skips the others and still loads the file. That is a remark for a real event of Claude Code, and a " +
-			"warning for what looks like a slip."}
-
-	eventCheck = Check{Codes: []diag.Code{codeUnknownEvent, codeSkippedEvent}, Run: checkEvents}
+			"warning for what looks like a slip."})
 )
 
 // inCursorsShape completes the advice to move hooks of Claude's shape into a file that does not accept it.

@@ -16,41 +16,29 @@ import (
 	"github.com/hookproof/hookproof/internal/text/english"
 )
 
-var evidenceChecks = []Check{
-	{Codes: []diag.Code{codeDelivered, codeSilent, codeUnobserved, codeFailedInCursor}, Run: checkDelivery},
-	{Codes: []diag.Code{codeLogs, codeFileRejected, codePluginRejected}, Run: checkLogs},
-	{Codes: []diag.Code{codeRefused, codeTimeAdded, codeSlow}, Run: checkWhatHappened},
-	{Codes: []diag.Code{codeBuild, codeGap}, Run: checkGaps},
-	{
-		Codes: []diag.Code{codeCanaryDelivered, codeCanarySilent, codeCanaryUnobserved, codePluginHooksArrive},
-		Run:   checkLive,
-	},
-	{Codes: []diag.Code{codeCanaryLeft}, Run: checkCanariesLeft},
-}
-
 var (
-	codeDelivered = diag.Code{ID: "HP501", Name: "hook-delivered",
+	codeDelivered = define(diag.Code{ID: "HP501", Name: "hook-delivered",
 		Summary: "Cursor's logs show that it called the hook.",
 		Explanation: "The state is `delivered`. The message counts the runs since the hook's file last changed, in " +
-			"the newest launches for this workspace, with the time of the last and their exit codes."}
-	codeSilent = diag.Code{ID: "HP502", Name: "hook-silent",
+			"the newest launches for this workspace, with the time of the last and their exit codes."})
+	codeSilent = define(diag.Code{ID: "HP502", Name: "hook-silent",
 		Summary: "Cursor had the hook loaded, had the occasion to call it, and did not.",
 		Explanation: "The state is `silent`. The newest window in which the hook's event was requested never ran it, " +
 			"and the hook has no matcher, or the logged payload of another hook shows a match. A guard in this state " +
 			"guards nothing.\n\n" +
 			"Some builds load a plugin and never deliver its hooks. `hookproof repair --hooks user` (for a project " +
 			"install, `--hooks project`) moves them into a hooks file, and `hookproof doctor --live` tests each " +
-			"channel."}
-	codeUnobserved = diag.Code{ID: "HP503", Name: "hook-unobserved",
+			"channel."})
+	codeUnobserved = define(diag.Code{ID: "HP503", Name: "hook-unobserved",
 		Summary: "Cursor's logs show neither that the hook is called nor that it is not.",
 		Explanation: "The state is `unobserved`, which is no fault; the message says what is lacking. Entries older " +
 			"than the last change of the hook's file do not count. Use the agent in Cursor and run the doctor again, " +
-			"or use `--live`."}
-	codeFailedInCursor = diag.Code{ID: "HP504", Name: "hook-failed-in-cursor",
+			"or use `--live`."})
+	codeFailedInCursor = define(diag.Code{ID: "HP504", Name: "hook-failed-in-cursor",
 		Summary: "The last time that Cursor called the hook, it failed.",
 		Explanation: "It exited with neither 0 nor 2, or gave no exit code, as on a timeout, and its script has not " +
 			"changed since. The action went on without it, or under `failClosed` was blocked. Read what it wrote " +
-			"in Cursor's Hooks output, or replay the hook with `--run`."}
+			"in Cursor's Hooks output, or replay the hook with `--run`."})
 )
 
 func checkDelivery(p *Pass) {

@@ -16,15 +16,15 @@ import (
 )
 
 var (
-	codeBuild = diag.Code{ID: "HP510", Name: "cursor-build",
+	codeBuild = define(diag.Code{ID: "HP510", Name: "cursor-build",
 		Summary: "Which Cursor seems to be in use, and whether its window is remote.",
 		Explanation: "A canary's word counts first, then the environment, then the newest logged payload, then " +
-			"installed files. The editor and `cursor-agent` have unrelated version numbers and are reported apart."}
-	codeGap = diag.Code{ID: "HP511", Name: "delivery-gap",
+			"installed files. The editor and `cursor-agent` have unrelated version numbers and are reported apart."})
+	codeGap = define(diag.Code{ID: "HP511", Name: "delivery-gap",
 		Summary: "This kind of Cursor is known to load some hooks and not call them.",
 		Explanation: "It is a warning when the build is one on which the gap was met and some of your hooks depend " +
 			"on what it loses. It is info when the version has not been reported on, or no hook depends on it. Hooks " +
-			"that the logs or `--live` show arriving are not counted."}
+			"that the logs or `--live` show arriving are not counted."})
 )
 
 var aboutCursor = survey.Origin{Subject: "Cursor"}

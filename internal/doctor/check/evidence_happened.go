@@ -17,21 +17,21 @@ import (
 )
 
 var (
-	codeRefused = diag.Code{ID: "HP507", Name: "hook-refused",
+	codeRefused = define(diag.Code{ID: "HP507", Name: "hook-refused",
 		Summary: "Cursor's logs show that the hook blocked an action, or had the user asked.",
 		Explanation: "The state is `refused`. That is a guard's job, so it is a remark; it is a warning if the last " +
 			"run blocked through a reply that Cursor cannot use. The hook's last message is shown without secrets, " +
-			"and with `…` where it quotes the payload."}
-	codeTimeAdded = diag.Code{ID: "HP508", Name: "time-added",
+			"and with `…` where it quotes the payload."})
+	codeTimeAdded = define(diag.Code{ID: "HP508", Name: "time-added",
 		Summary: "What hooks add to a prompt or to a tool call, going by Cursor's logs.",
 		Explanation: "Each hook counts with the median of its newest runs since its script changed. The hooks of one " +
 			"event are reported to run side by side, so the total takes the slowest of each event. Below a quarter " +
-			"of a second, text shows this only with `--verbose`."}
-	codeSlow = diag.Code{ID: "HP509", Name: "hook-slow",
+			"of a second, text shows this only with `--verbose`."})
+	codeSlow = define(diag.Code{ID: "HP509", Name: "hook-slow",
 		Summary: "A hook commonly adds over a second to every tool call.",
 		Explanation: "It runs for every tool, every shell command or every file that is read, and most of its newest " +
 			"runs, of at least three, took over a second. Give it a `matcher`, move slow work to `stop`, or start an " +
-			"installed program in place of `npx`."}
+			"installed program in place of `npx`."})
 )
 
 // noticeable is the time from which text tells what hooks add.

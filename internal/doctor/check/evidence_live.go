@@ -16,11 +16,11 @@ import (
 )
 
 var (
-	codeCanaryDelivered = diag.Code{ID: "HP520", Name: "channel-delivered",
+	codeCanaryDelivered = define(diag.Code{ID: "HP520", Name: "channel-delivered",
 		Summary: "During `--live`, Cursor called the canary in a channel.",
 		Explanation: "The state is `delivered`. The message names the events that arrived, Cursor's version, and the " +
-			"folder that the canary ran in."}
-	codeCanarySilent = diag.Code{ID: "HP521", Name: "channel-silent",
+			"folder that the canary ran in."})
+	codeCanarySilent = define(diag.Code{ID: "HP521", Name: "channel-silent",
 		Summary: "During `--live`, Cursor used a tool and did not call the canary in a channel.",
 		Explanation: "The state is `silent`: another channel's canary was called, or Cursor's log shows the event. " +
 			"Plugins load when the window does, so the result for them holds only if you reloaded it. Some " +
@@ -28,21 +28,21 @@ var (
 			"off by default.\n\n" +
 			"Where hooks files arrive and plugins do not, `hookproof repair --hooks user` moves the hooks of local " +
 			"plugins into your own file, and `--hooks project` those of a project install into the project's. " +
-			"`hookproof install` takes the same flag. Once they are moved, this is info."}
-	codeCanaryUnobserved = diag.Code{ID: "HP522", Name: "channel-unobserved",
+			"`hookproof install` takes the same flag. Once they are moved, this is info."})
+	codeCanaryUnobserved = define(diag.Code{ID: "HP522", Name: "channel-unobserved",
 		Summary: "`--live` learnt nothing about a channel.",
 		Explanation: "The state is `unobserved`. Cursor was idle, or busy in another workspace, or the window was " +
 			"not reloaded, or no canary could be put there. If nothing at all arrives although the agent used a " +
-			"tool, this Cursor runs no hooks, or it reads another profile."}
-	codePluginHooksArrive = diag.Code{ID: "HP523", Name: "plugin-hooks-arrive",
+			"tool, this Cursor runs no hooks, or it reads another profile."})
+	codePluginHooksArrive = define(diag.Code{ID: "HP523", Name: "plugin-hooks-arrive",
 		Summary: "Plugin hooks arrive, so hooks that were moved out of plugins can go back.",
 		Explanation: "`hookproof repair --hooks manifest` declares them in their plugins again and takes the entries " +
-			"out of the hooks file."}
-	codeCanaryLeft = diag.Code{ID: "HP524", Name: "canary-left-behind",
+			"out of the hooks file."})
+	codeCanaryLeft = define(diag.Code{ID: "HP524", Name: "canary-left-behind",
 		Summary: "A canary of `--live` is still in place.",
 		Explanation: "If its process is still waiting, this is info. Otherwise that process was killed: the canary " +
 			"answers `{}` and records nothing, and the next `install`, `repair`, `uninstall`, `doctor --fix` or " +
-			"`doctor --live` removes it."}
+			"`doctor --live` removes it."})
 )
 
 var (

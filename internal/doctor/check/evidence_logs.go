@@ -17,21 +17,21 @@ import (
 )
 
 var (
-	codeLogs = diag.Code{ID: "HP500", Name: "cursor-logs",
+	codeLogs = define(diag.Code{ID: "HP500", Name: "cursor-logs",
 		Summary: "Which of Cursor's logs were read, and what they show loading.",
 		Explanation: "The doctor reads the five newest launches that opened this workspace, and of each log a recent " +
 			"part. With no log the state is `unobserved`, which is no fault.\n\n" +
 			"`--logs` names a folder of launches, one launch or one file, and reads all of it. A remote window keeps " +
-			"its hooks log on the client: copy that folder over."}
-	codeFileRejected = diag.Code{ID: "HP505", Name: "file-rejected-by-cursor",
+			"its hooks log on the client: copy that folder over."})
+	codeFileRejected = define(diag.Code{ID: "HP505", Name: "file-rejected-by-cursor",
 		Summary: "Cursor's log says that it rejected a hooks file, which has not changed since.",
 		Explanation: "None of the file's hooks run. Where the doctor finds no fault in it, this Cursor may be older " +
 			"than an event that the file uses. Cursor also logs \"Failed to parse\" for a project that has no hooks " +
-			"file, so that line alone is only info there."}
-	codePluginRejected = diag.Code{ID: "HP506", Name: "plugin-rejected-by-cursor",
+			"file, so that line alone is only info there."})
+	codePluginRejected = define(diag.Code{ID: "HP506", Name: "plugin-rejected-by-cursor",
 		Summary: "Cursor's log says that it rejected a local plugin, which has not changed since.",
 		Explanation: "Nothing of the plugin is loaded. The usual reason is a link that leads out of `plugins/local`; " +
-			"`hookproof install SOURCE` makes a real copy."}
+			"`hookproof install SOURCE` makes a real copy."})
 )
 
 var aboutLogs = survey.Origin{Subject: "Cursor's logs"}

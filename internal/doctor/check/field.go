@@ -17,24 +17,22 @@ import (
 )
 
 var (
-	codeMisspeltField = diag.Code{ID: "HP112", Name: "misspelt-field",
+	codeMisspeltField = define(diag.Code{ID: "HP112", Name: "misspelt-field",
 		Summary: "A key of a hook or a manifest looks like a slip for one of the host's fields.",
 		Explanation: "Hosts ignore keys that they do not know, so a guard with `failclosed` fails open, and a hook " +
 			"with `match` runs on every occasion. The fields are `" +
 			strings.Join(cursor.Host.Document.Fields, "`, `") + "`. " +
-			"`--fix` corrects the letter case and known aliases."}
-	codeUnsupportedField = diag.Code{ID: "HP113", Name: "unsupported-field",
+			"`--fix` corrects the letter case and known aliases."})
+	codeUnsupportedField = define(diag.Code{ID: "HP113", Name: "unsupported-field",
 		Summary: "A key of a hook asks for something that the host does not do.",
 		Explanation: "There is no `args`, `env` or `cwd`: all of that goes into `command`. No key switches a hook " +
 			"off or limits it to some files, and `loop_limit` counts only for `stop` and `subagentStop`. Keys that " +
 			"merely describe a hook, such as `description`, are harmless and not reported.\n\n" +
 			"In Claude's shape, Cursor passes `args` from version 3.31, and documents no `if`, `async` or " +
-			"`asyncRewake`. Those are info, but for `args` where this machine's Cursor is older."}
-	codeTimeout = diag.Code{ID: "HP114", Name: "timeout-in-milliseconds",
+			"`asyncRewake`. Those are info, but for `args` where this machine's Cursor is older."})
+	codeTimeout = define(diag.Code{ID: "HP114", Name: "timeout-in-milliseconds",
 		Summary:     "A timeout looks like milliseconds, but the host counts seconds.",
-		Explanation: "With `\"timeout\": 60000`, a hook that hangs holds the agent up for nearly 17 hours."}
-
-	fieldCheck = Check{Codes: []diag.Code{codeMisspeltField, codeUnsupportedField, codeTimeout}, Run: checkFields}
+		Explanation: "With `\"timeout\": 60000`, a hook that hangs holds the agent up for nearly 17 hours."})
 )
 
 func checkFields(p *Pass) {

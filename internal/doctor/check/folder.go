@@ -11,17 +11,13 @@ import (
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
-var (
-	codeDotIsNoProject = diag.Code{ID: "HP262", Name: "dot-is-not-the-project",
-		Summary: "A hook's command takes its working directory for the project, and does not run from there.",
-		Explanation: "User hooks run from `~/.cursor`, and a plugin's from its root, except for `stop` and " +
-			"`subagentStop`. So `prettier --write .` formats that folder, and `--workspace .` names it. " +
-			"`$CURSOR_PROJECT_DIR` is the project in every hook. This is reported for `.` or `$PWD` given to a " +
-			"well-known formatter or linter or after an option such as `--project`, for `$PWD` as any argument of a " +
-			"user's hook, and for `git` without `-C`."}
-
-	folderCheck = Check{Codes: []diag.Code{codeDotIsNoProject}, Run: eachStep(checkFolder)}
-)
+var codeDotIsNoProject = define(diag.Code{ID: "HP262", Name: "dot-is-not-the-project",
+	Summary: "A hook's command takes its working directory for the project, and does not run from there.",
+	Explanation: "User hooks run from `~/.cursor`, and a plugin's from its root, except for `stop` and " +
+		"`subagentStop`. So `prettier --write .` formats that folder, and `--workspace .` names it. " +
+		"`$CURSOR_PROJECT_DIR` is the project in every hook. This is reported for `.` or `$PWD` given to a " +
+		"well-known formatter or linter or after an option such as `--project`, for `$PWD` as any argument of a " +
+		"user's hook, and for `git` without `-C`."})
 
 var (
 	projectOptions = []string{

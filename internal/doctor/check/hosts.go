@@ -15,15 +15,14 @@ import (
 )
 
 var (
-	codeShared = diag.Code{ID: "HP175", Name: "shared-script", Summary: "What one script does on each host that runs it.",
+	codeShared = define(diag.Code{ID: "HP175", Name: "shared-script",
+		Summary: "What one script does on each host that runs it.",
 		Explanation: "The verdict comes from reading the script against each host's rules; the causes stand under " +
 			"that host. `hookproof test --host all` tries it. One way to block is right on every host: print the " +
-			"reason to stderr, and exit with 2."}
-	codeManifestsDiffer = diag.Code{ID: "HP176", Name: "manifests-disagree",
+			"reason to stderr, and exit with 2."})
+	codeManifestsDiffer = define(diag.Code{ID: "HP176", Name: "manifests-disagree",
 		Summary:     "The manifests of one plugin give different names or versions to different hosts.",
-		Explanation: "Mostly a release has changed only one of them, and users of the other host get no update."}
-
-	hostsCodes = []diag.Code{codeShared, codeManifestsDiffer}
+		Explanation: "Mostly a release has changed only one of them, and users of the other host get no update."})
 )
 
 // OnHost is what the doctor found for one host.

@@ -15,40 +15,35 @@ import (
 )
 
 var (
-	codeReceipt = diag.Code{ID: "HP401", Name: "receipt-unusable",
+	codeReceipt = define(diag.Code{ID: "HP401", Name: "receipt-unusable",
 		Summary: "An install's receipt or ownership marker is lost, unreadable, or of a newer format.",
 		Explanation: "The plugins still load, but hookproof cannot tell its own files from yours, so it neither " +
 			"verifies nor updates them. Restore the file from git, or pass `--force` to `install`, `repair` or " +
 			"`uninstall`, which keeps a copy. For a newer format, upgrade hookproof. A merge conflict in the receipt " +
-			"is an error: the installed files are then a mix of two installs."}
-	codeDrift = diag.Code{ID: "HP402", Name: "files-differ",
+			"is an error: the installed files are then a mix of two installs."})
+	codeDrift = define(diag.Code{ID: "HP402", Name: "files-differ",
 		Summary: "Installed files are missing or differ from the receipt.",
 		Explanation: "Make changes in the source and install again: an update refuses to drop edits (AB7005). " +
 			"`hookproof repair` restores missing files, and with `--force` edited ones, of which it keeps a copy. " +
-			"Line ends that git converted, and files that hooks added, are no difference (but see HP406)."}
-	codeEntriesGone = diag.Code{ID: "HP403", Name: "moved-hooks-missing",
+			"Line ends that git converted, and files that hooks added, are no difference (but see HP406)."})
+	codeEntriesGone = define(diag.Code{ID: "HP403", Name: "moved-hooks-missing",
 		Summary: "Hooks that the installer moved out of a plugin are gone from the hooks file, or were changed.",
 		Explanation: "With `--hooks user` or `--hooks project` the plugin's own hooks are disabled, so those entries " +
-			"are the only ones. `hookproof repair` writes them again."}
-	codeOrphan = diag.Code{ID: "HP404", Name: "moved-hook-orphaned",
+			"are the only ones. `hookproof repair` writes them again."})
+	codeOrphan = define(diag.Code{ID: "HP404", Name: "moved-hook-orphaned",
 		Summary: "A hook is tagged as hookproof's, but its install is gone.",
 		Explanation: "The entry has a `_hookproof` key whose owner has no receipt here, as when a hooks file is " +
-			"shared between machines. Install the plugin here too, or remove the entry."}
-	codeTransaction = diag.Code{ID: "HP405", Name: "transaction-unfinished",
+			"shared between machines. Install the plugin here too, or remove the entry."})
+	codeTransaction = define(diag.Code{ID: "HP405", Name: "transaction-unfinished",
 		Summary: "An install, update or uninstall is running, was interrupted, or left a folder behind.",
 		Explanation: "The doctor only reports it. The next command that writes, such as `hookproof repair`, undoes " +
 			"whatever had not passed its gate, removes stages, and restores or keeps a backup that no journal " +
-			"explains."}
-	codeAdded = diag.Code{ID: "HP406", Name: "file-added",
+			"explains."})
+	codeAdded = define(diag.Code{ID: "HP406", Name: "file-added",
 		Summary: "A file that Cursor would load was added to an installed plugin.",
 		Explanation: "Hooks, MCP servers, rules, skills, agents and commands that the source does not have would run " +
 			"or steer the agent unreviewed. Add the file to the source and install again. `hookproof repair --force` " +
-			"moves it to the kept copies. Other added files, such as a hook's state, are welcome."}
-
-	installCheck = Check{
-		Codes: []diag.Code{codeReceipt, codeDrift, codeEntriesGone, codeOrphan, codeTransaction, codeAdded},
-		Run:   checkInstalls,
-	}
+			"moves it to the kept copies. Other added files, such as a hook's state, are welcome."})
 )
 
 func checkInstalls(p *Pass) {

@@ -5,14 +5,10 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 )
 
-var (
-	codeDisabled = diag.Code{ID: "HP440", Name: "hook-disabled",
-		Summary: "Hooks of an installed plugin were switched off.",
-		Explanation: "`hookproof disable` recorded that in the receipt, so they stay off through updates and repairs. " +
-			"`hookproof enable` switches them on again."}
-
-	disabledCheck = Check{Codes: []diag.Code{codeDisabled}, Run: checkDisabled}
-)
+var codeDisabled = define(diag.Code{ID: "HP440", Name: "hook-disabled",
+	Summary: "Hooks of an installed plugin were switched off.",
+	Explanation: "`hookproof disable` recorded that in the receipt, so they stay off through updates and repairs. " +
+		"`hookproof enable` switches them on again."})
 
 func checkDisabled(p *Pass) {
 	for _, install := range p.Installs {

@@ -8,35 +8,30 @@ import (
 const registerStep = `in Cursor, open Customize → Plugins → "Add Plugins from Local Repository"`
 
 var (
-	codePluginDeleted = diag.Code{ID: "HP420", Name: "plugin-deleted",
+	codePluginDeleted = define(diag.Code{ID: "HP420", Name: "plugin-deleted",
 		Summary: "A plugin that hookproof installed in the profile is gone.",
 		Explanation: "Its receipt is still there. `hookproof repair` restores it from its source, and " +
-			"`hookproof uninstall --plugin NAME` removes the receipt and any moved hooks."}
-	codeBinding = diag.Code{ID: "HP421", Name: "profile-moved",
+			"`hookproof uninstall --plugin NAME` removes the receipt and any moved hooks."})
+	codeBinding = define(diag.Code{ID: "HP421", Name: "profile-moved",
 		Summary: "The profile is not the folder that an install was made in.",
 		Explanation: "It was moved, copied or replaced, so update, repair and uninstall refuse to act. If the move " +
-			"was intended, run `hookproof repair --rebind`."}
-	codeActivation = diag.Code{ID: "HP422", Name: "manual-activation",
+			"was intended, run `hookproof repair --rebind`."})
+	codeActivation = define(diag.Code{ID: "HP422", Name: "manual-activation",
 		Summary: "A portable package is prepared, and whether it is active cannot be seen.",
 		Explanation: "Activate it in Cursor. `hookproof repair --attest` records your word that you did; that is " +
-			"shown as attested, and never counts as observed."}
-	codeStageDamaged = diag.Code{ID: "HP423", Name: "stage-damaged",
+			"shown as attested, and never counts as observed."})
+	codeStageDamaged = define(diag.Code{ID: "HP423", Name: "stage-damaged",
 		Summary: "A staged marketplace is not the commit that its receipt records.",
 		Explanation: "Git finds another HEAD, a damaged object, or files that differ from the commit. " +
 			"`hookproof repair --mode marketplace --force` keeps a copy and stages it again. Without git, only the " +
-			"files are compared with the receipt."}
-	codeStage = diag.Code{ID: "AB7324", Name: "marketplace-registration",
+			"files are compared with the receipt."})
+	codeStage = define(diag.Code{ID: "AB7324", Name: "marketplace-registration",
 		Summary: "The verdict on a staged marketplace.",
 		Explanation: "- `registered` (info): Cursor's cache holds a complete download of the staged commit, or of " +
 			"its version with the same files. It may still be disabled.\n" +
 			"- `unregistered` (warning): it does not. No installer can do this step: " + registerStep + ", and pick " +
 			"the staged folder.\n" +
-			"- `corrupt` (error): the stage is not the commit that its receipt records."}
-
-	profileInstallCheck = Check{
-		Codes: []diag.Code{codePluginDeleted, codeBinding, codeActivation, codeStageDamaged, codeStage},
-		Run:   checkProfileInstalls,
-	}
+			"- `corrupt` (error): the stage is not the commit that its receipt records."})
 )
 
 func checkProfileInstalls(p *Pass) {

@@ -15,47 +15,39 @@ import (
 )
 
 var (
-	codeEntryMissing = diag.Code{ID: "HP410", Name: "loader-entry-missing",
+	codeEntryMissing = define(diag.Code{ID: "HP410", Name: "loader-entry-missing",
 		Summary: "No `workspaceOpen` entry loads a project install.",
 		Explanation: "Cursor learns of the installed plugins only from that entry in `.cursor/hooks.json`. " +
-			"`hookproof repair` adds it again."}
-	codeRootGone = diag.Code{ID: "HP411", Name: "install-gone",
+			"`hookproof repair` adds it again."})
+	codeRootGone = define(diag.Code{ID: "HP411", Name: "install-gone",
 		Summary: "A project install's folder is gone, or holds only this machine's files.",
 		Explanation: "With its `workspaceOpen` entry still there, that hook fails each time the project opens: " +
 			"`.cursor/hooks.json` was committed without the folder, or the folder was deleted. Without the entry, as " +
-			"after switching to a branch that has no install, what is left does nothing, and should not be committed."}
-	codeLoaderRefuses = diag.Code{ID: "HP412", Name: "loader-refuses",
+			"after switching to a branch that has no install, what is left does nothing, and should not be committed."})
+	codeLoaderRefuses = define(diag.Code{ID: "HP412", Name: "loader-refuses",
 		Summary: "The loader would refuse the install, so Cursor gets none of its plugins.",
 		Explanation: "The loader is all or nothing: an unsafe, duplicate, missing or misnamed entry of the " +
 			"inventory, or a link in place of one of its folders or manifests, stops it. The doctor asks the " +
-			"loader's own code."}
-	codeLoaderAbsent = diag.Code{ID: "HP413", Name: "native-loader-absent",
+			"loader's own code."})
+	codeLoaderAbsent = define(diag.Code{ID: "HP413", Name: "native-loader-absent",
 		Summary: "A checkout has no native loader, so its launcher needs `hookproof` on PATH.",
 		Explanation: "Git ignores the native loader, so this is the normal state of a fresh clone, and a remark if " +
 			"`hookproof` is on PATH. Otherwise it is a warning. `hookproof repair` puts the native loader in place, " +
-			"with no change that git can see."}
-	codeLoaderUnfit = diag.Code{ID: "HP414", Name: "native-loader-unfit",
+			"with no change that git can see."})
+	codeLoaderUnfit = define(diag.Code{ID: "HP414", Name: "native-loader-unfit",
 		Summary: "The native loader cannot run on this machine.",
 		Explanation: "It was built for another OS or CPU, as when a folder is shared with a container, or it is " +
-			"damaged or lacks its run bit. `hookproof repair` replaces it."}
-	codeLegacy = diag.Code{ID: "HP415", Name: "node-install",
+			"damaged or lacks its run bit. `hookproof repair` replaces it."})
+	codeLegacy = define(diag.Code{ID: "HP415", Name: "node-install",
 		Summary: "The install was made by the earlier Node installer.",
 		Explanation: "It has no digests, so its files cannot be verified. `hookproof install SOURCE --project .` " +
-			"takes it over and keeps its token; teammates then need hookproof instead of Node."}
-	codeNotShared = diag.Code{ID: "HP416", Name: "not-in-git",
+			"takes it over and keeps its token; teammates then need hookproof instead of Node."})
+	codeNotShared = define(diag.Code{ID: "HP416", Name: "not-in-git",
 		Summary: "A teammate's clone would lack installed files, or their run bit.",
 		Explanation: "A pattern such as `dist/` or `.cursor/` in a `.gitignore` also hides installed files, and git " +
 			"on Windows records no run bit. Use `git add --force` and `git add --chmod=+x`. If the install is meant " +
 			"for you alone, pass `--ignore HP416`. Ignoring all of `plugins/` is only a remark if the source is a git " +
-			"repository, since `hookproof repair` restores them at the recorded commits."}
-
-	projectInstallCheck = Check{
-		Codes: []diag.Code{
-			codeEntryMissing, codeRootGone, codeLoaderRefuses, codeLoaderAbsent, codeLoaderUnfit, codeLegacy,
-			codeNotShared,
-		},
-		Run: checkProjectInstalls,
-	}
+			"repository, since `hookproof repair` restores them at the recorded commits."})
 )
 
 func checkProjectInstalls(p *Pass) {

@@ -12,18 +12,10 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/launcher"
 )
 
-var (
-	codeLauncherMissing = diag.Code{ID: "HP290", Name: "launcher-missing",
-		Summary: "A command goes through `" + launcher.Name + "`, which does not exist.",
-		Explanation: "The hook then fails on every system. Usually the hooks file was committed without the " +
-			"launcher. `--fix` writes it again."}
-
-	launcherCheck = Check{
-		For:   isCursor,
-		Codes: []diag.Code{codeLauncherMissing, codeNoRunBit},
-		Run:   checkLaunchers,
-	}
-)
+var codeLauncherMissing = define(diag.Code{ID: "HP290", Name: "launcher-missing",
+	Summary: "A command goes through `" + launcher.Name + "`, which does not exist.",
+	Explanation: "The hook then fails on every system. Usually the hooks file was committed without the " +
+		"launcher. `--fix` writes it again."})
 
 func checkLaunchers(p *Pass) {
 	for _, hook := range p.commandHooks() {

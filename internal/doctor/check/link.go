@@ -8,16 +8,12 @@ import (
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
-var (
-	codeLinkedFile = diag.Code{ID: "HP260", Name: "project-file-linked",
-		Summary: "A project's hooks file is reached through a symbolic link, so Cursor refuses it.",
-		Explanation: "That goes for `.cursor/hooks.json` and `.claude/settings.json`, and for a link in place of " +
-			"their folder, wherever it leads. Cursor's only sign is the log line `" + cursor.LogLinkRefused + "`. " +
-			"Keep the real file there, and let other places link to it. The user's `hooks.json` may be a link, and " +
-			"so may the project's root and the scripts."}
-
-	linkCheck = Check{Codes: []diag.Code{codeLinkedFile}, Run: checkLinks, For: isCursor}
-)
+var codeLinkedFile = define(diag.Code{ID: "HP260", Name: "project-file-linked",
+	Summary: "A project's hooks file is reached through a symbolic link, so Cursor refuses it.",
+	Explanation: "That goes for `.cursor/hooks.json` and `.claude/settings.json`, and for a link in place of " +
+		"their folder, wherever it leads. Cursor's only sign is the log line `" + cursor.LogLinkRefused + "`. " +
+		"Keep the real file there, and let other places link to it. The user's `hooks.json` may be a link, and " +
+		"so may the project's root and the scripts."})
 
 func checkLinks(p *Pass) {
 	for _, source := range p.Sources {

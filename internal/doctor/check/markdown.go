@@ -16,20 +16,18 @@ import (
 )
 
 var (
-	codeRuleIgnored = diag.Code{ID: "HP350", Name: "rule-not-mdc",
+	codeRuleIgnored = define(diag.Code{ID: "HP350", Name: "rule-not-mdc",
 		Summary: "A file in `.cursor/rules` is plain Markdown, which Cursor ignores there.",
 		Explanation: "A project's rule must end in `.mdc`; a plugin's need not. It is a warning if the file has a " +
 			"rule's front matter, or if it lies directly in a folder that holds no `.mdc` at all. Any other may be " +
-			"a document that a rule refers to, and is a remark."}
-	codeSkillUnreadable = diag.Code{ID: "HP351", Name: "skill-unreadable",
+			"a document that a rule refers to, and is a remark."})
+	codeSkillUnreadable = define(diag.Code{ID: "HP351", Name: "skill-unreadable",
 		Summary: "A skill lacks what Cursor needs to offer it.",
 		Explanation: "A skill is a folder with a `SKILL.md`, whose front matter has a `description` and the " +
 			"folder's `name`. The doctor reads `.cursor/skills` and `.agents/skills` of the project and the user, " +
 			"and the skills of plugins other than downloaded ones, nested ones too. " +
 			"Another `name`, or front matter that is readable but not strict " +
-			"YAML, is a remark: published skills have both. So is a file with nothing but headings."}
-
-	markdownCheck = Check{Codes: []diag.Code{codeRuleIgnored, codeSkillUnreadable}, Run: checkMarkdown}
+			"YAML, is a remark: published skills have both. So is a file with nothing but headings."})
 )
 
 func checkMarkdown(p *Pass) {

@@ -11,33 +11,26 @@ import (
 )
 
 var (
-	codeMarketplaceInvalid = diag.Code{ID: "HP310", Name: "marketplace-invalid",
+	codeMarketplaceInvalid = define(diag.Code{ID: "HP310", Name: "marketplace-invalid",
 		Summary: "A marketplace breaks its schema or a limit.",
 		Explanation: "It needs `name` and `plugins`, each with `name` and `source`. Unknown keys are fine. " +
-			"Cursor limits the file to 10 MB, and hookproof reads at most 5,000 entries."}
-	codeSourceUnsafe = diag.Code{ID: "HP311", Name: "source-unsafe",
+			"Cursor limits the file to 10 MB, and hookproof reads at most 5,000 entries."})
+	codeSourceUnsafe = define(diag.Code{ID: "HP311", Name: "source-unsafe",
 		Summary: "A marketplace entry's source leads out of the repository.",
 		Explanation: "An absolute path, `..` or a link would make the marketplace load whatever lies there on each " +
-			"user's machine. Keep the plugin inside, or name its git repository."}
-	codeEntryDuplicate = diag.Code{ID: "HP312", Name: "entry-duplicate",
+			"user's machine. Keep the plugin inside, or name its git repository."})
+	codeEntryDuplicate = define(diag.Code{ID: "HP312", Name: "entry-duplicate",
 		Summary: "Two marketplace entries share a name or a folder.",
 		Explanation: "Names that differ only in letter case count as one, because they are one folder on macOS and " +
-			"Windows."}
-	codeSourceMissing = diag.Code{ID: "HP313", Name: "source-missing",
+			"Windows."})
+	codeSourceMissing = define(diag.Code{ID: "HP313", Name: "source-missing",
 		Summary: "A marketplace entry's source holds no plugin.",
 		Explanation: "The source is relative to the repository's root, below `metadata.pluginRoot` if that is set. " +
-			"The folder is absent, or has neither a manifest nor a component."}
-	codeIdentity = diag.Code{ID: "HP314", Name: "identity-mismatch",
+			"The folder is absent, or has neither a manifest nor a component."})
+	codeIdentity = define(diag.Code{ID: "HP314", Name: "identity-mismatch",
 		Summary: "A marketplace entry and its plugin's manifest disagree on the name.",
 		Explanation: "Users would pick one plugin and get another, so hookproof's installer and loader refuse it. " +
-			"Give both the same name. In a marketplace of Claude Code's they may differ, and the entry's counts."}
-
-	marketplaceCheck = Check{
-		Codes: []diag.Code{
-			codeMarketplaceInvalid, codeSourceUnsafe, codeEntryDuplicate, codeSourceMissing, codeIdentity,
-		},
-		Run: checkMarketplace,
-	}
+			"Give both the same name. In a marketplace of Claude Code's they may differ, and the entry's counts."})
 )
 
 func checkMarketplace(p *Pass) {

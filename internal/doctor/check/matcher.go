@@ -15,12 +15,12 @@ import (
 )
 
 var (
-	codeMatcherInvalid = diag.Code{ID: "HP120", Name: "matcher-invalid",
+	codeMatcherInvalid = define(diag.Code{ID: "HP120", Name: "matcher-invalid",
 		Summary: "A matcher is not a JavaScript regular expression.",
 		Explanation: "A matcher is an unanchored regular expression in JavaScript's dialect. Lookahead is legal; " +
 			"globs such as `*.ts` and inline flags such as `(?i)` are not. A literal `(`, `[` or `+` needs a " +
-			"backslash, written twice in JSON. To match every occasion, leave the matcher out, or write `*`."}
-	codeMatcherDead = diag.Code{ID: "HP121", Name: "matcher-never-matches",
+			"backslash, written twice in JSON. To match every occasion, leave the matcher out, or write `*`."})
+	codeMatcherDead = define(diag.Code{ID: "HP121", Name: "matcher-never-matches",
 		Summary: "A matcher cannot match what its event offers.",
 		Explanation: "Claude Code and Codex test the tool's name alone, so `Bash(git *)` fits nothing, and " +
 			"Codex has no `Read`. In Cursor, tool events test the tool's name (`" + strings.Join(cursor.Host.Tools, "`, `") +
@@ -28,21 +28,16 @@ var (
 			"and shell events the command line. `afterFileEdit` tests the word `Write` and `beforeReadFile` the word " +
 			"`Read`, never the file's name: to act on some files only, have the script read `file_path` from its " +
 			"payload. Claude Code's `Bash` and `Edit` are translated only in files of Claude's shape. Try a matcher " +
-			"with `--trace EVENT --match TEXT`. In a file of Cursor's own shape, `--fix` writes `Shell` for `Bash`."}
-	codeMatcherIdle = diag.Code{ID: "HP122", Name: "matcher-undocumented",
+			"with `--trace EVENT --match TEXT`. In a file of Cursor's own shape, `--fix` writes `Shell` for `Bash`."})
+	codeMatcherIdle = define(diag.Code{ID: "HP122", Name: "matcher-undocumented",
 		Summary: "Cursor documents nothing that this event's matcher is tested against.",
 		Explanation: "The hook may run on every occasion, or on none. Leave the matcher out, and decide in the " +
-			"script. The same goes for `mcp__…` in a hook that Cursor imports from Claude Code."}
-	codeMatcherNoTool = diag.Code{ID: "HP130", Name: "matcher-names-no-known-tool",
+			"script. The same goes for `mcp__…` in a hook that Cursor imports from Claude Code."})
+	codeMatcherNoTool = define(diag.Code{ID: "HP130", Name: "matcher-names-no-known-tool",
 		Summary: "A matcher fits none of the tools that the host is known to have.",
 		Explanation: "Tool events test the matcher against the tool's name, never against a file, a command or the " +
 			"hook's purpose. It is info, because an MCP tool or a newer tool may have such a name. An MCP tool is " +
-			"`MCP:<name>` in Cursor, and `mcp__<server>__<name>` in Claude Code and Codex."}
-
-	matcherCheck = Check{
-		Codes: []diag.Code{codeMatcherInvalid, codeMatcherDead, codeMatcherIdle, codeMatcherNoTool},
-		Run:   checkMatchers,
-	}
+			"`MCP:<name>` in Cursor, and `mcp__<server>__<name>` in Claude Code and Codex."})
 )
 
 const filterInScript = "remove the matcher, and have the script test file_path in its payload"

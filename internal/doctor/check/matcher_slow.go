@@ -9,18 +9,13 @@ import (
 	"github.com/hookproof/hookproof/internal/text/english"
 )
 
-var (
-	codeMatcherSlow = diag.Code{ID: "HP123", Name: "matcher-slow",
-		Summary: "A matcher backtracks for too long to be checked.",
-		Explanation: fmt.Sprintf("A repetition inside another, as in `(.*)*`, can take time that doubles with each "+
-			"character of the text. The doctor gives up on a matcher after %v on one text, and gives all slow "+
-			"matchers of a run %v together. After that it tests only lists of names, such as `Shell|Write`. "+
-			"A matcher without an answer counts as one that may match. How long Cursor takes on it is not known.",
-			matcher.TestLimit, matcher.RunLimit)}
-
-	// slowMatcherCheck comes after every check that tests a matcher.
-	slowMatcherCheck = Check{Codes: []diag.Code{codeMatcherSlow}, Run: checkSlowMatchers}
-)
+var codeMatcherSlow = define(diag.Code{ID: "HP123", Name: "matcher-slow",
+	Summary: "A matcher backtracks for too long to be checked.",
+	Explanation: fmt.Sprintf("A repetition inside another, as in `(.*)*`, can take time that doubles with each "+
+		"character of the text. The doctor gives up on a matcher after %v on one text, and gives all slow "+
+		"matchers of a run %v together. After that it tests only lists of names, such as `Shell|Write`. "+
+		"A matcher without an answer counts as one that may match. How long Cursor takes on it is not known.",
+		matcher.TestLimit, matcher.RunLimit)})
 
 func checkSlowMatchers(p *Pass) {
 	report := func(hook *survey.Hook, format string, args ...any) {

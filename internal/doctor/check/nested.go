@@ -15,33 +15,19 @@ import (
 // This file holds the checks that mean something only for hosts whose entries stand in groups.
 
 var (
-	codeNotWaitedFor = diag.Code{ID: "HP172", Name: "guard-not-waited-for",
+	codeNotWaitedFor = define(diag.Code{ID: "HP172", Name: "guard-not-waited-for",
 		Summary:     "A hook that means to block is `async`, so the action does not wait for it.",
-		Explanation: "Claude Code and Codex start such a hook and go on. Neither its reply nor its exit code blocks."}
-	codeFolderMoves = diag.Code{ID: "HP173", Name: "path-follows-the-agent",
+		Explanation: "Claude Code and Codex start such a hook and go on. Neither its reply nor its exit code blocks."})
+	codeFolderMoves = define(diag.Code{ID: "HP173", Name: "path-follows-the-agent",
 		Summary: "A hook names its script by a relative path, and does not always run from the project's root.",
 		Explanation: "Claude Code runs hooks from the agent's current folder, so after a `cd` the script is not " +
 			"found, and a guard lets the action go on. Codex runs them from the folder in which the session began, " +
-			"which is mostly the root: there it is a remark."}
-	codeExitLost = diag.Code{ID: "HP174", Name: "exit-two-lost-on-windows",
+			"which is mostly the root: there it is a remark."})
+	codeExitLost = define(diag.Code{ID: "HP174", Name: "exit-two-lost-on-windows",
 		Summary: "A guard blocks by exit code 2, which PowerShell turns into 1.",
 		Explanation: "On Windows, Codex mostly runs a command with `pwsh -Command`, which exits with 1 for any program " +
 			"that fails; the action then goes on. That was seen in a public report on Codex 0.144. It is a remark " +
-			"unless the run is about Windows."}
-
-	nestedCheck = Check{
-		Codes: []diag.Code{
-			codeWrongShape, codeUnsupportedField, codeFieldAbsent, codeNotWaitedFor, codeFolderMoves, codeExitLost,
-		},
-		Run: func(p *Pass) {
-			checkLosses(p)
-			checkMisplacedFields(p)
-			eachStep(checkRelativeScript)(p)
-			eachScript(checkGuardsEntry)(p)
-			eachScript(checkReadsPatch)(p)
-		},
-		For: func(h *host.Host) bool { return h.Document.Nested },
-	}
+			"unless the run is about Windows."})
 )
 
 func checkLosses(p *Pass) {

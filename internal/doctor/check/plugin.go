@@ -17,35 +17,28 @@ import (
 )
 
 var (
-	codeHooksFileMissing = diag.Code{ID: "HP301", Name: "hooks-file-missing",
+	codeHooksFileMissing = define(diag.Code{ID: "HP301", Name: "hooks-file-missing",
 		Summary: "A manifest names a hooks file that is not in the plugin.",
 		Explanation: "The path is relative to the plugin's root, not to `.cursor-plugin`, and may not leave it. A " +
-			"`hooks` value replaces the default `hooks/hooks.json`, so the plugin has no hooks at all."}
-	codeManifestMissing = diag.Code{ID: "HP302", Name: "manifest-missing",
+			"`hooks` value replaces the default `hooks/hooks.json`, so the plugin has no hooks at all."})
+	codeManifestMissing = define(diag.Code{ID: "HP302", Name: "manifest-missing",
 		Summary: "A plugin's folder has no manifest.",
 		Explanation: "A plugin's root holds `.cursor-plugin/plugin.json`, of which only `name` is required; " +
 			"`.claude-plugin/plugin.json` and a root `plugin.json` are fallbacks. Each folder in `plugins/local` is " +
-			"one plugin: Cursor does not look further down, and does not read a marketplace there."}
-	codeManifestInvalid = diag.Code{ID: "HP303", Name: "manifest-invalid",
+			"one plugin: Cursor does not look further down, and does not read a marketplace there."})
+	codeManifestInvalid = define(diag.Code{ID: "HP303", Name: "manifest-invalid",
 		Summary: "A plugin's manifest breaks its schema.",
 		Explanation: "`name` is required: " + inventory.NameRule + ". Components are paths or lists of paths, and " +
-			"`hooks` and `mcpServers` may be inline. Unknown keys are fine."}
-	codeComponent = diag.Code{ID: "HP304", Name: "component-missing",
+			"`hooks` and `mcpServers` may be inline. Unknown keys are fine."})
+	codeComponent = define(diag.Code{ID: "HP304", Name: "component-missing",
 		Summary: "A manifest names rules, skills, agents, commands, servers or a logo that the plugin does not hold.",
 		Explanation: "A value in the manifest replaces discovery in the folder of that name, so a wrong path loses " +
 			"the whole component. Paths are relative to the plugin's root, and what lies outside it is not installed " +
-			"with the plugin."}
-	codeOutsideLink = diag.Code{ID: "HP305", Name: "plugin-linked-from-outside",
+			"with the plugin."})
+	codeOutsideLink = define(diag.Code{ID: "HP305", Name: "plugin-linked-from-outside",
 		Summary: "A local plugin is a link that leads out of `plugins/local`.",
 		Explanation: "Cursor rejects it, and says so only in `Cursor Plugins.log`. Remove the link and run " +
-			"`hookproof install PLUGIN_DIR`, which makes a real copy; run it again after each edit."}
-
-	pluginCheck = Check{
-		Codes: []diag.Code{
-			codeHooksFileMissing, codeManifestMissing, codeManifestInvalid, codeComponent, codeOutsideLink,
-		},
-		Run: checkPlugins,
-	}
+			"`hookproof install PLUGIN_DIR`, which makes a real copy; run it again after each edit."})
 )
 
 func checkPlugins(p *Pass) {

@@ -12,17 +12,16 @@ import (
 )
 
 var (
-	codePackageRejected = diag.Code{ID: "HP370", Name: "package-rejected",
+	codePackageRejected = define(diag.Code{ID: "HP370", Name: "package-rejected",
 		Summary: "The Agent Plugins specification rejects a portable package's manifest.",
 		Explanation: "A root `plugin.json` that names a `$schema` is held to Agent Plugins 1.0.0, unless the plugin " +
 			"has a manifest for Cursor or Claude Code. `hookproof install` refuses it, as any conforming host must. " +
-			"It is a remark if the `$schema` of a source is another tool's."}
-	codeFieldIgnored = diag.Code{ID: "HP371", Name: "package-field-ignored",
+			"It is a remark if the `$schema` of a source is another tool's."})
+	codeFieldIgnored = define(diag.Code{ID: "HP371", Name: "package-field-ignored",
 		Summary: "A portable package's manifest has a field that Agent Plugins gives no meaning.",
 		Explanation: "The package still loads, with the skills in `skills/` and the servers in `mcp.json`. It is a " +
-			"warning for a field such as `hooks` that would name a part in Cursor's own manifest, and otherwise a remark."}
-
-	portableCheck = Check{Codes: []diag.Code{codePackageRejected, codeFieldIgnored}, Run: checkPackages}
+			"warning for a field such as `hooks` that would name a part in Cursor's own manifest, " +
+			"and otherwise a remark."})
 )
 
 func checkPackages(p *Pass) {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,35 +14,26 @@ import (
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
-var replayChecks = []Check{
-	{
-		Codes: slices.Concat([]diag.Code{codeRuns, codeNotReplayed, codeTransport, codeFollowsUp},
-			runFaultCodes, replyFaultCodes),
-		Run: checkReplays,
-	},
-	{Codes: []diag.Code{codeOutcome, codeOverhead}, Run: summariseReplays},
-}
-
 var (
-	codeRuns = diag.Code{ID: "HP550", Name: "hook-runs", Summary: "`--run` replayed the hook, and it answered.",
+	codeRuns = define(diag.Code{ID: "HP550", Name: "hook-runs", Summary: "`--run` replayed the hook, and it answered.",
 		Explanation: "The state is `runs`. The message says what Cursor would do next (allowed, blocked, rewritten " +
 			"or asked) and how long the hook took. It shows that the hook works when called, not that Cursor calls " +
-			"it: for that, see the logs or `--live`."}
-	codeNotReplayed = diag.Code{ID: "HP551", Name: "not-replayed", Summary: "`--run` skipped a hook.",
+			"it: for that, see the logs or `--live`."})
+	codeNotReplayed = define(diag.Code{ID: "HP551", Name: "not-replayed", Summary: "`--run` skipped a hook.",
 		Explanation: "A prompt hook needs Cursor's model, a hook for another `--os` needs that system, and a hook in " +
 			"a file that Cursor rejects, or in a plugin that is not loaded, would never be called. Nothing follows " +
-			"a blocked action. A hook that follows one is never handed a file of yours: name one that does not exist."}
-	codeTransport = diag.Code{ID: "HP552", Name: "transport-differs",
+			"a blocked action. A hook that follows one is never handed a file of yours: name one that does not exist."})
+	codeTransport = define(diag.Code{ID: "HP552", Name: "transport-differs",
 		Summary: "The result may depend on how Cursor hands over the payload.",
 		Explanation: "Cursor writes the payload to stdin, and so does `--run`. `cursor-agent` before 2026-05-20 is " +
 			"reported to append it to the command as a here-document, which only the last part receives, and which " +
 			"becomes shell code after a `# comment`. A command that is one script, or one `{ …; }` group, behaves " +
-			"alike under both."}
-	codeFollowsUp = diag.Code{ID: "HP577", Name: "follows-up-again",
+			"alike under both."})
+	codeFollowsUp = define(diag.Code{ID: "HP577", Name: "follows-up-again",
 		Summary: "A `stop` or `subagentStop` hook sends a follow-up whatever `loop_count` is.",
 		Explanation: "A follow-up starts another turn, which raises the event again. `--run` therefore runs a hook " +
 			"that follows up a second time, with the last `loop_count` that its `loop_limit` allows (5 turns by " +
-			"default, and no limit for a hook in Claude Code's shape). It is info if the entry sets `loop_limit`."}
+			"default, and no limit for a hook in Claude Code's shape). It is info if the entry sets `loop_limit`."})
 )
 
 func checkReplays(p *Pass) {

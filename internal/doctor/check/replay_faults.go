@@ -10,66 +10,60 @@ import (
 )
 
 var (
-	codeHangs = diag.Code{ID: "HP560", Name: "hook-hangs", Summary: "The replayed hook did not finish in time.",
+	codeHangs = define(diag.Code{ID: "HP560", Name: "hook-hangs", Summary: "The replayed hook did not finish in time.",
 		Explanation: "Cursor gives up at the hook's `timeout`, and the action goes on unless `failClosed` is set. " +
 			"Without a `timeout` that is after 60 seconds. `--run` waits at most 5 minutes, and past that only " +
-			"warns. The hook and all its children were ended."}
-	codeCrashes = diag.Code{ID: "HP561", Name: "hook-crashes",
+			"warns. The hook and all its children were ended."})
+	codeCrashes = define(diag.Code{ID: "HP561", Name: "hook-crashes",
 		Summary: "The replayed hook could not start, or exited with neither 0 nor 2.",
 		Explanation: "Cursor ignores the reply of such a hook, and the action goes on unless `failClosed` is set. " +
-			"Exit 1 does not block: exit with 2, or reply `{\"permission\": \"deny\"}`."}
-	codeFloods = diag.Code{ID: "HP562", Name: "hook-floods", Summary: "The replayed hook printed more than 1 MiB.",
+			"Exit 1 does not block: exit with 2, or reply `{\"permission\": \"deny\"}`."})
+	codeFloods = define(diag.Code{ID: "HP562", Name: "hook-floods",
+		Summary: "The replayed hook printed more than 1 MiB.",
 		Explanation: "Stdout is for one small JSON reply, and `--run` ends a hook that floods it. A flood on stderr " +
-			"is cut off, and the hook runs on. Write bulk output to a file."}
-	codeLingers = diag.Code{ID: "HP563", Name: "hook-lingers",
+			"is cut off, and the hook runs on. Write bulk output to a file."})
+	codeLingers = define(diag.Code{ID: "HP563", Name: "hook-lingers",
 		Summary: "A child of the replayed hook kept its output open after the hook had exited.",
 		Explanation: "A host that waits for the end of the output waits for that child. Start background work with " +
-			"`>/dev/null 2>&1 &`. `--run` ended the child."}
-	codeExitTwo = diag.Code{ID: "HP564", Name: "exit-two-misread",
+			"`>/dev/null 2>&1 &`. `--run` ended the child."})
+	codeExitTwo = define(diag.Code{ID: "HP564", Name: "exit-two-misread",
 		Summary: "The replayed hook exited with 2, which does not do what was meant.",
 		Explanation: "Exit 2 blocks. `sh` and Python also exit with 2 when they cannot read or parse a script, so " +
 			"such a hook blocks every action by accident. On an event that only reports what has happened, there is " +
-			"nothing to block. Codex blocks only if there is text on stderr."}
+			"nothing to block. Codex blocks only if there is text on stderr."})
 
-	runFaultCodes = []diag.Code{codeHangs, codeCrashes, codeFloods, codeLingers, codeExitTwo}
-
-	codeReplyNotJSON = diag.Code{ID: "HP570", Name: "reply-not-json",
+	codeReplyNotJSON = define(diag.Code{ID: "HP570", Name: "reply-not-json",
 		Summary: "The replayed hook's stdout is not one JSON object.",
 		Explanation: "A banner or a log line spoils the reply. That blocks a permission event, and loses the reply " +
-			"of any other. Send everything else to stderr."}
-	codeReplyEmpty = diag.Code{ID: "HP571", Name: "reply-empty",
+			"of any other. Send everything else to stderr."})
+	codeReplyEmpty = define(diag.Code{ID: "HP571", Name: "reply-empty",
 		Summary: "The replayed hook printed nothing where Cursor expects a reply.",
 		Explanation: "Empty stdout blocks the action under `failClosed`, and on some builds a permission event " +
-			"without it. Print `{}` for \"no opinion\"."}
-	codeReplyIgnored = diag.Code{ID: "HP572", Name: "reply-field-ignored",
+			"without it. Print `{}` for \"no opinion\"."})
+	codeReplyIgnored = define(diag.Code{ID: "HP572", Name: "reply-field-ignored",
 		Summary: "The reply has a field that its event does not read.",
 		Explanation: "Each event reads its own few fields. Only `preToolUse` can rewrite a command, " +
-			"`beforeSubmitPrompt` is stopped by `continue`, and no event after an action can deny it."}
-	codeReplyValue = diag.Code{ID: "HP573", Name: "reply-bad-value",
+			"`beforeSubmitPrompt` is stopped by `continue`, and no event after an action can deny it."})
+	codeReplyValue = define(diag.Code{ID: "HP573", Name: "reply-bad-value",
 		Summary: "A field of the reply has a value that its event does not document.",
 		Explanation: "`permission` is `allow` or `deny`, and for shell and MCP calls also `ask`. On an event with " +
-			"`permission`, a reply outside the schema blocks the action, whatever else it says."}
-	codeReplyAsk = diag.Code{ID: "HP576", Name: "ask-not-enforced",
+			"`permission`, a reply outside the schema blocks the action, whatever else it says."})
+	codeReplyAsk = define(diag.Code{ID: "HP576", Name: "ask-not-enforced",
 		Summary: "The reply is `ask`, on an event where Cursor does not ask the user.",
 		Explanation: "Only `beforeShellExecution` and `beforeMCPExecution` put the question to the user. On " +
-			"`preToolUse` the action goes on, and on `subagentStart` it is denied."}
-	codeReplyClaude = diag.Code{ID: "HP574", Name: "reply-claude-shape",
+			"`preToolUse` the action goes on, and on `subagentStart` it is denied."})
+	codeReplyClaude = define(diag.Code{ID: "HP574", Name: "reply-claude-shape",
 		Summary: "The reply is in Claude Code's shape.",
 		Explanation: "Cursor documents `hookSpecificOutput` and `decision` only for the `PreToolUse`, `Stop` and " +
 			"`SubagentStop` hooks that it imports from Claude Code. Elsewhere, reply with the event's own fields; a " +
-			"hook for both hosts can send both shapes."}
-	codeReplyThrownAway = diag.Code{ID: "HP578", Name: "reply-void",
+			"hook for both hosts can send both shapes."})
+	codeReplyThrownAway = define(diag.Code{ID: "HP578", Name: "reply-void",
 		Summary: "The host throws the replayed hook's whole reply away, for a field that it has or lacks.",
 		Explanation: "Claude Code and Codex need `hookEventName` in `hookSpecificOutput`. Codex also drops a reply with " +
-			"a field that it does not know, and a refusal without a reason."}
-	codeReplyNoPlugin = diag.Code{ID: "HP575", Name: "plugin-path-invalid",
+			"a field that it does not know, and a refusal without a reason."})
+	codeReplyNoPlugin = define(diag.Code{ID: "HP575", Name: "plugin-path-invalid",
 		Summary:     "An entry of `pluginPaths` is no plugin.",
-		Explanation: "Each entry must be the absolute path of a folder that holds `.cursor-plugin/plugin.json`."}
-
-	replyFaultCodes = []diag.Code{
-		codeReplyNotJSON, codeReplyEmpty, codeReplyIgnored, codeReplyValue, codeReplyClaude, codeReplyNoPlugin,
-		codeReplyAsk, codeReplyThrownAway,
-	}
+		Explanation: "Each entry must be the absolute path of a folder that holds `.cursor-plugin/plugin.json`."})
 )
 
 // exitNotFound is how a shell reports a program that is not on PATH.

@@ -15,15 +15,15 @@ import (
 )
 
 var (
-	codeOutcome = diag.Code{ID: "HP553", Name: "replay-outcome",
+	codeOutcome = define(diag.Code{ID: "HP553", Name: "replay-outcome",
 		Summary: "What would follow from all the hooks that one action calls.",
 		Explanation: "Shown when `--trace`, `--match` or `--payload` chooses the event or its input. From any " +
 			"source, `deny` beats `ask` and `ask` beats `allow`; of several rewrites or follow-ups the last counts. " +
-			"Team hooks and skipped hooks may change the outcome."}
-	codeOverhead = diag.Code{ID: "HP554", Name: "hook-overhead",
+			"Team hooks and skipped hooks may change the outcome."})
+	codeOverhead = define(diag.Code{ID: "HP554", Name: "hook-overhead",
 		Summary: "The time that the replayed hooks add to one tool call.",
 		Explanation: "The sum over the hooks before and after the call, from one run of each. Cursor is reported " +
-			"to run the hooks of one event side by side, which makes the wait shorter."}
+			"to run the hooks of one event side by side, which makes the wait shorter."})
 )
 
 // replayOrigin is the subject of findings about a replay as a whole.

@@ -12,24 +12,19 @@ import (
 )
 
 var (
-	codeClientVersion = diag.Code{ID: "HP360", Name: "plugin-needs-newer-cursor",
+	codeClientVersion = define(diag.Code{ID: "HP360", Name: "plugin-needs-newer-cursor",
 		Summary: "A plugin's `minClientVersions` rules out the Cursor on this machine.",
 		Explanation: "It gives the least version for each client, or `never`. The doctor compares the entry for " +
 			"`cursor` with the editor's version, if that shows in its logs or files. In a plugin's source it is a " +
-			"remark, since that is installed elsewhere."}
-	codeVariables = diag.Code{ID: "HP361", Name: "plugin-needs-variables",
+			"remark, since that is installed elsewhere."})
+	codeVariables = define(diag.Code{ID: "HP361", Name: "plugin-needs-variables",
 		Summary: "A plugin requires `variables`, whose values only Cursor's dashboard holds.",
 		Explanation: "The doctor cannot see them. For a plugin that did not come from a marketplace it names them " +
 			"in a remark, since Cursor documents no other way to set them. It is a warning if `variables` is no " +
-			"JSON Schema of an object, which Cursor requires."}
-	codeNoHooksInPlugin = diag.Code{ID: "HP362", Name: "plugin-without-hooks",
+			"JSON Schema of an object, which Cursor requires."})
+	codeNoHooksInPlugin = define(diag.Code{ID: "HP362", Name: "plugin-without-hooks",
 		Summary:     "A plugin was found that has no hooks.",
-		Explanation: "It gets no verdict on hooks, so this remark shows that it was seen, and what it holds."}
-
-	requirementsCheck = Check{
-		Codes: []diag.Code{codeClientVersion, codeVariables, codeNoHooksInPlugin},
-		Run:   checkRequirements,
-	}
+		Explanation: "It gets no verdict on hooks, so this remark shows that it was seen, and what it holds."})
 )
 
 func checkRequirements(p *Pass) {

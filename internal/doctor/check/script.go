@@ -13,18 +13,11 @@ import (
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
-var (
-	codeNotFollowed = diag.Code{ID: "HP700", Name: "code-not-read",
-		Summary: "A part of a hook's code was not read, so the checks of scripts say nothing about it.",
-		Explanation: "The file is past a limit, in another language, or chosen while the hook runs. " +
-			"Text output shows these remarks only with `--verbose`, but names each unread script under \"not seen\". " +
-			"`hookproof doctor --run` tries the hook itself."}
-
-	codeChecks = []Check{
-		{Codes: []diag.Code{codeNotFollowed}, Run: eachScript(checkUnread)},
-		payloadFieldCheck, inputCheck, pathCheck, claudeNameCheck, replyCheck, printCheck, spoiltCheck, startCheck,
-	}
-)
+var codeNotFollowed = define(diag.Code{ID: "HP700", Name: "code-not-read",
+	Summary: "A part of a hook's code was not read, so the checks of scripts say nothing about it.",
+	Explanation: "The file is past a limit, in another language, or chosen while the hook runs. " +
+		"Text output shows these remarks only with `--verbose`, but names each unread script under \"not seen\". " +
+		"`hookproof doctor --run` tries the hook itself."})
 
 func checkUnread(h scriptedHook) {
 	for _, gap := range h.Gaps {
@@ -49,18 +42,20 @@ type reportedAt struct {
 	file, code    string
 }
 
-// eachScript makes a check of a function that judges the code of one hook.
-func eachScript(judge func(scriptedHook)) func(*Pass) {
+// eachScript makes a check of functions that judge the code of one hook.
+func eachScript(judges ...func(scriptedHook)) func(*Pass) {
 	return func(p *Pass) {
 		if p.slipsRead == nil {
 			p.slipsRead, p.possibleReplies = map[slipOfHook][]diag.Finding{}, map[*survey.Hook][]possibleReply{}
 		}
-		h := scriptedHook{pass: p, reported: map[reportedAt]bool{}}
-		for _, hook := range p.Hooks() {
-			if hook.Script != nil {
-				h.hook, h.Summary = hook, hook.Script
-				h.event, _ = p.Host.Event(hook.Event)
-				judge(h)
+		for _, judge := range judges {
+			h := scriptedHook{pass: p, reported: map[reportedAt]bool{}}
+			for _, hook := range p.Hooks() {
+				if hook.Script != nil {
+					h.hook, h.Summary = hook, hook.Script
+					h.event, _ = p.Host.Event(hook.Event)
+					judge(h)
+				}
 			}
 		}
 	}

@@ -11,19 +11,17 @@ import (
 )
 
 var (
-	codeClaudeName = diag.Code{ID: "HP710", Name: "claude-name-compared",
+	codeClaudeName = define(diag.Code{ID: "HP710", Name: "claude-name-compared",
 		Summary: "A script compares the tool or the event only with Claude Code's name for it.",
 		Explanation: "Cursor translates the matcher of a hook in Claude Code's shape, but sends its own payload: " +
 			"`tool_name` is `Shell`, not `Bash`, and `hook_event_name` is `preToolUse`, not `PreToolUse`. " +
 			"An MCP tool is `MCP:<name>`, not `mcp__<server>__<name>`, and a transcript's lines have `role`, " +
 			"not `type`. Codex sends `apply_patch` for `Edit` and `Write`, and `spawn_agent` for `Agent`. " +
-			"Accept both names."}
-	codeClaudeVariable = diag.Code{ID: "HP711", Name: "claude-variable-tested",
+			"Accept both names."})
+	codeClaudeVariable = define(diag.Code{ID: "HP711", Name: "claude-variable-tested",
 		Summary: "A script takes `CLAUDE_PROJECT_DIR` to mean that Claude Code runs it.",
 		Explanation: "Cursor always sets that variable too, so the script takes the way that is meant for Claude Code. " +
-			"Test for `CURSOR_VERSION` first."}
-
-	claudeNameCheck = Check{Codes: []diag.Code{codeClaudeName, codeClaudeVariable}, Run: eachScript(checkClaudeNames)}
+			"Test for `CURSOR_VERSION` first."})
 )
 
 func checkClaudeNames(h scriptedHook) {

@@ -12,17 +12,15 @@ import (
 )
 
 var (
-	codeFieldAbsent = diag.Code{ID: "HP701", Name: "payload-field-absent",
+	codeFieldAbsent = define(diag.Code{ID: "HP701", Name: "payload-field-absent",
 		Summary: "A script reads a field that its event's payload lacks, and never the right one.",
 		Explanation: "The value is always empty, so the script exits with 0 and valid JSON, and does nothing. " +
 			"`hookproof events EVENT` lists the fields. A script that also tries the right name is left alone. " +
-			"`--fix` renames a field where only the name is wrong."}
-	codeInputIsText = diag.Code{ID: "HP702", Name: "tool-input-is-text",
+			"`--fix` renames a field where only the name is wrong."})
+	codeInputIsText = define(diag.Code{ID: "HP702", Name: "tool-input-is-text",
 		Summary: "A script takes a field that holds JSON as text for an object.",
 		Explanation: "On the MCP events `tool_input` is a string with JSON in it, as are `tool_output` and " +
-			"`result_json`. Parse it first: `fromjson` in jq, `JSON.parse` or `json.loads`."}
-
-	payloadFieldCheck = Check{Codes: []diag.Code{codeFieldAbsent, codeInputIsText}, Run: eachScript(checkPayloadFields)}
+			"`result_json`. Parse it first: `fromjson` in jq, `JSON.parse` or `json.loads`."})
 )
 
 func checkPayloadFields(h scriptedHook) {

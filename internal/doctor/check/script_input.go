@@ -10,17 +10,15 @@ import (
 )
 
 var (
-	codeInputNotGiven = diag.Code{ID: "HP703", Name: "input-never-given",
+	codeInputNotGiven = define(diag.Code{ID: "HP703", Name: "input-never-given",
 		Summary: "A script takes its input from an argument or a variable that the host never gives.",
 		Explanation: "The host writes the event to the hook's stdin, as JSON. No argument and no variable carries the " +
-			"file, the command or the prompt."}
-	codeStdinTaken = diag.Code{ID: "HP704", Name: "stdin-taken",
+			"file, the command or the prompt."})
+	codeStdinTaken = define(diag.Code{ID: "HP704", Name: "stdin-taken",
 		Summary: "A script looks for the payload on a stdin that no longer has it.",
 		Explanation: "In `python3 - <<'EOF'` the here-document is stdin, also after a pipe. Pass the program with " +
 			"`-c`, move it to a file, or read the payload first and hand it over in a variable. Likewise, stdin can " +
-			"be read only once: after `payload=$(cat)`, pipe that variable into each program."}
-
-	inputCheck = Check{Codes: []diag.Code{codeInputNotGiven, codeStdinTaken}, Run: eachScript(checkInputs)}
+			"be read only once: after `payload=$(cat)`, pipe that variable into each program."})
 )
 
 func checkInputs(h scriptedHook) {

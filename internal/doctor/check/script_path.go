@@ -12,21 +12,17 @@ import (
 )
 
 var (
-	codeOwnFolder = diag.Code{ID: "HP705", Name: "own-folder-taken-for-project",
+	codeOwnFolder = define(diag.Code{ID: "HP705", Name: "own-folder-taken-for-project",
 		Summary: "A user's or a plugin's script takes the folder in which it starts for the project.",
 		Explanation: "A user's hook starts in `~/.cursor`, and a plugin's in the plugin's root, except on `stop` and " +
 			"`subagentStop`. So `$PWD`, `process.cwd()`, a bare `git` and a relative path all miss the project, " +
 			"which is in `CURSOR_PROJECT_DIR` and `workspace_roots`. A script that uses either is left alone. " +
-			"`--fix` adds the `cd` to a shell script that was written for Claude Code and is started by its full path."}
-	codeRelativeName = diag.Code{ID: "HP706", Name: "relative-name-tested",
+			"`--fix` adds the `cd` to a shell script that was written for Claude Code and is " +
+			"started by its full path."})
+	codeRelativeName = define(diag.Code{ID: "HP706", Name: "relative-name-tested",
 		Summary: "A script expects `file_path` to start with a relative name.",
 		Explanation: "The path is absolute, so `^src/`, `src/*` and `== \".env\"` never match. Remove the project's " +
-			"folder from the path first. A script that also tests for the name further in is left alone."}
-
-	pathCheck = Check{Codes: []diag.Code{codeOwnFolder, codeRelativeName}, Run: eachScript(func(h scriptedHook) {
-		checkOwnFolder(h)
-		checkRelativeNames(h)
-	})}
+			"folder from the path first. A script that also tests for the name further in is left alone."})
 )
 
 func checkOwnFolder(h scriptedHook) {

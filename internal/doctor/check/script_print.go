@@ -12,32 +12,24 @@ import (
 )
 
 var (
-	codeTextBlocks = diag.Code{ID: "HP730", Name: "text-blocks",
+	codeTextBlocks = define(diag.Code{ID: "HP730", Name: "text-blocks",
 		Summary: "A script prints text on an event where anything but JSON blocks the action.",
 		Explanation: "On the events with `permission`, stdout must be one JSON object. Send progress to stderr, and " +
-			"put a message into `user_message` or `agent_message`."}
-	codeTextLost = diag.Code{ID: "HP731", Name: "text-is-lost",
+			"put a message into `user_message` or `agent_message`."})
+	codeTextLost = define(diag.Code{ID: "HP731", Name: "text-is-lost",
 		Summary: "A script prints text for the agent, and the host drops it.",
 		Explanation: "Cursor reads only JSON: put the text into `additional_context`, or on `stop` into " +
 			"`followup_message`. Claude Code and Codex add plain output to the context at the start of a session and on a " +
-			"prompt; after a tool they need `additionalContext`. Text beside a reply spoils that reply too."}
-	codeExitOne = diag.Code{ID: "HP732", Name: "exit-does-not-block",
+			"prompt; after a tool they need `additionalContext`. Text beside a reply spoils that reply too."})
+	codeExitOne = define(diag.Code{ID: "HP732", Name: "exit-does-not-block",
 		Summary: "A script means to block, and exits with a code that lets the action go on.",
 		Explanation: "Only exit code 2 blocks. After any other but 0, Cursor and Codex drop the reply, a `deny` too, " +
 			"and the action goes on unless the entry fails closed. After an action, and at the end of a turn, " +
-			"not even 2 blocks in Cursor."}
-	codeExitMute = diag.Code{ID: "HP733", Name: "exit-needs-stderr",
+			"not even 2 blocks in Cursor."})
+	codeExitMute = define(diag.Code{ID: "HP733", Name: "exit-needs-stderr",
 		Summary: "A script exits with 2 and prints nothing to stderr, so Codex does not block.",
 		Explanation: "Codex takes the reason from stderr, and without one counts the hook as failed, whatever stands on " +
-			"stdout. Exit code 2 with the reason on stderr blocks in Cursor and Claude Code too."}
-
-	printCheck = Check{
-		Codes: []diag.Code{codeTextBlocks, codeTextLost, codeExitOne, codeExitMute},
-		Run: eachScript(func(h scriptedHook) {
-			checkText(h)
-			checkExits(h)
-		}),
-	}
+			"stdout. Exit code 2 with the reason on stderr blocks in Cursor and Claude Code too."})
 )
 
 func checkText(h scriptedHook) {

@@ -11,41 +11,36 @@ import (
 )
 
 var (
-	codeReplyMisnamed = diag.Code{ID: "HP720", Name: "reply-field-misnamed",
+	codeReplyMisnamed = define(diag.Code{ID: "HP720", Name: "reply-field-misnamed",
 		Summary: "A script's reply has a field under a name, or at a level, that the host does not read.",
 		Explanation: "Cursor reads `user_message`, not `userMessage`, and `continue` rather than `permission` on a " +
 			"prompt. Claude Code and Codex read `permissionDecision` and `additionalContext` only inside " +
 			"`hookSpecificOutput`. A script that also sends the right name is left alone. `--fix` corrects a name that differs only " +
-			"in its spelling."}
-	codeReplyUnread = diag.Code{ID: "HP721", Name: "reply-not-read",
+			"in its spelling."})
+	codeReplyUnread = define(diag.Code{ID: "HP721", Name: "reply-not-read",
 		Summary: "A script replies with a field that only other events read.",
 		Explanation: "Each event reads its own few fields, and some read none: nothing can be denied after an edit " +
-			"or on `stop`. The finding names the events that would take the reply."}
-	codeAskIgnored = diag.Code{ID: "HP722", Name: "reply-asks-in-vain",
+			"or on `stop`. The finding names the events that would take the reply."})
+	codeAskIgnored = define(diag.Code{ID: "HP722", Name: "reply-asks-in-vain",
 		Summary: "A script replies `ask` on an event that does not ask.",
 		Explanation: "In Cursor only `beforeShellExecution` and `beforeMCPExecution` ask the user: on `preToolUse` the " +
-			"action goes on, and on `subagentStart` it is denied. Codex never asks, and the action goes on."}
-	codePermissionValue = diag.Code{ID: "HP723", Name: "reply-value-invalid",
+			"action goes on, and on `subagentStart` it is denied. Codex never asks, and the action goes on."})
+	codePermissionValue = define(diag.Code{ID: "HP723", Name: "reply-value-invalid",
 		Summary: "A script replies with a decision that is outside the event's schema.",
 		Explanation: "Cursor blocks the action for such a reply, so `\"permission\": \"approve\"` does the opposite of " +
-			"what it says. Claude Code and Codex throw the reply away, so `\"permissionDecision\": \"block\"` blocks nothing."}
-	codeReplyVoided = diag.Code{ID: "HP724", Name: "reply-thrown-away",
+			"what it says. Claude Code and Codex throw the reply away, so `\"permissionDecision\": " +
+			"\"block\"` blocks nothing."})
+	codeReplyVoided = define(diag.Code{ID: "HP724", Name: "reply-thrown-away",
 		Summary: "The host throws a script's whole reply away, for a field that it has or lacks.",
 		Explanation: "Claude Code and Codex need `hookEventName` in `hookSpecificOutput`. Codex also drops a reply with " +
 			"a field that it does not know, such as Cursor's `permission`, and a refusal without a reason. The action " +
-			"then goes on. Exit code 2 with the reason on stderr blocks in all three."}
+			"then goes on. Exit code 2 with the reason on stderr blocks in all three."})
 
-	codeClaudeReply = diag.Code{ID: "HP712", Name: "claude-reply-unsure",
+	codeClaudeReply = define(diag.Code{ID: "HP712", Name: "claude-reply-unsure",
 		Summary: "A guard refuses only in Claude Code's words, where Cursor is not known to read them.",
 		Explanation: "Cursor documents `hookSpecificOutput` for `PreToolUse`, and `\"decision\": \"block\"` for `Stop` " +
-			"and `SubagentStop`, in hooks of Claude Code's shape. Whether it reads them anywhere else is not established."}
-
-	replyCheck = Check{
-		Codes: []diag.Code{
-			codeReplyMisnamed, codeReplyUnread, codeAskIgnored, codePermissionValue, codeReplyVoided, codeClaudeReply,
-		},
-		Run: eachScript(checkReplies),
-	}
+			"and `SubagentStop`, in hooks of Claude Code's shape. Whether it reads them anywhere " +
+			"else is not established."})
 )
 
 // replyCodes has the code of each slip that reading can tell. The others need a run.

@@ -11,20 +11,15 @@ import (
 )
 
 var (
-	codeSilentBlocks = diag.Code{ID: "HP735", Name: "silence-blocks",
+	codeSilentBlocks = define(diag.Code{ID: "HP735", Name: "silence-blocks",
 		Summary: "A script allows an action by printing nothing, and its entry has `failClosed`.",
 		Explanation: "Under `failClosed`, no output counts as a failure, and so blocks. Print `{}` on each way that " +
-			"lets the action go on."}
-	codePasted = diag.Code{ID: "HP736", Name: "text-pasted-into-reply",
+			"lets the action go on."})
+	codePasted = define(diag.Code{ID: "HP736", Name: "text-pasted-into-reply",
 		Summary: "A script puts text between the quotes of its JSON reply without escaping it.",
 		Explanation: "A double quote, a backslash or a line break in a command, a prompt or a file then makes the " +
 			"reply invalid. That blocks on the events with `permission`, and elsewhere the reply is lost. Have `jq`, " +
-			"`JSON.stringify` or `json.dumps` write it."}
-
-	spoiltCheck = Check{Codes: []diag.Code{codeSilentBlocks, codePasted}, Run: eachScript(func(h scriptedHook) {
-		checkSilence(h)
-		checkPasted(h)
-	})}
+			"`JSON.stringify` or `json.dumps` write it."})
 )
 
 func checkSilence(h scriptedHook) {

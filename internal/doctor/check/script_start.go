@@ -11,39 +11,34 @@ import (
 )
 
 var (
-	codeScriptSyntax = diag.Code{ID: "HP740", Name: "script-syntax",
+	codeScriptSyntax = define(diag.Code{ID: "HP740", Name: "script-syntax",
 		Summary: "A hook's script has a syntax error.",
 		Explanation: "The hook fails each time. A shell exits with 2 for it, which blocks the action; after the " +
-			"other interpreters' 1, the action goes on unchecked."}
-	codeImportMissing = diag.Code{ID: "HP741", Name: "import-missing",
+			"other interpreters' 1, the action goes on unchecked."})
+	codeImportMissing = define(diag.Code{ID: "HP741", Name: "import-missing",
 		Summary: "A hook's script imports, sources or starts a local file that does not exist.",
 		Explanation: "This happens when a script is copied without the files beside it. An import that is tried, tested " +
-			"for, or made by a build is left alone."}
-	codeBashism = diag.Code{ID: "HP742", Name: "bashism-under-sh",
+			"for, or made by a build is left alone."})
+	codeBashism = define(diag.Code{ID: "HP742", Name: "bashism-under-sh",
 		Summary: "A script that `sh` runs uses a construct that only bash has.",
 		Explanation: "On macOS `sh` is bash, so the script works for its author. On Debian and Ubuntu it is dash, " +
-			"which stops there or takes the test as false. Start the script with `#!/usr/bin/env bash`."}
-	codeChokesOnMark = diag.Code{ID: "HP743", Name: "payload-byte-order-mark",
+			"which stops there or takes the test as false. Start the script with `#!/usr/bin/env bash`."})
+	codeChokesOnMark = define(diag.Code{ID: "HP743", Name: "payload-byte-order-mark",
 		Summary: "A script parses the payload without removing the byte-order mark that it has on Windows.",
 		Explanation: "PowerShell puts one or two marks before the payload, and `JSON.parse` and `json.loads` refuse " +
-			"them. This is checked on Windows, and with `--os windows`."}
-	codeRequireInModule = diag.Code{ID: "HP744", Name: "require-in-es-module",
+			"them. This is checked on Windows, and with `--os windows`."})
+	codeRequireInModule = define(diag.Code{ID: "HP744", Name: "require-in-es-module",
 		Summary: "A script calls `require`, but Node takes it for an ES module, which has none.",
 		Explanation: "A `.js` file is an ES module if the nearest `package.json` has `\"type\": \"module\"`, so a hook " +
-			"that works in one project can fail in the next. The ending `.cjs` works in both."}
-	codeNeverCalled = diag.Code{ID: "HP745", Name: "function-never-called",
+			"that works in one project can fail in the next. The ending `.cjs` works in both."})
+	codeNeverCalled = define(diag.Code{ID: "HP745", Name: "function-never-called",
 		Summary: "A hook's script only defines or exports functions.",
 		Explanation: "A hook is started as a program, and nothing calls what it exports. The script must read the " +
-			"payload from stdin, call the function, and print the reply."}
-	codePerlPattern = diag.Code{ID: "HP746", Name: "grep-p-on-macos",
+			"payload from stdin, call the function, and print the reply."})
+	codePerlPattern = define(diag.Code{ID: "HP746", Name: "grep-p-on-macos",
 		Summary: "A script searches the payload with `grep -P`, which macOS lacks.",
 		Explanation: "There `grep` fails, and a condition takes that for no match. This is a warning on macOS and " +
-			"with `--os darwin`, and elsewhere a remark."}
-
-	startCheck = Check{Run: eachScript(checkStart), Codes: []diag.Code{
-		codeScriptSyntax, codeImportMissing, codeBashism, codeChokesOnMark, codeRequireInModule, codeNeverCalled,
-		codePerlPattern,
-	}}
+			"with `--os darwin`, and elsewhere a remark."})
 )
 
 func checkStart(h scriptedHook) {

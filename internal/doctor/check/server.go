@@ -16,32 +16,28 @@ import (
 )
 
 var (
-	codeServerBroken = diag.Code{ID: "HP340", Name: "server-cannot-start",
+	codeServerBroken = define(diag.Code{ID: "HP340", Name: "server-cannot-start",
 		Summary: "A plugin's MCP server cannot start as it is written.",
 		Explanation: "Its file cannot be read, it has neither `command` nor `url`, or its program, script or `cwd` " +
 			"is not there. A `$schema` other than that of Agent Plugins loses the whole file, and in a portable " +
 			"package that format may rule a server out. " +
 			"The rest of the plugin still loads, so this is a warning at most. A program that is not " +
-			"on PATH counts only for a plugin that is known to be loaded on this machine."}
-	codeServerRelative = diag.Code{ID: "HP341", Name: "server-path-relative",
+			"on PATH counts only for a plugin that is known to be loaded on this machine."})
+	codeServerRelative = define(diag.Code{ID: "HP341", Name: "server-path-relative",
 		Summary: "A plugin's MCP server names one of the plugin's files by a relative path.",
 		Explanation: "Unlike a hook, a server does not start in the plugin's folder. Start the path with " +
 			"`${CURSOR_PLUGIN_ROOT}`, or set `cwd` to that. It is a remark if the server has a `cwd` that cannot be " +
-			"resolved here, and in the source of a portable package, whose paths `hookproof install` resolves."}
-	codeServerVariable = diag.Code{ID: "HP342", Name: "server-variable-not-expanded",
+			"resolved here, and in the source of a portable package, whose paths `hookproof install` resolves."})
+	codeServerVariable = define(diag.Code{ID: "HP342", Name: "server-variable-not-expanded",
 		Summary: "A plugin's MCP server uses `${PLUGIN_ROOT}` or `${PLUGIN_DATA}`, which Cursor does not expand.",
 		Explanation: "They belong to the Agent Plugins format. Cursor expands `${CURSOR_PLUGIN_ROOT}` in `command`, " +
 			"`args`, `env` and `cwd`, and has no data folder. `hookproof install` resolves both for a portable " +
-			"package, so in the source of one this is a remark."}
-	codeServerPruned = diag.Code{ID: "HP343", Name: "servers-not-named",
+			"package, so in the source of one this is a remark."})
+	codeServerPruned = define(diag.Code{ID: "HP343", Name: "servers-not-named",
 		Summary: "A plugin's source has a `.mcp.json` that its manifest for Cursor does not name.",
 		Explanation: "Cursor 3.12.10 left such a file out of a marketplace install, so its servers were missing. " +
-			"It is a remark, and the servers are neither checked nor counted: the file may be meant for Claude Code alone."}
-
-	serverCheck = Check{
-		Codes: []diag.Code{codeServerBroken, codeServerRelative, codeServerVariable, codeServerPruned},
-		Run:   checkServers,
-	}
+			"It is a remark, and the servers are neither checked nor counted: the file may be meant " +
+			"for Claude Code alone."})
 )
 
 func checkServers(p *Pass) {

@@ -7,18 +7,16 @@ import (
 )
 
 var (
-	codeSwitchedOff = diag.Code{ID: "HP170", Name: "hooks-switched-off", Summary: "A setting turns hooks off.",
+	codeSwitchedOff = define(diag.Code{ID: "HP170", Name: "hooks-switched-off", Summary: "A setting turns hooks off.",
 		Explanation: "Claude Code has `disableAllHooks` and `allowManagedHooksOnly`, and Codex `features.hooks` and " +
 			"`allow_managed_hooks_only`. The strongest file that has the setting counts. A single hook that was " +
-			"switched off in Codex's `/hooks` is a remark."}
-	codeUntrusted = diag.Code{ID: "HP171", Name: "hook-not-trusted",
+			"switched off in Codex's `/hooks` is a remark."})
+	codeUntrusted = define(diag.Code{ID: "HP171", Name: "hook-not-trusted",
 		Summary: "Codex skips a hook, because it or its project is not trusted.",
 		Explanation: "Codex keeps trust in the user's `config.toml`, by a hook's file and position. So an edit ends " +
 			"it, and so may an entry that is put before the hook. `codex exec` says nothing of a hook that it skips.\n\n" +
 			"Trust is not checked under `--scope project`, in a linked work tree, or for plugins. A change is noticed " +
-			"in entries of the usual fields, on the events of a session's start, a prompt, a tool and a stop."}
-
-	settingsCheck = Check{Codes: []diag.Code{codeSwitchedOff, codeUntrusted}, Run: checkSettings}
+			"in entries of the usual fields, on the events of a session's start, a prompt, a tool and a stop."})
 )
 
 func checkSettings(p *Pass) {

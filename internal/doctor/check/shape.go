@@ -12,16 +12,12 @@ import (
 	"github.com/hookproof/hookproof/schema"
 )
 
-var (
-	codeWrongShape = diag.Code{ID: "HP109", Name: "wrong-shape",
-		Summary: "A hooks document does not have the shape that its host reads.",
-		Explanation: "The shape is `{\"version\": 1, \"hooks\": {\"EVENT\": [{\"command\": \"…\"}]}}`; " +
-			"`schema/hooks.schema.json` has the details. An entry has `command`, or `\"type\": \"prompt\"` with " +
-			"`prompt`. Claude Code's nested `{\"matcher\", \"hooks\": […]}` works only in Claude's settings and in " +
-			"plugins, and only under Claude's event names."}
-
-	shapeCheck = Check{Codes: []diag.Code{codeWrongShape}, Run: checkShape}
-)
+var codeWrongShape = define(diag.Code{ID: "HP109", Name: "wrong-shape",
+	Summary: "A hooks document does not have the shape that its host reads.",
+	Explanation: "The shape is `{\"version\": 1, \"hooks\": {\"EVENT\": [{\"command\": \"…\"}]}}`; " +
+		"`schema/hooks.schema.json` has the details. An entry has `command`, or `\"type\": \"prompt\"` with " +
+		"`prompt`. Claude Code's nested `{\"matcher\", \"hooks\": […]}` works only in Claude's settings and in " +
+		"plugins, and only under Claude's event names."})
 
 func checkShape(p *Pass) {
 	for _, source := range p.Sources {

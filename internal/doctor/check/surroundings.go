@@ -10,24 +10,19 @@ import (
 )
 
 var (
-	codeTeamHooks = diag.Code{ID: "HP150", Name: "team-hooks",
+	codeTeamHooks = define(diag.Code{ID: "HP150", Name: "team-hooks",
 		Summary: "Cursor has synced a team's hooks to this machine.",
 		Explanation: "They run beside all others, and a `deny` of theirs wins. The layout of their folder is not " +
 			"documented, so the doctor names it and neither checks, traces nor replays them. A team's " +
-			"administrators change them in Cursor's dashboard."}
-	codeNestedHooks = diag.Code{ID: "HP151", Name: "hooks-in-subfolder",
+			"administrators change them in Cursor's dashboard."})
+	codeNestedHooks = define(diag.Code{ID: "HP151", Name: "hooks-in-subfolder",
 		Summary: "A subfolder of the project has a `.cursor/hooks.json` of its own.",
 		Explanation: "Cursor reads that file only when the subfolder itself is opened as the workspace. The doctor " +
-			"finds those that git tracks, and checks one when `--project` names its folder."}
-	codePromptInPlugin = diag.Code{ID: "HP152", Name: "prompt-hook-in-plugin",
+			"finds those that git tracks, and checks one when `--project` names its folder."})
+	codePromptInPlugin = define(diag.Code{ID: "HP152", Name: "prompt-hook-in-plugin",
 		Summary: "A plugin has a prompt hook, which Cursor does not run from there.",
 		Explanation: "Plugins have command hooks only. It is a remark in a plugin that Cursor imports from Claude " +
-			"Code, where the hook does run."}
-
-	surroundingsCheck = Check{
-		Codes: []diag.Code{codeTeamHooks, codeNestedHooks, codePromptInPlugin},
-		Run:   checkSurroundings,
-	}
+			"Code, where the hook does run."})
 )
 
 func checkSurroundings(p *Pass) {

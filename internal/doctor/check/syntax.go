@@ -10,37 +10,30 @@ import (
 )
 
 var (
-	codeInvalidJSON = diag.Code{ID: "HP101", Name: "invalid-json", Summary: "A file is not JSON.",
+	codeInvalidJSON = define(diag.Code{ID: "HP101", Name: "invalid-json", Summary: "A file is not JSON.",
 		Explanation: "No host loads a file that it cannot parse, and Cursor says so only in its log. The " +
 			"finding points at the first fault; the real slip, such as a missing comma, is often just before it. An " +
-			"empty file is not JSON either."}
-	codeEncoding = diag.Code{ID: "HP102", Name: "not-utf8", Summary: "A file is not in UTF-8.",
+			"empty file is not JSON either."})
+	codeEncoding = define(diag.Code{ID: "HP102", Name: "not-utf8", Summary: "A file is not in UTF-8.",
 		Explanation: "Windows PowerShell writes UTF-16 with `>` and `Out-File`, which Cursor cannot parse. Save the " +
-			"file as UTF-8."}
-	codeMergeConflict = diag.Code{ID: "HP103", Name: "merge-conflict",
+			"file as UTF-8."})
+	codeMergeConflict = define(diag.Code{ID: "HP103", Name: "merge-conflict",
 		Summary: "A file holds the markers of a merge conflict.",
 		Explanation: "With `<<<<<<<` in it the file is not JSON, so Cursor loads nothing from it. Resolve the " +
-			"conflict; both sides' hooks can usually stay."}
-	codeUnreadable = diag.Code{ID: "HP104", Name: "unreadable-file", Summary: "A file cannot be read.",
+			"conflict; both sides' hooks can usually stay."})
+	codeUnreadable = define(diag.Code{ID: "HP104", Name: "unreadable-file", Summary: "A file cannot be read.",
 		Explanation: "It is a folder, a FIFO, a link to nothing, closed to this user, larger than 10 MB or nested " +
-			"deeper than 64 levels. Put a regular, readable file in its place."}
-	codeLenientJSON = diag.Code{ID: "HP105", Name: "lenient-json",
+			"deeper than 64 levels. Put a regular, readable file in its place."})
+	codeLenientJSON = define(diag.Code{ID: "HP105", Name: "lenient-json",
 		Summary: "A file has comments, trailing commas or a byte-order mark.",
 		Explanation: "None of these is standard JSON, and it is not established that every Cursor build accepts " +
 			"them. A build that does not loads nothing from the file. hookproof reads and preserves them. A key such " +
 			"as `\"_comment\"` is a safe place for a remark. A byte-order mark is info, as others report that Cursor " +
-			"accepts it.\n\nClaude Code and Codex reject a file with a comment, and Codex one with a byte-order mark too."}
-	codeRepeatedKey = diag.Code{ID: "HP106", Name: "repeated-key", Summary: "An object has the same key twice.",
+			"accepts it.\n\nClaude Code and Codex reject a file with a comment, and Codex one with " +
+			"a byte-order mark too."})
+	codeRepeatedKey = define(diag.Code{ID: "HP106", Name: "repeated-key", Summary: "An object has the same key twice.",
 		Explanation: "The last one counts, and whatever the earlier one holds is lost without a message. For an " +
-			"event, join the two lists."}
-
-	syntaxCheck = Check{
-		Codes: []diag.Code{
-			codeInvalidJSON, codeEncoding, codeMergeConflict, codeUnreadable, codeLenientJSON,
-			codeRepeatedKey, codeDelivery,
-		},
-		Run: checkSyntax,
-	}
+			"event, join the two lists."})
 )
 
 func checkSyntax(p *Pass) {

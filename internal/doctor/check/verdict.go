@@ -15,7 +15,7 @@ import (
 
 // Verdicts, and the installer's refusals, which no single check owns.
 var (
-	codeRegistration = diag.Code{ID: "AB7322", Name: "hooks-registration",
+	codeRegistration = define(diag.Code{ID: "AB7322", Name: "hooks-registration",
 		Summary: "The verdict on one source of hooks, or on one install.",
 		Explanation: "- `registered` (info): none of its causes is an error. That is a statement about files; only " +
 			"observed delivery shows that a hook fires.\n" +
@@ -26,31 +26,30 @@ var (
 			"A plugin of a project install that Cursor cannot load shares the install's verdict. The verdict is " +
 			"drawn after `--ignore`, so ignoring a cause clears it; what an install was told to ignore stays a " +
 			"remark for that install. In a cached plugin or Claude Code's settings, which Cursor may have switched " +
-			"off, nothing is more than a warning."}
-	codeDelivery = diag.Code{ID: "AB7323", Name: "hooks-delivery",
+			"off, nothing is more than a warning."})
+	codeDelivery = define(diag.Code{ID: "AB7323", Name: "hooks-delivery",
 		Summary: "A hook would fire twice, or that cannot be ruled out.",
 		Explanation: "Cursor runs every matching hook of every source.\n\n" +
 			"- `duplicate` (warning): one event would run the same script with the same arguments twice, or a user " +
 			"hook points into a plugin that declares that event itself.\n" +
 			"- `unparsable` (error): the user's hooks file cannot be read, so duplicates cannot be ruled out. Repair " +
-			"that file."}
+			"that file."})
 
-	sharedCodes = []diag.Code{codeRegistration, codeDelivery,
-		{ID: "AB7003", Name: "unfit-source", Summary: "The installer refuses a source that it cannot install safely.",
-			Explanation: "The source is no plugin or marketplace, has a broken manifest, holds a link that leads " +
-				"outside it, or exceeds a limit. The message names the file. Nothing was changed; " +
-				"`hookproof doctor --project SOURCE` lists the source's faults."},
-		{ID: "AB7004", Name: "staging-drift",
-			Summary: "The staged bytes differ from those that were read from the source.",
-			Explanation: "A file changed while it was copied or committed. Nothing was changed. Stop whatever writes " +
-				"to the source, and run the command again."},
-		{ID: "AB7005", Name: "collision",
-			Summary: "The installer would overwrite something that it does not own, or that was edited since.",
-			Explanation: "The message names the files, and nothing was changed. Move your edits to the source, " +
-				"choose another `--namespace`, or, for files that hookproof installed, pass `--force`, which keeps a " +
-				"copy and says where. An install in a profile that was moved or copied is refused in the same way, " +
-				"until `hookproof repair --rebind` confirms the new place."},
-	}
+	_ = define(diag.Code{ID: "AB7003", Name: "unfit-source",
+		Summary: "The installer refuses a source that it cannot install safely.",
+		Explanation: "The source is no plugin or marketplace, has a broken manifest, holds a link that leads " +
+			"outside it, or exceeds a limit. The message names the file. Nothing was changed; " +
+			"`hookproof doctor --project SOURCE` lists the source's faults."})
+	_ = define(diag.Code{ID: "AB7004", Name: "staging-drift",
+		Summary: "The staged bytes differ from those that were read from the source.",
+		Explanation: "A file changed while it was copied or committed. Nothing was changed. Stop whatever writes " +
+			"to the source, and run the command again."})
+	_ = define(diag.Code{ID: "AB7005", Name: "collision",
+		Summary: "The installer would overwrite something that it does not own, or that was edited since.",
+		Explanation: "The message names the files, and nothing was changed. Move your edits to the source, " +
+			"choose another `--namespace`, or, for files that hookproof installed, pass `--force`, which keeps a " +
+			"copy and says where. An install in a profile that was moved or copied is refused in the same way, " +
+			"until `hookproof repair --rebind` confirms the new place."})
 )
 
 // arrange groups causes by subject, in the survey's order, and puts each subject's verdict first.

@@ -7,25 +7,19 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 var (
-	codeVersionMissing = diag.Code{ID: "HP107", Name: "version-missing",
+	codeVersionMissing = define(diag.Code{ID: "HP107", Name: "version-missing",
 		Summary: "A hooks file has no numeric `version`.",
 		Explanation: "Cursor rejects a project's or user's file without a version, so that is an error. For " +
 			"other files reports conflict, so it is a warning. Files in Claude's shape need none. `--fix` adds the " +
-			"version, which wakes every hook in the file."}
-	codeVersionUnknown = diag.Code{ID: "HP108", Name: "version-unknown",
+			"version, which wakes every hook in the file."})
+	codeVersionUnknown = define(diag.Code{ID: "HP108", Name: "version-unknown",
 		Summary: "A hooks file has a `version` other than 1.",
 		Explanation: "`version` names the file's format, not the release of your hooks. Cursor takes any positive " +
-			"integer and advises 1, so another one is info. Any other number is an error."}
-
-	versionCheck = Check{
-		Codes: []diag.Code{codeVersionMissing, codeVersionUnknown}, Run: checkVersion,
-		For: func(h *host.Host) bool { return h.Document.Versioned },
-	}
+			"integer and advises 1, so another one is info. Any other number is an error."})
 )
 
 func checkVersion(p *Pass) {

@@ -10,20 +10,18 @@ import (
 )
 
 var (
-	codePluginFolderAssumed = diag.Code{ID: "HP250", Name: "plugin-folder-assumed",
+	codePluginFolderAssumed = define(diag.Code{ID: "HP250", Name: "plugin-folder-assumed",
 		Summary: "A plugin's hook looks for the plugin's script in the workspace.",
 		Explanation: "Claude Code and Codex run all of a plugin's hooks from the workspace. Cursor runs `stop` and " +
 			"`subagentStop` from there, and the others from the plugin's root. So " +
 			"`./hooks/end.sh` is not found, or is a file of whichever project is open. For Cursor, `--fix` writes " +
 			"`\"${CURSOR_PLUGIN_ROOT}/hooks/end.sh\"`. `hookproof install` does the same in its copy, except in a " +
-			"staged marketplace, and `hookproof repair` in a copy that was installed earlier."}
-	codeMovedFolder = diag.Code{ID: "HP261", Name: "moved-hook-in-plugin-folder",
+			"staged marketplace, and `hookproof repair` in a copy that was installed earlier."})
+	codeMovedFolder = define(diag.Code{ID: "HP261", Name: "moved-hook-in-plugin-folder",
 		Summary: "A moved `stop` or `subagentStop` hook runs in its plugin's folder.",
 		Explanation: "Cursor runs a plugin's hooks for these events from the workspace, and their scripts may rely " +
 			"on that. An earlier hookproof moved them into a hooks file with a change of folder. `hookproof repair` " +
-			"writes the entry anew."}
-
-	workspaceCheck = Check{Codes: []diag.Code{codePluginFolderAssumed, codeMovedFolder}, Run: checkWorkspace}
+			"writes the entry anew."})
 )
 
 func checkWorkspace(p *Pass) {

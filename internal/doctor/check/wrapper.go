@@ -7,24 +7,19 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
 )
 
-var wrapperChecks = []Check{{
-	Codes: []diag.Code{codeWrapperTier, codeWrapperNetwork, codeWrapperNoRuntime},
-	Run:   checkWrappers,
-}}
-
 var (
-	codeWrapperTier = diag.Code{ID: "HP601", Name: "wrapper-tier",
+	codeWrapperTier = define(diag.Code{ID: "HP601", Name: "wrapper-tier",
 		Summary: "Where a script of `hookproof wrapper` would get its runtime.",
 		Explanation: "Tier 1 is the shared install in `~/.cursor/.NS-global`, at exactly the pinned version. Tier 2 " +
-			"is the same after one `bun install`. Tier 3 is `npx`, which adds its own start-up to every event."}
-	codeWrapperNetwork = diag.Code{ID: "HP602", Name: "wrapper-needs-network",
+			"is the same after one `bun install`. Tier 3 is `npx`, which adds its own start-up to every event."})
+	codeWrapperNetwork = define(diag.Code{ID: "HP602", Name: "wrapper-needs-network",
 		Summary: "The first event of a wrapper will download its runtime.",
 		Explanation: "Offline, or with a short `timeout`, that event fails: the action goes unchecked, or is blocked " +
-			"under `failClosed`. `hookproof doctor --run` calls the wrapper, and so fetches the runtime now."}
-	codeWrapperNoRuntime = diag.Code{ID: "HP603", Name: "wrapper-no-runtime",
+			"under `failClosed`. `hookproof doctor --run` calls the wrapper, and so fetches the runtime now."})
+	codeWrapperNoRuntime = define(diag.Code{ID: "HP603", Name: "wrapper-no-runtime",
 		Summary: "A wrapper has no way to get its runtime.",
 		Explanation: "The shared install lacks the pinned version, bun is absent or has just failed, and `npx` is " +
-			"not on PATH. Cursor's PATH may differ from this one."}
+			"not on PATH. Cursor's PATH may differ from this one."})
 )
 
 // checkWrappers reports each script once, at the first hook that calls it.
