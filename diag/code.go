@@ -32,13 +32,18 @@ func (c Code) Explain() string {
 	return fmt.Sprintf("%s %s\n\n%s\n\n%s\n", c.ID, c.Name, c.Summary, strings.TrimSpace(c.Explanation))
 }
 
+// Is reports whether a key is the code's ID or its name, in any letter case.
+func (c Code) Is(key string) bool {
+	return strings.EqualFold(c.ID, key) || strings.EqualFold(c.Name, key)
+}
+
 // Registry is a list of codes, ordered by ID.
 type Registry []Code
 
 // Lookup finds a code by its ID or its name, in any letter case.
 func (r Registry) Lookup(key string) (Code, bool) {
 	for _, code := range r {
-		if strings.EqualFold(code.ID, key) || strings.EqualFold(code.Name, key) {
+		if code.Is(key) {
 			return code, true
 		}
 	}

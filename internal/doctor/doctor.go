@@ -46,7 +46,7 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 }
 
 func run(ctx context.Context, options Options) (diag.Report, *survey.Survey, error) {
-	ignored, err := options.ignored()
+	_, err := IgnoredIDs(options.Ignore)
 	if err != nil {
 		return diag.Report{}, nil, err
 	}
@@ -75,16 +75,16 @@ func run(ctx context.Context, options Options) (diag.Report, *survey.Survey, err
 	}
 	var findings []diag.Finding
 	if len(options.Systems) > 0 {
-		findings = check.RunOnSystems(surveys, ignored)
+		findings = check.RunOnSystems(surveys, options.ignores)
 	} else {
-		findings = check.Run(s, tried, ignored)
+		findings = check.Run(s, tried, options.ignores)
 	}
 	report := diag.NewReport(findings, options.Strict)
 	err = keepProvenEdits(ctx, options, report.Findings, surveys...)
 	if event, known := options.Event(options.Trace); known && err == nil {
 		report.Trace = new(check.Trace(s, report.Findings, event, options.Match))
 	}
-	report.Host, report.Answer = s.Host.ID, check.Answer(s, tried, report.Trace)
+	report.Host, report.Answer = s.Host.ID, check.Answer(tried, report.Trace)
 	report.Hooks, report.Versions = check.Hooks(s), check.Versions(s, tried, options.Version)
 	return report, s, err
 }
@@ -107,10 +107,9 @@ func (o Options) systems() []string {
 	return o.Systems
 }
 
-// ignored returns the test for the findings that Ignore and Skip leave out.
-func (o Options) ignored() (func(diag.Finding) bool, error) {
-	ids, err := IgnoredIDs(o.Ignore)
-	return func(f diag.Finding) bool { return slices.Contains(ids, f.Code) || (o.Skip != nil && o.Skip(f)) }, err
+// ignores reports whether Ignore or Skip leaves a finding out.
+func (o Options) ignores(f diag.Finding) bool {
+	return slices.ContainsFunc(o.Ignore, diag.Code{ID: f.Code, Name: f.Name}.Is) || o.Skip != nil && o.Skip(f)
 }
 
 // Codes returns every code that hookproof can report.

@@ -105,10 +105,7 @@ func (p fixPlace) repairs(f diag.Finding) bool {
 // draftFixes makes every repair of a place that proves itself, in memory. It also says why it left the others.
 // Each round leaves fewer faults than it found, so the rounds end.
 func draftFixes(ctx context.Context, options Options, place fixPlace) (d *draft, skipped []Skip, err error) {
-	p, err := newProver(ctx, options, fixBudget)
-	if err != nil {
-		return nil, nil, err
-	}
+	p := newProver(ctx, options, fixBudget)
 	for d = p.start(place); ctx.Err() == nil; {
 		trials, refusals := p.sift(d)
 		if len(trials) == 0 {
@@ -128,10 +125,7 @@ func keepProvenEdits(ctx context.Context, options Options, findings []diag.Findi
 		if !slices.ContainsFunc(findings, place.repairs) {
 			continue
 		}
-		p, err := newProver(ctx, options, plainBudget)
-		if err != nil {
-			return err
-		}
+		p := newProver(ctx, options, plainBudget)
 		_, refusals := p.sift(p.start(place, surveys...))
 		for i, f := range findings {
 			if !slices.ContainsFunc(refusals, func(r refusal) bool { return sameSpot(r.finding, f) }) {

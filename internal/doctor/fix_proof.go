@@ -20,7 +20,6 @@ import (
 type prover struct {
 	ctx        context.Context
 	options    Options
-	ignored    func(diag.Finding) bool
 	budget     int               // what is left for trials
 	foreign    []*foreignCode    // nil until an edit of code needs it
 	references map[string]string // nil until a file is to be renamed
@@ -49,12 +48,11 @@ const (
 	fixBudget   = 1024 * surveyCost
 )
 
-func newProver(ctx context.Context, options Options, budget int) (*prover, error) {
+func newProver(ctx context.Context, options Options, budget int) *prover {
 	// No repair depends on these.
 	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true}
 	options.Skip = nil
-	ignored, err := options.ignored()
-	return &prover{ctx: ctx, options: options, ignored: ignored, budget: budget}, err
+	return &prover{ctx: ctx, options: options, budget: budget}
 }
 
 // start returns the draft of a place as it is on disk, of which there may be surveys already.
@@ -78,7 +76,7 @@ func (p *prover) examine(d, earlier *draft) {
 	}
 	for _, s := range d.surveys {
 		maps.Copy(d.texts, s.Texts())
-		for _, f := range check.Run(s, check.Experiments{}, p.ignored) {
+		for _, f := range check.Run(s, check.Experiments{}, p.options.ignores) {
 			if !f.Verdict && (f.Severity > diag.Info || len(f.Edits) > 0) {
 				d.faults = append(d.faults, f)
 			}

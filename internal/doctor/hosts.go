@@ -14,10 +14,6 @@ import (
 // RunOnHosts is Run for one or more hosts, in one report that says which host each part is about.
 // Each script is read and parsed once. Trace, Replay and Live need a single host.
 func RunOnHosts(ctx context.Context, options Options) (diag.Report, error) {
-	ignored, err := options.ignored()
-	if err != nil {
-		return diag.Report{}, err
-	}
 	var whole diag.Report
 	var runs []check.OnHost
 	for i, h := range options.Hosts {
@@ -46,7 +42,7 @@ func RunOnHosts(ctx context.Context, options Options) (diag.Report, error) {
 	} else if names := passedOver(options); len(names) > 0 {
 		across = append(across, check.PassedOver(english.List(names)))
 	}
-	whole.Findings = append(joined(runs), slices.DeleteFunc(across, ignored)...)
+	whole.Findings = append(joined(runs), slices.DeleteFunc(across, options.ignores)...)
 	whole.OK = diag.NewReport(whole.Findings, options.Strict).OK
 	return whole, nil
 }

@@ -6,20 +6,19 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
-	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // Answer replies to the question that the experiments or the trace ask, and is nil if there is none.
-func Answer(s *survey.Survey, tried Experiments, trace *diag.Trace) *diag.Answer {
-	p := &Pass{Survey: s, Experiments: tried}
+func Answer(tried Experiments, trace *diag.Trace) *diag.Answer {
 	switch {
 	case tried.Replay != nil:
 		return replayAnswer(tried.Replay)
 	case tried.Live != nil:
-		return liveAnswer(p)
+		return liveAnswer(tried.Live)
 	case trace != nil:
 		return traceAnswer(*trace)
 	}
@@ -51,9 +50,9 @@ func replayAnswer(played *Replay) *diag.Answer {
 	}
 }
 
-func liveAnswer(p *Pass) *diag.Answer {
+func liveAnswer(live *canary.Outcome) *diag.Answer {
 	var called, notCalled []string
-	for _, probe := range p.Live.Probes {
+	for _, probe := range live.Probes {
 		if probe.Delivered() {
 			called = append(called, probe.Channel.Hooks())
 		} else if probe.Skipped == nil {

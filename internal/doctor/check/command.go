@@ -184,10 +184,7 @@ func (p *Pass) scriptName(s step) string {
 // isGenerated reports whether a path lies in a folder that installing
 // dependencies fills, and that a fresh clone therefore lacks.
 func isGenerated(name string) bool {
-	for part := range strings.SplitSeq(filepath.ToSlash(name), "/") {
-		if part == "node_modules" || part == ".venv" || part == "venv" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(name), "/"), func(part string) bool {
+		return part == "node_modules" || part == ".venv" || part == "venv"
+	})
 }

@@ -34,15 +34,16 @@ func checkDuplicates(p *Pass) {
 	slices.SortStableFunc(hooks, func(a, b *survey.Hook) int { return cmp.Compare(rank(a), rank(b)) })
 
 	hooksByJob := map[job][]*survey.Hook{}
-	plugins, overlaps := indexPluginHooks(p.TargetOS(), hooks), newOverlaps(p)
+	plugins, overlaps := p.pluginHooks(hooks), overlaps{}
 	for _, hook := range hooks {
+		event, _ := p.Event(hook.Event)
 		reported := false
 		for what, name := range p.jobs(hook) {
 			key := job{hook.Event, what}
 			earlier := hooksByJob[key][:min(len(hooksByJob[key]), maxCompared)]
 			at := slices.IndexFunc(earlier, func(other *survey.Hook) bool {
 				return other != hook && loadedTogether(other, hook) && !differByIf(other, hook) && !runOnce(other, hook) &&
-					overlaps.between(other, hook)
+					overlaps.between(event, other, hook)
 			})
 			if at >= 0 && !reported {
 				reported = true
@@ -54,7 +55,7 @@ func checkDuplicates(p *Pass) {
 		if reported || hook.Source.Kind != survey.User {
 			continue
 		}
-		if other := plugins.pointedInto(hook); other != nil {
+		if other := p.pointedInto(hook, plugins[hook.Event]); other != nil {
 			p.reportDuplicate(hook, other, "this hook points into a plugin that declares %s itself: %s",
 				hook.Event, placeOf(other, hook))
 		}

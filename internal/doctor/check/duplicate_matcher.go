@@ -13,10 +13,7 @@ import (
 const maxExamples = 100
 
 // overlaps compares the matchers of hooks, and studies each matcher only once.
-type overlaps struct {
-	pass    *Pass
-	studied map[eventMatcher]*studiedMatcher
-}
+type overlaps map[eventMatcher]*studiedMatcher
 
 type eventMatcher struct{ event, pattern string }
 
@@ -27,12 +24,9 @@ type studiedMatcher struct {
 	accepted []string
 }
 
-func newOverlaps(p *Pass) overlaps { return overlaps{p, map[eventMatcher]*studiedMatcher{}} }
-
 // between reports whether one occasion of their event would run both hooks. It
 // looks for a text that both matchers accept, and so never claims one wrongly.
-func (o overlaps) between(a, b *survey.Hook) bool {
-	event, _ := o.pass.Event(a.Event)
+func (o overlaps) between(event host.Event, a, b *survey.Hook) bool {
 	first, second := o.study(event, a.Matcher), o.study(event, b.Matcher)
 	switch {
 	case !first.valid || !second.valid:
@@ -49,13 +43,13 @@ func (o overlaps) between(a, b *survey.Hook) bool {
 
 func (o overlaps) study(event host.Event, pattern string) *studiedMatcher {
 	key := eventMatcher{event.Name, pattern}
-	if o.studied[key] == nil {
+	if o[key] == nil {
 		compiled, err := matcher.Compile(event.Host.Matchers, pattern)
 		m := &studiedMatcher{compiled: compiled, valid: err == nil}
 		m.accepted = slices.DeleteFunc(offered(event, pattern), func(text string) bool { return !m.accepts(text) })
-		o.studied[key] = m
+		o[key] = m
 	}
-	return o.studied[key]
+	return o[key]
 }
 
 // accepts is true only for a certain match.

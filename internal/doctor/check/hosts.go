@@ -82,9 +82,7 @@ func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 	var paths []string
 	fates := map[string]map[*host.Host]fate{}
 	for _, run := range onHosts {
-		faults := slices.DeleteFunc(slices.Clone(run.Findings), func(f diag.Finding) bool {
-			return f.Verdict || f.Severity == diag.Info
-		})
+		faults := only(run.Findings, func(f diag.Finding) bool { return !f.Verdict && f.Severity > diag.Info })
 		eachScript(func(h scriptedHook) {
 			path := h.mainScript()
 			if path == "" {
@@ -100,11 +98,15 @@ func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 		if len(fates[path]) < 2 {
 			continue
 		}
+		sharing := only(onHosts, func(run OnHost) bool {
+			_, shares := fates[path][run.Host]
+			return shares
+		})
 		var parts []string
 		for _, one := range []fate{blocks, runs, doubtful, neverBlocks, neverRuns} {
 			var names []string
-			for _, run := range onHosts {
-				if there, shares := fates[path][run.Host]; shares && there == one {
+			for _, run := range sharing {
+				if fates[path][run.Host] == one {
 					names = append(names, run.Host.Name)
 				}
 			}
@@ -116,10 +118,7 @@ func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 		f := codeShared.Infof("%s", strings.Join(parts, "; "))
 		f.Subject = "shared script " + name
 		findings = append(findings, f)
-		adviseForAll(slices.DeleteFunc(slices.Clone(onHosts), func(run OnHost) bool {
-			_, shares := fates[path][run.Host]
-			return !shares
-		}), path, fates[path])
+		adviseForAll(sharing, path, fates[path])
 	}
 	return findings
 }
@@ -173,13 +172,12 @@ func (h scriptedHook) mayBlock() bool {
 
 // adviseForAll replaces advice that would mend a script for one of the hosts that share it, and break it for another.
 func adviseForAll(sharing []OnHost, path string, fates map[*host.Host]fate) {
-	inScript := func(f diag.Finding) bool { return f.Hook != nil && f.File == path && f.Severity > diag.Info }
 	for _, run := range sharing {
 		for i := range run.Findings {
 			f := &run.Findings[i]
 			aboutReply := strings.HasPrefix(f.Code, "HP72") || f.Code == codeExitOne.ID
 			switch {
-			case !inScript(*f):
+			case !isScriptFault(*f) || f.File != path:
 			case aboutReply && fates[run.Host] == neverBlocks:
 				f.Fix, f.Edits = host.BlockEverywhere, nil
 			case isAdvisedByAll(sharing, *f):

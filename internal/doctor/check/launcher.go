@@ -97,35 +97,26 @@ func (p *Pass) tiedToClaudeCode(hook *survey.Hook) bool {
 // launcherFor returns where the one launcher of a source belongs: where it has one already, else beside its first
 // script, since what keeps that folder in git keeps the launcher too, and else beside the hooks file.
 func (p *Pass) launcherFor(source *survey.Source) string {
-	folder, known := p.launcherFolders[source]
-	if known {
-		return filepath.Join(folder, launcher.Name)
-	}
-	folder = filepath.Dir(source.Doc.Path)
+	folder := filepath.Dir(source.Doc.Path)
 	root := folder
 	if source.Kind.IsPlugin() {
 		root = source.PluginRoot()
 	}
-	var launchers, scripts []string
+	suits := func(file string) bool { return tree.Within(root, file) && p.Fixable(file) && !isGenerated(file) }
 	for _, hook := range source.Hooks {
 		for _, run := range hook.Probed.Launchers {
-			launchers = append(launchers, run.Script)
-		}
-		for i, run := range hook.Probed.Runs {
-			if script := hook.Probed.Facts[i].Script; script.Presence == command.Present && launcher.Needed(run) {
-				scripts = append(scripts, script.Path)
+			if suits(run.Script) {
+				return filepath.Join(filepath.Dir(run.Script), launcher.Name)
 			}
 		}
 	}
-	for _, file := range slices.Concat(launchers, scripts) {
-		if tree.Within(root, file) && p.Fixable(file) && !isGenerated(file) {
-			folder = filepath.Dir(file)
-			break
+	for _, hook := range source.Hooks {
+		for i, run := range hook.Probed.Runs {
+			script := hook.Probed.Facts[i].Script
+			if script.Presence == command.Present && launcher.Needed(run) && suits(script.Path) {
+				return filepath.Join(filepath.Dir(script.Path), launcher.Name)
+			}
 		}
 	}
-	if p.launcherFolders == nil {
-		p.launcherFolders = map[*survey.Source]string{}
-	}
-	p.launcherFolders[source] = folder
 	return filepath.Join(folder, launcher.Name)
 }

@@ -21,7 +21,6 @@ type Pass struct {
 	findings        []diag.Finding
 	secrets         secret.Values                    // of the commands that have a finding
 	byScript        map[*script.File][]*survey.Hook  // remembered for hooksStarting
-	launcherFolders map[*survey.Source]string        // remembered for launcherFor
 	possibleReplies map[*survey.Hook][]possibleReply // remembered for the method of that name
 	slipsRead       map[slipOfHook][]diag.Finding    // for tellOnce
 }
@@ -30,12 +29,7 @@ type Pass struct {
 // inactive to a warning, and drops edits to files that --fix must leave alone.
 func (p *Pass) Report(about survey.Origin, f diag.Finding) {
 	f.SubjectID, f.Subject = about.ID, about.Subject
-	if f.File == "" {
-		f.File = about.File
-	}
-	if f.Install == "" {
-		f.Install = about.Install
-	}
+	f.File, f.Install = cmp.Or(f.File, about.File), cmp.Or(f.Install, about.Install)
 	if f.Anchor == "" {
 		f.Anchor = p.fileAnchor(f.File, nil)
 	}

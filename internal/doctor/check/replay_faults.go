@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -225,11 +226,8 @@ func stderrHint(result replay.Result) string {
 			errorLine = line
 		}
 	}
-	if errorLine != "" {
-		last = errorLine
-	}
 	if last == "" {
 		return ""
 	}
-	return " (stderr: " + snippet(result, last) + ")"
+	return " (stderr: " + snippet(result, cmp.Or(errorLine, last)) + ")"
 }

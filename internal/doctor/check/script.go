@@ -199,13 +199,5 @@ func (h scriptedHook) renameField(old, name string) []diag.Edit {
 	return rename(places, host.Leaf(old), host.Leaf(name))
 }
 
-// scriptFaults counts the warnings that come from reading scripts.
-func scriptFaults(causes []diag.Finding) int {
-	count := 0
-	for _, f := range causes {
-		if f.Hook != nil && f.Severity > diag.Info {
-			count++
-		}
-	}
-	return count
-}
+// isScriptFault reports whether a finding is a warning that comes from reading a script.
+func isScriptFault(f diag.Finding) bool { return f.Hook != nil && f.Severity > diag.Info }

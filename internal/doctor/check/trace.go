@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
@@ -21,12 +20,13 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 		// Through a payload, so that --trace and --run select the same hooks.
 		text, _ = event.MatcherText(s.Host.Payload(event.Name, host.Occasion{Match: match}))
 	}
-	only := func(keep func(diag.Finding) bool) findingsByFile {
-		return byFile(slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return !keep(f) }))
-	}
-	errs := only(func(f diag.Finding) bool { return f.Severity == diag.Error || f.Lowered })
-	slips := only(func(f diag.Finding) bool { return f.Code == codeMatcherDead.ID })
-	warnings := collectWarnings(findings)
+	errs := byFile(only(findings, func(f diag.Finding) bool { return f.Severity == diag.Error || f.Lowered }))
+	slips := byFile(only(findings, func(f diag.Finding) bool { return f.Code == codeMatcherDead.ID }))
+	warnings := only(findings, func(f diag.Finding) bool {
+		return f.Severity == diag.Warning && !f.Verdict && f.Milliseconds == 0 // a replay's are told after the trace
+	})
+	inEntries := byFile(only(warnings, func(f diag.Finding) bool { return f.Hook == nil }))
+	inScripts := only(warnings, isScriptFault)
 	unloaded := unloadedInstalls(s, findings)
 	for _, source := range s.Sources {
 		if source.Doc == nil {
@@ -50,7 +50,7 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 					}
 				}
 				if step.Outcome == diag.WouldRun || step.Outcome == diag.MayRun {
-					step.Warnings = warnings.of(hook)
+					step.Warnings = warningsOf(hook, inEntries, inScripts)
 				}
 				trace.Hooks = append(trace.Hooks, step)
 			}
@@ -66,35 +66,16 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 	return trace
 }
 
-// hookWarnings holds the warnings that a trace shows: those in hooks files, and those in scripts by their entry.
-type hookWarnings struct {
-	inEntries findingsByFile
-	inScripts map[diag.Entry][]diag.Finding
-}
-
-func collectWarnings(findings []diag.Finding) hookWarnings {
-	var inEntries []diag.Finding
-	inScripts := map[diag.Entry][]diag.Finding{}
-	for _, f := range findings {
-		switch {
-		case f.Severity != diag.Warning || f.Verdict || f.Milliseconds > 0: // a replay's are told after the trace
-		case f.Hook != nil:
-			inScripts[*f.Hook] = append(inScripts[*f.Hook], f)
-		default:
-			inEntries = append(inEntries, f)
-		}
-	}
-	return hookWarnings{byFile(inEntries), inScripts}
-}
-
-// of words the warnings about one hook.
-func (w hookWarnings) of(hook *survey.Hook) []string {
-	var texts []string
-	if f := w.inEntries.about(hook); f != nil {
+// warningsOf words the warnings about one hook: the first in its entry, and those in its script.
+func warningsOf(hook *survey.Hook, inEntries findingsByFile, inScripts []diag.Finding) (texts []string) {
+	if f := inEntries.about(hook); f != nil {
 		texts = append(texts, f.Message+" ("+f.Code+")")
 	}
-	for _, f := range w.inScripts[hook.Entry()] {
-		texts = append(texts, fmt.Sprintf("%s (%s, at %s:%d)", f.Message, f.Code, filepath.Base(f.File), f.Line))
+	entry := hook.Entry()
+	for _, f := range inScripts {
+		if *f.Hook == entry {
+			texts = append(texts, fmt.Sprintf("%s (%s, at %s:%d)", f.Message, f.Code, filepath.Base(f.File), f.Line))
+		}
 	}
 	return texts
 }

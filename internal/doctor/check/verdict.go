@@ -107,17 +107,15 @@ func arrange(s *survey.Survey, causes []diag.Finding) []diag.Finding {
 
 func groupOf(about survey.Origin) diag.Group { return diag.Finding{SubjectID: about.ID}.Group() }
 
-// registration is the state of an AB7322 verdict: diag.Registered, diag.Stale or diag.Missing.
-type registration string
-
-func verdict(about survey.Origin, state registration, message string) diag.Finding {
+// verdict returns an AB7322, whose state is diag.Registered, diag.Stale or diag.Missing.
+func verdict(about survey.Origin, state, message string) diag.Finding {
 	severity := diag.Error
 	if state == diag.Registered {
 		severity = diag.Info
 	} else if about.MayBeInactive {
 		severity = diag.Warning
 	}
-	return asVerdict(about, codeRegistration.Finding(severity, "%s", message).WithState(string(state)))
+	return asVerdict(about, codeRegistration.Finding(severity, "%s", message).WithState(state))
 }
 
 func asVerdict(about survey.Origin, f diag.Finding) diag.Finding {
@@ -125,12 +123,13 @@ func asVerdict(about survey.Origin, f diag.Finding) diag.Finding {
 	return f
 }
 
-// failures returns the causes that make a verdict stale.
-func failures(causes []diag.Finding) []diag.Finding {
-	return slices.DeleteFunc(slices.Clone(causes), func(f diag.Finding) bool {
-		return f.Severity < diag.Error || f.Verdict
-	})
+// only returns those of a list that pass a test, and leaves the list as it is.
+func only[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
 }
+
+// isFailure reports whether a finding is a cause that makes a verdict stale.
+func isFailure(f diag.Finding) bool { return f.Severity == diag.Error && !f.Verdict }
 
 // hasCode reports whether a finding has one of the codes, and at least a severity.
 func hasCode(findings []diag.Finding, least diag.Severity, codes ...diag.Code) bool {
@@ -175,10 +174,10 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, absent map[p
 	for _, source := range sources {
 		hooks = append(hooks, source.Hooks...)
 	}
-	if errs := failures(causes); len(errs) > 0 {
+	if errs := only(causes, isFailure); len(errs) > 0 {
 		return verdict(about, diag.Stale, describeFaults(first.Host, hooks, errs))
 	}
-	lowered := slices.DeleteFunc(slices.Clone(causes), func(f diag.Finding) bool { return !f.Lowered })
+	lowered := only(causes, func(f diag.Finding) bool { return f.Lowered })
 	if len(lowered) > 0 {
 		return registeredButFailing(about, "but "+describeFaults(first.Host, hooks, lowered))
 	}
@@ -187,7 +186,7 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, absent map[p
 			return verdict(about, diag.Registered, why)
 		}
 	}
-	if faults := scriptFaults(causes); faults > 0 {
+	if faults := len(only(causes, isScriptFault)); faults > 0 {
 		return registeredButFailing(about, "but the code of its hooks has "+english.Plural(faults, "likely fault"))
 	}
 	return soundVerdict(first, hooks, causes)
@@ -195,7 +194,7 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, absent map[p
 
 // soundVerdict counts the hooks that the host would load from a source without errors, and says what was seen of them.
 func soundVerdict(source *survey.Source, hooks []*survey.Hook, causes []diag.Finding) diag.Finding {
-	loaded := loadedHooks(hooks)
+	loaded := only(hooks, func(hook *survey.Hook) bool { return hook.Skipped() == "" })
 	count, remark, evidence := "no hooks", "", describeEvidence(causes)
 	if skipped := len(hooks) - len(loaded); skipped > 0 {
 		remark = fmt.Sprintf(" (%s skips %d more)", source.Host, skipped)
@@ -231,11 +230,6 @@ func tally(plugin *survey.Plugin, hooks int, remark string) *diag.PluginTally {
 		kind = "cached plugin"
 	}
 	return &diag.PluginTally{Kind: kind, Name: plugin.Name, Hooks: hooks, Remark: remark}
-}
-
-// loadedHooks leaves out the entries that the host skips in a file that it accepts.
-func loadedHooks(hooks []*survey.Hook) []*survey.Hook {
-	return slices.DeleteFunc(slices.Clone(hooks), func(hook *survey.Hook) bool { return hook.Skipped() != "" })
 }
 
 // describeFaults says what errors do to a subject's hooks.

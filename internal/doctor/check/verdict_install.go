@@ -35,7 +35,7 @@ func loadFailure(install *survey.Install, causes []diag.Finding) (diag.Finding, 
 			"its entry is in a file that Cursor rejects; see "+install.Hooks.Subject), true
 	case hasCode(own, diag.Error, codeRootGone, codeLoaderRefuses, codeLoaderUnfit):
 		return verdict(install.Origin, diag.Stale, "its plugins cannot be loaded"), true
-	case install.Entry != nil && byFile(failures(causes)).about(install.Entry) != nil:
+	case install.Entry != nil && byFile(only(causes, isFailure)).about(install.Entry) != nil:
 		return verdict(install.Origin, diag.Stale,
 			"its workspaceOpen entry cannot run; see "+install.Hooks.Subject), true
 	case hasCode(own, diag.Warning, codeLoaderAbsent):
@@ -56,7 +56,7 @@ func causesOf(install *survey.Install, causes []diag.Finding) (own []diag.Findin
 // installVerdict sums up an install from its own causes, its plugins' and those of its hooks file.
 func installVerdict(install *survey.Install, causes []diag.Finding, unloaded map[string]diag.Finding) diag.Finding {
 	own := causesOf(install, causes)
-	errs := failures(own)
+	errs := only(own, isFailure)
 	if hasCode(errs, diag.Error, codePluginDeleted, codeEntriesGone) {
 		return verdict(install.Origin, diag.Missing, "a part of it is gone")
 	}
@@ -87,7 +87,7 @@ func stageVerdict(install *survey.Install, causes []diag.Finding) diag.Finding {
 	found := install.Found
 	var f diag.Finding
 	switch {
-	case slices.ContainsFunc(failures(causes), func(f diag.Finding) bool { return f.Code != codeEntriesGone.ID }):
+	case slices.ContainsFunc(causes, func(f diag.Finding) bool { return isFailure(f) && f.Code != codeEntriesGone.ID }):
 		f = codeStage.Errorf("it is not what was staged").WithState(diag.Corrupt)
 	case found.Receipt == nil:
 		f = codeStage.Errorf("without its receipt, it cannot be verified").WithState(diag.Corrupt)

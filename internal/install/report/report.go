@@ -17,8 +17,7 @@ import (
 type printer struct{ *page.Page }
 
 func (p printer) findings(findings []diag.Finding) {
-	view := diag.View{Project: p.Project, Home: p.Home, Color: p.Color, Width: p.Width, Verbose: p.Verbose}
-	_ = diag.TextFindings(p, findings, view) // the page keeps the error
+	_ = diag.TextFindings(p, findings, diag.View{View: p.View}) // the page keeps the error
 }
 
 func (p printer) from(source record.Source) string {
