@@ -144,6 +144,9 @@ type Edit struct {
 	Wakes bool
 }
 
+// IsSplice reports whether the edit replaces bytes of a file.
+func (e Edit) IsSplice() bool { return !e.SetRunBit && !e.Create && e.MoveTo == "" }
+
 // Group is what the findings about one subject have in common. It can be compared, and be the key of a map.
 type Group struct {
 	id    int

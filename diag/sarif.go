@@ -105,7 +105,7 @@ func sarifArtifact(file string, view View) object {
 func sarifChanges(edits []Edit, view View) []object {
 	var replacements []object
 	for _, edit := range edits {
-		if edit.SetRunBit || edit.Create || edit.File != edits[0].File || secret.Mask(edit.Text) != edit.Text {
+		if !edit.IsSplice() || edit.File != edits[0].File || secret.Mask(edit.Text) != edit.Text {
 			return nil
 		}
 		replacements = append(replacements, object{

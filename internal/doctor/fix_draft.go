@@ -36,15 +36,13 @@ type draft struct {
 // splices holds the changes of bytes that lead from one draft to the next, by location.
 type splices map[string][]jsondoc.Edit
 
-func isSplice(edit diag.Edit) bool { return !edit.SetRunBit && !edit.Create && edit.MoveTo == "" }
-
 func spliceOf(edit diag.Edit) jsondoc.Edit {
 	return jsondoc.Edit{Start: edit.Start, End: edit.End, Text: edit.Text}
 }
 
 // conflicts reports whether an edit touches bytes that a different one changes.
 func (s splices) conflicts(edit diag.Edit) bool {
-	return isSplice(edit) && slices.ContainsFunc(s[tree.Location(edit.File)], func(taken jsondoc.Edit) bool {
+	return edit.IsSplice() && slices.ContainsFunc(s[tree.Location(edit.File)], func(taken jsondoc.Edit) bool {
 		return taken != spliceOf(edit) && edit.Start <= taken.End && taken.Start <= edit.End
 	})
 }
@@ -73,7 +71,7 @@ func (d *draft) with(findings []diag.Finding) (next *draft, taken []diag.Finding
 			case file.After == nil:
 				changed, file.After = true, &txn.Content{Data: []byte(edit.Text), Mode: 0o755}
 			case edit.Create && d.surveys[0].HostOS == command.Windows: // it is there, and has no run bit to set
-			case !isSplice(edit):
+			case !edit.IsSplice():
 				changed = changed || file.After.Mode&0o100 == 0
 				file.After.Mode = tree.WithRunBit(file.After.Mode)
 			case d.texts[edit.File] != string(file.After.Data):

@@ -39,7 +39,7 @@ func (p *prover) objectionTo(d *draft, edit diag.Edit, all []diag.Edit) error {
 		return errors.New("it is a hard link, and its other name would not get the change")
 	case edit.MoveTo != "":
 		return p.objectionToMove(d, edit)
-	case !isSplice(edit), edit.Widens:
+	case !edit.IsSplice(), edit.Widens:
 		return nil
 	case d.isDocument(edit.File):
 		if rewritesProjectCommand(s, edit) && mirrorsHome(s) {
@@ -89,7 +89,7 @@ func dependsOnOldName(hook *survey.Hook, edit diag.Edit, all []diag.Edit) error 
 	for _, file := range code.Files {
 		var own []jsondoc.Edit
 		for _, other := range all {
-			if isSplice(other) && tree.SameFile(other.File, file.Path) && other.End <= len(file.Text) {
+			if other.IsSplice() && tree.SameFile(other.File, file.Path) && other.End <= len(file.Text) {
 				own = append(own, spliceOf(other))
 			}
 		}
