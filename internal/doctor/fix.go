@@ -128,7 +128,10 @@ func keepProvenEdits(ctx context.Context, options Options, findings []diag.Findi
 		p := newProver(ctx, options, plainBudget)
 		_, refusals := p.sift(p.start(place, surveys...))
 		for i, f := range findings {
-			if !slices.ContainsFunc(refusals, func(r refusal) bool { return sameSpot(r.finding, f) }) {
+			sameSpot := func(r refusal) bool {
+				return r.finding.Offset == f.Offset && r.finding.Code == f.Code && r.finding.File == f.File
+			}
+			if !slices.ContainsFunc(refusals, sameSpot) {
 				continue
 			}
 			findings[i].Edits = nil

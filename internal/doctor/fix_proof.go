@@ -245,8 +245,3 @@ next:
 	}
 	return unknown
 }
-
-// sameSpot reports whether two findings about the same files are of one kind and at one place.
-func sameSpot(a, b diag.Finding) bool {
-	return a.Offset == b.Offset && a.Code == b.Code && a.File == b.File
-}

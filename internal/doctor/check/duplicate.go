@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // maxCompared bounds the work for a file that runs one script under very many matchers.
@@ -154,4 +156,78 @@ func commandKey(hook *survey.Hook) string {
 		key += "\x00" + cmp.Or(hook.Dir, hook.Source.Dir) // what it does may depend on where it runs
 	}
 	return key
+}
+
+var (
+	// programFolder matches the folders into which package managers put the programs of any maker. There a name means
+	// one program, whereas many tools have a hook.sh in a folder of their own.
+	programFolder = pattern.Lazy(`(?i)(?:^|^~|^/usr|^/usr/local|/homebrew|/\.linuxbrew|/go|/\.local|/\.cargo|/\.bun|` +
+		`/\.deno|/\.volta|/\.yarn|/\.npm-global|/\.nix-profile|/\.?venv|/node/[^/]+)/bin$|/(?:shims|\.bin|pnpm|npm)$`)
+	packageFolder = pattern.Lazy(`^.*/(?:node_modules|site-packages)/`)
+	versionNumber = pattern.Lazy(`\d+\.\d+\.\d+`)
+)
+
+// anyInstall returns a key that a run shares with the same call of another install of its program, and the
+// program's name. The key is empty if the path does not show that it is an installed program.
+func (p *Pass) anyInstall(hook *survey.Hook, run command.Run) (key, name string) {
+	file := strings.ReplaceAll(run.Script, `\`, "/")
+	if run.Script == "" {
+		file = strings.ReplaceAll(run.Program, `\`, "/")
+	}
+	folder := strings.Replace(path.Dir(file), strings.ReplaceAll(p.Home, `\`, "/")+"/bin", "~/bin", 1)
+	name = strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".exe"), ".cmd")
+	switch inPlugin := command.Within(p.TargetOS(), hook.Source.PluginRoot(), run.Script); {
+	case run.Launcher, run.Helper, run.Conditional && !run.Guarded, run.Payload == command.PayloadNever:
+		return "", ""
+	case run.Script == "" && (len(hook.Probed.Runs) > 1 || len(hook.Probed.Remarks) > 0):
+		return "", "" // one step of a longer line, such as jq
+	case inPlugin:
+		return "", "" // a plugin's dependencies serve that plugin
+	case folder == "." || programFolder().MatchString(folder):
+		key = name
+	case packageFolder().MatchString(file):
+		key = packageFolder().ReplaceAllString(file, "")
+	case versionNumber().MatchString(folder):
+		key = versionNumber().ReplaceAllString(folder, "") + "/" + path.Base(file)
+	default:
+		return "", ""
+	}
+	namesFile := func(arg string) bool { return arg == "run" || strings.ContainsAny(arg, "./$") }
+	if slices.ContainsFunc(run.Args, namesFile) || len(run.Args) == 0 && run.Script == "" {
+		key += "\x00" + run.Dir // what it does may depend on where it runs
+	}
+	return fmt.Sprintf("installed %s %q", key, run.Args), name
+}
+
+var codeBothShellEvents = define(diag.Code{ID: "HP272", Name: "script-on-both-shell-events",
+	Summary: "One script is registered for both `preToolUse` and `beforeShellExecution`.",
+	Explanation: "A shell command raises both events, so the script runs twice for it, each time with another " +
+		"payload. That is right for a script that tells the two apart by `hook_event_name`."})
+
+func checkBothShellEvents(p *Pass) {
+	preToolUse, _ := p.Event("preToolUse")
+	hooks, onShellTool := p.commandHooks(), map[string][]*survey.Hook{}
+	for _, hook := range hooks {
+		if answer, _ := hook.Fires(preToolUse, "Shell"); answer == matcher.Yes {
+			for what := range p.jobs(hook) {
+				onShellTool[what] = append(onShellTool[what], hook)
+			}
+		}
+	}
+	for _, hook := range hooks {
+		if hook.Event != "beforeShellExecution" || hook.Source.NotLoaded != "" {
+			continue
+		}
+		for what, name := range p.jobs(hook) {
+			others := onShellTool[what]
+			at := slices.IndexFunc(others, func(other *survey.Hook) bool { return loadedTogether(other, hook) })
+			if at >= 0 {
+				p.ReportHook(hook, nil,
+					codeBothShellEvents.Infof("a shell command runs %s twice: here, and on preToolUse from %s",
+						name, placeOf(others[at], hook)).
+						WithFix("if once is enough, give the preToolUse entry a matcher that leaves out Shell"))
+				break
+			}
+		}
+	}
 }

@@ -8,9 +8,11 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/wrapper"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -159,4 +161,11 @@ func splice(doc *jsondoc.Doc, edits ...jsondoc.Edit) []diag.Edit {
 // rewrite returns the edit that gives a string or a key another text.
 func rewrite(doc *jsondoc.Doc, node *jsondoc.Node, text string) diag.Edit {
 	return diag.Edit{File: doc.Path, Start: node.Start, End: node.End, Text: jsondoc.Quote(text)}
+}
+
+// Experiments is what the doctor learnt by trying hooks, which a survey never does. All of it may be empty.
+type Experiments struct {
+	Live     *canary.Outcome                  // from --live
+	Replay   *Replay                          // from --run
+	Wrappers map[*survey.Hook]*wrapper.Status // as they are after --run
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
@@ -52,9 +51,4 @@ func (i idiom) at(place script.Place, args ...any) string {
 		format = i.powerShell
 	}
 	return fmt.Sprintf(format, args...)
-}
-
-// lineReading returns the line that takes a field, such as tool_input.command, from stdin.
-func lineReading(place script.Place, path string) string {
-	return readsField.at(place, path, strings.ReplaceAll(path, ".", `"]["`))
 }

@@ -42,7 +42,8 @@ func checkInputs(h scriptedHook) {
 		}
 		fix := "read the JSON on stdin"
 		if meant != "" {
-			fix = "read " + meant + " from the JSON on stdin: " + lineReading(input.Place, meant)
+			line := readsField.at(input.Place, meant, strings.ReplaceAll(meant, ".", `"]["`))
+			fix = "read " + meant + " from the JSON on stdin: " + line
 		}
 		h.reportUnlessTwin(input.Place, codeInputNotGiven.Warnf(
 			"%s %s, so the script never learns what the event is about", h.pass.Host, what).WithFix("%s", fix))

@@ -3,7 +3,9 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/record"
@@ -77,4 +79,49 @@ func switchOf(hook *survey.Hook, install *survey.Install) record.Disabled {
 		}
 	}
 	return name
+}
+
+const seeCursorsSchema = "; `hookproof schema hooks` prints the format"
+
+// generalFix is the advice, by code, for a warning or an error whose check knows none that fits the case better.
+var generalFix = map[string]string{
+	codeNotRead.ID:          "make it readable, or move it out of the way",
+	codeInvalidJSON.ID:      "correct the JSON at this place",
+	codeUnreadable.ID:       "put a readable JSON file in its place",
+	codeWrongShape.ID:       "correct the value" + seeCursorsSchema,
+	codeVersionUnknown.ID:   `write "version": 1`,
+	codeDelivery.ID:         "repair that file first",
+	codeHooksFileMissing.ID: `add the file, or correct "hooks" in the manifest`,
+	codePackageRejected.ID:  "correct the package's plugin.json",
+	codeServerBroken.ID:     "correct the server's entry",
+	codeCanaryUnobserved.ID: "remove that cause, and run this again",
+
+	codeCrashes.ID:       "run the command by hand with a payload on stdin, which `hookproof events EVENT` shows",
+	codeHangs.ID:         `make it finish sooner, or raise "timeout", which counts seconds`,
+	codeFloods.ID:        "send long output to a file",
+	codeExitTwo.ID:       "exit with 2 only to block, and otherwise with 0",
+	codeReplyIgnored.ID:  "leave that out; `hookproof events EVENT` shows what an event reads",
+	codeReplyValue.ID:    "reply with a value that `hookproof events EVENT` lists",
+	codeReplyNoPlugin.ID: "print the absolute path of a plugin's folder",
+}
+
+// whereToEdit completes advice on a line that an installer wrote. An edit there would
+// make the next update refuse, or be lost in it. Advice that restores the copy needs no more.
+func (p *Pass) whereToEdit(about survey.Origin, f diag.Finding) string {
+	switch {
+	case f.Fix == "" || f.Line == 0 || f.Fix == restoreLink || strings.Contains(f.Fix, "hookproof "):
+	case strings.Contains(f.Fix, toSwitchOff):
+	case f.Install != "":
+		return "; make any edit in the plugin's source and install it again, not in this copy"
+	case p.isDownloaded(about):
+		return "; an update replaces this downloaded copy, so leave edits to the plugin's author"
+	}
+	return ""
+}
+
+// isDownloaded reports whether something is a plugin in the cache of Cursor or of Claude Code.
+func (p *Pass) isDownloaded(about survey.Origin) bool {
+	return about.MayBeInactive && slices.ContainsFunc(p.Plugins, func(plugin *survey.Plugin) bool {
+		return plugin.ID == about.ID && plugin.Kind.IsDownload()
+	})
 }
