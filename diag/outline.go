@@ -32,7 +32,8 @@ type section struct {
 type cause struct {
 	Finding
 	also      []Finding
-	namesakes []namesake
+	namesakes []*cause // later causes that say the same of other files
+	names     []string // of a namesake: the files in its message that the first cause lacks
 }
 
 // wording is what findings have in common if they are one cause.
@@ -210,12 +211,6 @@ func foldPlugins(sections []*section) []*section {
 var fileName = regexp.MustCompile(
 	`[\w.~@+-]*(?:[/\\][\w.~@+-]*[\w-])+|[\w.@+-]+\.(?:sh|bash|py|[cm]?[jt]s|ps1|cmd|bat)\b`)
 
-// A namesake is a cause that says the same as an earlier one, but of other files.
-type namesake struct {
-	*cause
-	names []string // those in its message that the earlier one lacks
-}
-
 // foldNames puts the causes that differ only by the names of files under the first of them.
 func foldNames(causes []*cause) (kept []*cause) {
 	firsts := map[wording]*cause{}
@@ -229,8 +224,8 @@ func foldNames(causes []*cause) (kept []*cause) {
 		key.fix = fileName.ReplaceAllString(key.fix, "FILE")
 		if first := firsts[key]; first == nil {
 			firsts[key] = c
-		} else if names := otherNames(c.Message, first.Message); len(names) > 0 {
-			first.namesakes = append(first.namesakes, namesake{c, names})
+		} else if c.names = otherNames(c.Message, first.Message); len(c.names) > 0 {
+			first.namesakes = append(first.namesakes, c)
 			continue
 		}
 		kept = append(kept, c)

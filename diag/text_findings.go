@@ -154,7 +154,7 @@ func (p *printer) headline(f Finding, hidden int) {
 }
 
 // namesakes writes a line for each other file of which a fault holds.
-func (p *printer) namesakes(others []namesake) {
+func (p *printer) namesakes(others []*cause) {
 	for i, other := range others[:min(len(others), maxAlike)] {
 		places := []string{p.Place(other.File, other.Line, 0)}
 		for _, f := range other.also {

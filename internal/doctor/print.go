@@ -24,12 +24,7 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 	for _, flag := range o.Commands.Doctor() {
 		view.FixFlags += " " + flag
 	}
-	view.FixFlags += o.hostFlags()
-	for _, system := range o.systems() {
-		if system != "" {
-			view.FixFlags += " --os " + system
-		}
-	}
+	view.FixFlags += o.hostFlags() + o.flags("--os", o.systems()...)
 	if o.Live == nil {
 		view.LiveCommand = o.Commands.Doctor().Command("doctor --live")
 	}

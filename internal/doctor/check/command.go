@@ -15,13 +15,9 @@ import (
 // commandHooks returns the hooks whose commands the host would run. Cursor skips the
 // events of Claude Code that it has no name for, and the copies that it drops.
 func (p *Pass) commandHooks() []*survey.Hook {
-	var hooks []*survey.Hook
-	for _, hook := range p.Hooks() {
-		if hook.Command != "" && (hook.Event != "" || !hook.Claude) && !hook.Dropped {
-			hooks = append(hooks, hook)
-		}
-	}
-	return hooks
+	return slices.DeleteFunc(p.Hooks(), func(hook *survey.Hook) bool {
+		return hook.Command == "" || hook.Event == "" && hook.Claude || hook.Dropped
+	})
 }
 
 // step is one program that a hook starts, and what was found of it.

@@ -216,13 +216,8 @@ func withMoveAdvice(p *Pass, channel canary.Channel, f diag.Finding) diag.Findin
 // movedHooks counts the hooks that our installer moved out of the plugins of a channel.
 func movedHooks(p *Pass, channel canary.Channel) int {
 	into, ok := map[canary.Channel]survey.Kind{canary.Local: survey.User, canary.Opened: survey.Project}[channel]
-	n := 0
-	for _, hook := range p.Hooks() {
-		if ok && hook.Source.Kind == into && hook.MovedFrom != "" {
-			n++
-		}
-	}
-	return n
+	moved := func(hook *survey.Hook) bool { return ok && hook.Source.Kind == into && hook.MovedFrom != "" }
+	return len(only(p.Hooks(), moved))
 }
 
 func checkCanariesLeft(p *Pass) {

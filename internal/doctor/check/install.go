@@ -125,7 +125,7 @@ func checkReceipt(p *Pass, install *survey.Install) {
 			WithFix("restore it, or run %s, which keeps a copy and rebuilds the install",
 				repairCommand(install, "--force"))
 		f.File = found.ReceiptPath
-		if fault := new(jsondoc.Error); errors.As(found.Err, &fault) && fault.Line > 0 {
+		if fault, ok := errors.AsType[*jsondoc.Error](found.Err); ok && fault.Line > 0 {
 			f.Message = "the receipt cannot be used (" + fault.Cause +
 				"), so the installed files cannot be verified or updated"
 			f = atFault(fault, f).WithFix("%s", f.Fix)

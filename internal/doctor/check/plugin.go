@@ -177,7 +177,8 @@ func checkPackage(p *Pass, plugin *survey.Plugin) {
 	manifest := plugin.Described.Manifest
 	if problem := plugin.Described.Check(); problem != nil {
 		f := codePackageRejected.Warnf("the package is rejected: %s", problem.Detail.Cause)
-		if plugin.Kind == survey.SourcePlugin && !strings.Contains(manifest.Root.Get("$schema").Str(), "agent-plugins.org") {
+		anotherTools := !strings.Contains(manifest.Root.Get("$schema").Str(), "agent-plugins.org")
+		if plugin.Kind == survey.SourcePlugin && anotherTools {
 			f.Severity = diag.Info
 		}
 		p.Report(plugin.Origin, atFault(problem.Detail, f))

@@ -158,12 +158,11 @@ func (h scriptedHook) refusesPerAgent() bool {
 // isMereRemark reports whether a lost message is not the script's point: another of its messages arrives,
 // or it stands in a reply that allows, and that has something else to say.
 func (h scriptedHook) isMereRemark(reply possibleReply, slip host.Slip) bool {
-	for _, name := range h.event.Reply {
-		if host.IsMessage(name) && h.replies(name) {
-			return true
-		}
+	messages := only(h.event.Reply, host.IsMessage)
+	if h.replies(messages...) {
+		return true
 	}
-	if reply.Effect.Stops() && !slices.ContainsFunc(h.event.Reply, host.IsMessage) {
+	if reply.Effect.Stops() && len(messages) == 0 {
 		return true // the refusal works, and the event has no place for a reason
 	}
 	besideAnAllow := slip.Kind == host.Misnamed && len(h.event.Permissions) > 0 && !refuses(reply.output)

@@ -44,13 +44,8 @@ func loadFailure(install *survey.Install, causes []diag.Finding) (diag.Finding, 
 	return diag.Finding{}, false
 }
 
-func causesOf(install *survey.Install, causes []diag.Finding) (own []diag.Finding) {
-	for _, f := range causes {
-		if f.Install == install.Install {
-			own = append(own, f)
-		}
-	}
-	return own
+func causesOf(install *survey.Install, causes []diag.Finding) []diag.Finding {
+	return only(causes, func(f diag.Finding) bool { return f.Install == install.Install })
 }
 
 // installVerdict sums up an install from its own causes, its plugins' and those of its hooks file.
