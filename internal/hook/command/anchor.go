@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // Stand-ins for the two folders while a command is anchored. The space shows whether a spelling keeps the root whole.
@@ -27,7 +28,7 @@ func Anchor(h *host.Host, text string, holds func(name string) bool) (anchored s
 	want := before.steps()
 	for i, run := range want {
 		name, inWorkspace := strings.CutPrefix(run.Script, someWorkspace+"/")
-		if !inWorkspace || !holdsScript(run, name, holds) {
+		if !inWorkspace || !slices.ContainsFunc(append(impliedNames(Linux, run, name), name), holds) {
 			continue
 		}
 		want[i].Script = path.Join(somePlugin, name)
@@ -48,24 +49,15 @@ func Anchor(h *host.Host, text string, holds func(name string) bool) (anchored s
 			candidate = anchorPath(candidate, "${"+h.VariableFor(host.HoldsPluginRoot)+"}/", name, quote)
 		}
 		after := Resolve(candidate, env)
-		if slices.EqualFunc(after.steps(), want, sameStep) && (!after.splitsRoot() || before.splitsRoot()) {
+		if slices.EqualFunc(after.steps(), want, sameStep) && (!after.Has(RootUnquoted) || before.Has(RootUnquoted)) {
 			return candidate, scripts
 		}
 	}
 	return text, scripts
 }
 
-// holdsScript reports whether the plugin has what a run would load if it were given name.
-func holdsScript(run Run, name string, holds func(string) bool) bool {
-	return holds(name) || slices.ContainsFunc(impliedNames(Linux, run, name), holds)
-}
-
 // steps returns the launchers and the runs.
 func (r Resolution) steps() []Run { return slices.Concat(r.Launchers, r.Runs) }
-
-func (r Resolution) splitsRoot() bool {
-	return slices.ContainsFunc(r.Remarks, func(remark Remark) bool { return remark.Kind == RootUnquoted })
-}
 
 func sameStep(a, b Run) bool {
 	return a.Script == b.Script && a.Guarded == b.Guarded && len(a.Args) == len(b.Args)
@@ -87,7 +79,7 @@ func anchorPath(text, root, name, quote string) string {
 		}
 		inDoubleQuotes := at > 0 && text[at-1] == '"' && strings.HasPrefix(strings.TrimPrefix(rest, `\`), `"`)
 		inSingleQuotes := at > 0 && text[at-1] == '\'' && strings.HasPrefix(rest, "'")
-		if quote == `"` && (inDoubleQuotes || inSingleQuotes) && !isCode(text[:at-1]) {
+		if quote == `"` && (inDoubleQuotes || inSingleQuotes) && !beforeCode().MatchString(text[:at-1]) {
 			out.WriteString(root + name)
 		} else {
 			out.WriteString(quote + root + name + quote)
@@ -97,13 +89,5 @@ func anchorPath(text, root, name, quote string) string {
 	return out.String()
 }
 
-// isCode reports whether the word after text is code for another shell, which reads it without its outer quotes.
-func isCode(text string) bool {
-	words := strings.Fields(text)
-	last := ""
-	if len(words) > 0 {
-		last = words[len(words)-1]
-	}
-	isShortOption := strings.HasPrefix(last, "-") && !strings.HasPrefix(last, "--")
-	return last == "eval" || isShortOption && strings.HasSuffix(last, "c")
-}
+// beforeCode matches a text whose next word is code for another shell, which reads it without its outer quotes.
+var beforeCode = pattern.Lazy(`(^|\s)(eval|-([^-\s]\S*)?c)\s*$`)

@@ -31,8 +31,7 @@ func quoteArg(os, arg string) string {
 	}
 	escaped, dollar, environment := doubleQuoted.escape(arg), `\$`, ""
 	if os == Windows {
-		escaped = strings.NewReplacer("`", "``", `"`, "`\"", "$", "`$", "“", "`“", "”", "`”", "„", "`„").Replace(arg)
-		dollar, environment = "`$", "env:"
+		escaped, dollar, environment = powerShellEscapes.Replace(arg), "`$", "env:"
 	}
 	for _, name := range RootVariables {
 		escaped = strings.ReplaceAll(escaped, dollar+"{"+name+"}", "${"+name+"}")

@@ -7,31 +7,31 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// builtin follows a command that the shell runs itself. own is s with the
+// simpleCommand follows a command that the shell runs itself, or else a program. own is s with the
 // assignments that stand before the command.
-func (r *resolver) builtin(f frame, s, own state, argv []word) (outcome, bool) {
+func (r *resolver) simpleCommand(f frame, s, own state, argv []word) outcome {
 	operands := withoutOptions(argv[1:])
 	switch argv[0].text {
 	case ":", "true":
-		return succeeds(s), true
+		return succeeds(s)
 	case "false":
-		return outcome{failed: &s}, true
+		return outcome{failed: &s}
 	case "exit", "return":
 		r.exits++
-		return outcome{}, true
+		return outcome{}
 	case "cd", "pushd":
 		target := r.lookup(s, "HOME")
 		if len(operands) > 0 {
 			target = operands[0]
 		}
-		return r.changeDir(s, target), true
+		return r.changeDir(s, target)
 	case "popd":
 		s.dir = unknown("$PWD")
 	case "[", "test", "type", "hash":
 		r.test(s, operands...)
-		return r.presenceTest(s, argv[1:]), true
+		return r.presenceTest(s, argv[1:])
 	case "command", "builtin", "exec":
-		return r.prefix(f, s, own, argv), true
+		return r.prefix(f, s, own, argv)
 	case ".", "source":
 		if len(operands) > 0 && (operands[0].dynamic || strings.Contains(r.plain(operands[0]), "/") ||
 			Extension(operands[0].text) == ".sh") {
@@ -43,20 +43,20 @@ func (r *resolver) builtin(f frame, s, own state, argv []word) (outcome, bool) {
 			r.emit(f, own, launch{argv: argv, program: word{text: "sh"}, interpreter: "sh",
 				script: &operands[0], args: operands[1:], helper: true})
 		}
-		return mayFail(r.afterForeignCode(s)), true
+		return mayFail(r.afterForeignCode(s))
 	case "eval":
 		code := join(argv[1:])
 		if code.dynamic {
 			r.unresolved(code)
-			return mayFail(r.afterForeignCode(s)), true
+			return mayFail(r.afterForeignCode(s))
 		}
-		return r.shellCode(f, own, code), true
+		return r.shellCode(f, own, code)
 	case "read", "mapfile", "readarray", "getopts":
 		r.reads(f, argv[0], false)
 		for _, name := range append(operands, word{text: "REPLY"}) {
 			s = s.assign(name.text, unknown("$"+name.text), false)
 		}
-		return decides(s), true
+		return decides(s)
 	case "unset":
 		for _, name := range operands {
 			s = s.with(name.text, variable{unset: true})
@@ -75,9 +75,12 @@ func (r *resolver) builtin(f frame, s, own state, argv []word) (outcome, bool) {
 	case "echo", "printf", "pwd", "trap", "umask", "ulimit", "wait", "kill", "alias", "unalias",
 		"break", "continue", "disown", "shopt", "setopt", "jobs", "times":
 	default:
-		return outcome{}, false
+		r.invoke(f, own, argv)
+		if listed("which ls stat grep pgrep git jq diff cmp", argv[0].text) {
+			return decides(s)
+		}
 	}
-	return mayFail(s), true
+	return mayFail(s)
 }
 
 // prefix follows the builtins that run their operands as a command.
@@ -101,11 +104,7 @@ func (r *resolver) prefix(f frame, s, own state, argv []word) outcome {
 		r.exits++
 		return outcome{}
 	}
-	if result, ok := r.builtin(f, s, own, rest); ok {
-		return result
-	}
-	r.invoke(f, own, rest)
-	return mayFail(s)
+	return r.simpleCommand(f, s, own, rest)
 }
 
 // changeDir takes cd to succeed, since a folder that is not there is found by

@@ -147,10 +147,15 @@ const (
 	NotPowerShell                   // on Windows, syntax that only sh understands
 )
 
+// Has reports whether there is a remark of a kind.
+func (r Resolution) Has(kind Kind) bool {
+	return slices.ContainsFunc(r.Remarks, func(remark Remark) bool { return remark.Kind == kind })
+}
+
 // DirectScripts returns each script that is run without an interpreter, once.
 func (r Resolution) DirectScripts() []string {
 	var scripts []string
-	for _, run := range slices.Concat(r.Launchers, r.Runs) {
+	for _, run := range r.steps() {
 		if run.Direct && !slices.Contains(scripts, run.Script) {
 			scripts = append(scripts, run.Script)
 		}

@@ -1,9 +1,6 @@
 package command
 
-import (
-	"os"
-	"slices"
-)
+import "slices"
 
 // FileTest is a test such as [ -x PATH ], and the result that a branch depends on.
 type FileTest struct {
@@ -33,19 +30,15 @@ func (m *Machine) rulesOut(env Env, tests []FileTest) bool {
 		if file.Presence == Unchecked {
 			return false
 		}
-		return test.Result != (file.Presence != Missing && m.passes(test.Operator, info))
+		passes := file.Presence != Missing
+		switch test.Operator {
+		case "-f":
+			passes = file.Presence == Present
+		case "-d":
+			passes = passes && info.IsDir()
+		case "-x":
+			passes = passes && (m.OS == Windows || info.Mode()&0o111 != 0)
+		}
+		return test.Result != passes
 	})
-}
-
-// passes is the result of a test of something that exists.
-func (m *Machine) passes(operator string, info os.FileInfo) bool {
-	switch operator {
-	case "-f":
-		return info.Mode().IsRegular()
-	case "-d":
-		return info.IsDir()
-	case "-x":
-		return m.OS == Windows || info.Mode()&0o111 != 0
-	}
-	return true
 }

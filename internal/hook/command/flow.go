@@ -125,9 +125,6 @@ func (r *resolver) compound(f frame, cmd syntax.Command, s state) outcome {
 		}
 		return decides(s).or(r.then(f, decides(s).ok, cmd.Do...))
 	case *syntax.FuncDecl:
-		if r.functions == nil {
-			r.functions = map[string]function{}
-		}
 		if cmd.Name != nil {
 			r.functions[cmd.Name.Value] = function{f, cmd.Body}
 		}
@@ -243,14 +240,7 @@ func (r *resolver) call(outer, f frame, call *syntax.CallExpr, s state) outcome 
 		after.args = s.args
 		return decides(after)
 	}
-	if result, ok := r.builtin(f, s, own, argv); ok {
-		return result
-	}
-	r.invoke(f, own, argv)
-	if listed("which ls stat grep pgrep git jq diff cmp", argv[0].text) {
-		return decides(s)
-	}
-	return mayFail(s)
+	return r.simpleCommand(f, s, own, argv)
 }
 
 func (r *resolver) assignment(f frame, s state, assign *syntax.Assign, export bool) state {

@@ -187,7 +187,7 @@ func (r *resolver) shell(f frame, s state, l launch, args []word) {
 			positional = []word{unknown("$0")}
 		}
 		exits, functions := r.exits, r.functions
-		r.functions = nil
+		r.functions = map[string]function{}
 		r.shellCode(f, inner.child(positional), args[0])
 		r.exits, r.functions = exits, functions
 		return
@@ -244,11 +244,10 @@ func (r *resolver) powerShellProgram(f frame, s state, l launch, name string, ar
 // cmdProgram follows `cmd /c` as far as one plain command goes.
 func (r *resolver) cmdProgram(f frame, s state, l launch, args []word) {
 	at := slices.IndexFunc(args, func(w word) bool { return listed("/c /k //c", strings.ToLower(w.text)) })
-	if at < 0 || at == len(args)-1 {
-		r.emit(f, s, l)
-		return
+	var argv []word
+	if at >= 0 {
+		argv = slices.Clone(args[at+1:])
 	}
-	argv := slices.Clone(args[at+1:])
 	if strings.ContainsAny(join(argv).text, `&|<>^"`) {
 		r.emit(f, s, l)
 		r.unresolved(join(argv))

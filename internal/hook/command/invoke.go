@@ -152,13 +152,17 @@ func (r *resolver) wrapper(f frame, s state, l launch, name string) bool {
 		l.args = l.args[:max(0, len(l.args)-len(rest))]
 	}
 	r.emit(f, s, l)
-	f.depth++
-	if f.depth > maxDepth && l.launcher {
-		r.unresolved(join(rest))
-	} else {
-		r.invoke(f, inner, rest)
-	}
+	r.invokeBehind(f, inner, rest)
 	return true
+}
+
+// invokeBehind follows the command that a launcher is given.
+func (r *resolver) invokeBehind(f frame, s state, argv []word) {
+	if f.depth++; f.depth > maxDepth && len(argv) > 0 {
+		r.unresolved(join(argv))
+	} else {
+		r.invoke(f, s, argv)
+	}
 }
 
 // environment applies env's options and assignments, and returns its command.

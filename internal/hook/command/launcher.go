@@ -47,11 +47,6 @@ func (r *resolver) throughLauncher(f frame, s state, argv []word) bool {
 	}
 	f.inSh = true
 	s.ownPath = s.ownPath || r.Env.OS == Windows // Git's bash brings its own programs
-	f.depth++
-	if f.depth > maxDepth {
-		r.unresolved(join(rest))
-	} else {
-		r.invoke(f, s, rest)
-	}
+	r.invokeBehind(f, s, rest)
 	return true
 }

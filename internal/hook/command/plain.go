@@ -1,7 +1,6 @@
 package command
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,7 +23,7 @@ func PlainWords(text, root string) ([]string, bool) {
 	}
 	var words []string
 	for _, arg := range call.Args {
-		word, fixed := fixedText(text, arg.Parts, unquoted)
+		word, fixed := literalText(arg.Parts, unquoted, rootMark)
 		if word == rootMark || strings.HasPrefix(word, rootMark+"/") {
 			word = root + word[len(rootMark):]
 		}
@@ -34,30 +33,4 @@ func PlainWords(text, root string) ([]string, bool) {
 		words = append(words, word)
 	}
 	return words, true
-}
-
-// fixedText returns the value of a word's parts, with rootMark for the plugin's root.
-// It is false if the shell would expand anything else in them.
-func fixedText(text string, parts []syntax.WordPart, q quoting) (string, bool) {
-	var out strings.Builder
-	for _, part := range parts {
-		value, fixed := "", false
-		switch part := part.(type) {
-		case *syntax.Lit:
-			value, fixed = unescape(part.Value, q), q != unquoted || !strings.ContainsAny(part.Value, "*?[{~")
-		case *syntax.SglQuoted:
-			value, fixed = part.Value, !part.Dollar
-		case *syntax.DblQuoted:
-			value, fixed = fixedText(text, part.Parts, doubleQuoted)
-			fixed = fixed && !part.Dollar
-		case *syntax.ParamExp:
-			name := strings.TrimPrefix(frame{text: text}.source(part), "$")
-			value, fixed = rootMark, slices.Contains(RootVariables[:], name)
-		}
-		if !fixed {
-			return "", false
-		}
-		out.WriteString(value)
-	}
-	return out.String(), true
 }

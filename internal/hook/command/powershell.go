@@ -16,16 +16,15 @@ const (
 // onWindows follows a command as PowerShell does in `PAYLOAD | & { $input | COMMAND }`, which Cursor's
 // CLI runs. One that does not parse there gets a remark, and is then read as its author meant it.
 func (r *resolver) onWindows(f frame, start state) {
+	f.stdin = PayloadAlways
 	tokens := lexPowerShell(f.text, 0, len(f.text))
 	if t, construct := shSyntax(f.text, tokens); construct != "" {
 		r.remark(NotPowerShell, f.span(t.start, t.end), construct)
 		if file, err := parse(f.text, syntax.LangBash); err == nil {
-			f.stdin = PayloadAlways
 			r.list(f, file.Stmts, start)
 		}
 		return
 	}
-	f.stdin = PayloadAlways
 	r.powerShellCode(f, start, 0, len(f.text))
 	r.lostPayload()
 	if len(tokens) == 0 || tokens[len(tokens)-1].kind == tokenBroken {
@@ -235,10 +234,9 @@ func (r *resolver) powerShellWords(f frame, s state, tokens []token) []word {
 			if len(words) > 0 && f.powerShell == "" && !strings.EqualFold(words[0].text, "cd") {
 				r.remark(NotPowerShell, w.span, "~")
 			}
-			rest := w.text[1:]
-			w.text = ""
-			w.add(r.lookup(s, "HOME"))
-			w.text += rest
+			home := r.lookup(s, "HOME")
+			w.inherit(home)
+			w.text = home.text + w.text[1:]
 		}
 		n := len(words)
 		if n > 0 && t.kind == tokenWord && tokens[i-1].kind == tokenWord && tokens[i-1].end == t.start {

@@ -149,10 +149,7 @@ func lexWord(text string, start int) token {
 func lexDollar(text string, at int) (tokenPart, int) {
 	if c := text[at+1]; c == '{' || c == '(' {
 		end := closeBracket(text, at+1)
-		if end < 0 {
-			return tokenPart{}, end
-		}
-		return tokenPart{text: text[at+2 : end-1], variable: c == '{', code: c == '('}, end
+		return tokenPart{text: text[at+2 : max(at+2, end-1)], variable: c == '{', code: c == '('}, end
 	}
 	end := len(text) - len(strings.TrimLeft(text[at+1:], nameChars+":"))
 	return tokenPart{text: text[at+1 : end], variable: true}, end

@@ -214,17 +214,21 @@ func (m *Machine) find(env Env, name string) (File, os.FileInfo) {
 			info, err = os.Stat(actual)
 		}
 	}
+	file.Presence = PresenceOf(info, err)
+	return file, info
+}
+
+// PresenceOf says what is at a path, given what os.Stat returns for it.
+func PresenceOf(info os.FileInfo, err error) Presence {
 	switch {
 	case tree.Absent(err), errors.Is(err, syscall.ELOOP):
-		file.Presence = Missing
+		return Missing
 	case err != nil:
-		file.Presence = Unchecked
+		return Unchecked
 	case info.Mode().IsRegular():
-		file.Presence = Present
-	default:
-		file.Presence = NotRegular
+		return Present
 	}
-	return file, info
+	return NotRegular
 }
 
 func foldsCase(os string) bool { return os == Windows || os == Darwin }

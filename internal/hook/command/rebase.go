@@ -160,9 +160,11 @@ func (p tokenPart) isCursorVariable() bool {
 	return p.variable && (strings.HasPrefix(p.text, "CURSOR_") || strings.HasPrefix(p.text, "CLAUDE_"))
 }
 
+// powerShellEscapes keeps PowerShell from expanding a text between double quotes.
+var powerShellEscapes = strings.NewReplacer("`", "``", "$", "`$", `"`, "`\"", "“", "`“", "”", "`”", "„", "`„")
+
 // powerShellString writes the parts of a word as one string.
 func powerShellString(parts []tokenPart, root string) string {
-	escape := strings.NewReplacer("`", "``", "$", "`$", `"`, "`\"", "“", "`“", "”", "`”", "„", "`„")
 	var plain, expanding strings.Builder
 	static := true
 	for _, part := range parts {
@@ -176,7 +178,7 @@ func powerShellString(parts []tokenPart, root string) string {
 		default:
 			text := strings.ReplaceAll(part.text, rootMark, root)
 			plain.WriteString(text)
-			expanding.WriteString(escape.Replace(text))
+			expanding.WriteString(powerShellEscapes.Replace(text))
 			continue
 		}
 		static = false

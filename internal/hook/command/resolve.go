@@ -19,7 +19,7 @@ const (
 
 // Resolve lists what text would execute in env. It never touches the disk.
 func Resolve(text string, env Env) Resolution {
-	r := &resolver{Resolution: Resolution{Text: text, Env: env}}
+	r := &resolver{Resolution: Resolution{Text: text, Env: env}, functions: map[string]function{}}
 	whole := Span{0, len(text)}
 	if len(text) > maxText {
 		r.remark(Dynamic, whole, "")
@@ -168,8 +168,10 @@ func (r *resolver) onPOSIX(f frame, start state) {
 	}
 	f.stdin, f.appended, f.inSh = PayloadOnStdin, lastCommand(f.text, file), true
 	r.list(f, file.Stmts, start)
-	if comment := trailingComment(f.text, file); comment != nil {
-		r.remark(TrailingComment, f.spanOf(comment), "#"+comment.Text)
+	for node := range syntax.Preorder(file) {
+		if comment, ok := node.(*syntax.Comment); ok && int(comment.Pos().Offset()) > strings.LastIndexByte(f.text, '\n') {
+			r.remark(TrailingComment, f.spanOf(comment), "#"+comment.Text)
+		}
 	}
 	r.lostPayload()
 }
@@ -190,16 +192,6 @@ func lastCommand(text string, file *syntax.File) *syntax.Stmt {
 		}
 		last = binary.Y
 	}
-}
-
-func trailingComment(text string, file *syntax.File) *syntax.Comment {
-	for node := range syntax.Preorder(file) {
-		comment, ok := node.(*syntax.Comment)
-		if ok && int(comment.Pos().Offset()) > strings.LastIndexByte(text, '\n') {
-			return comment
-		}
-	}
-	return nil
 }
 
 // lostPayload remarks on the first reader that goes without, or else on the first that

@@ -119,7 +119,7 @@ func rootUses(text string, file *syntax.File, depth int) []rootUse {
 			if code == nil || depth >= maxDepth {
 				continue
 			}
-			inner := literalText(code.Parts, unquoted)
+			inner, _ := literalText(code.Parts, unquoted, "x")
 			if innerFile, err := parse(inner, syntax.LangBash); err == nil {
 				if outer, nested := in(code), rootUses(inner, innerFile, depth+1); len(outer) == len(nested) {
 					for i := range outer {
@@ -143,27 +143,35 @@ func codeArgument(call *syntax.CallExpr) *syntax.Word {
 		}
 		if family(programName(text)) == "sh" {
 			shell = true
-		} else if LanguageOfName(literalText(arg.Parts, unquoted)) != "" {
+		} else if name, _ := literalText(arg.Parts, unquoted, "x"); LanguageOfName(name) != "" {
 			return nil
 		}
 	}
 	return nil
 }
 
-// literalText returns the value of a word, with a letter for each expansion.
-func literalText(parts []syntax.WordPart, q quoting) string {
+// literalText returns the value of a word's parts, with root for a variable that holds the plugin's root, and a
+// letter for any other expansion. It is fixed if the shell would expand nothing but that root.
+func literalText(parts []syntax.WordPart, q quoting, root string) (text string, fixed bool) {
 	var out strings.Builder
+	fixed = true
 	for _, part := range parts {
+		value, known := "x", false
 		switch part := part.(type) {
 		case *syntax.Lit:
-			out.WriteString(unescape(part.Value, q))
+			value, known = unescape(part.Value, q), q != unquoted || !strings.ContainsAny(part.Value, "*?[{~")
 		case *syntax.SglQuoted:
-			out.WriteString(part.Value)
+			value, known = part.Value, !part.Dollar
 		case *syntax.DblQuoted:
-			out.WriteString(literalText(part.Parts, doubleQuoted))
-		default:
-			out.WriteByte('x')
+			value, known = literalText(part.Parts, doubleQuoted, root)
+			known = known && !part.Dollar
+		case *syntax.ParamExp:
+			if part.Short && part.Param != nil && IsPluginRoot(part.Param.Value) {
+				value, known = root, true
+			}
 		}
+		out.WriteString(value)
+		fixed = fixed && known
 	}
-	return out.String()
+	return out.String(), fixed
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/hook/script/shell"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // word is the value of an argument or a variable, and how well it is known.
@@ -157,24 +160,20 @@ func (e *expansion) word(w *syntax.Word, q quoting, isDefault bool) {
 			e.addValue(value, q)
 			continue
 		}
-		value.dynamic = e.split && q == unquoted && isPattern(text)
+		value.dynamic = e.split && q == unquoted && strings.ContainsAny(text, "*?[{") && severalWords().MatchString(text)
 		e.add(value)
 	}
 }
 
 func (e *expansion) part(part syntax.WordPart, q quoting) {
 	switch part := part.(type) {
-	case *syntax.Lit:
-		e.add(word{text: unescape(part.Value, q)})
 	case *syntax.SglQuoted:
 		e.add(word{text: part.Value, dynamic: part.Dollar && strings.Contains(part.Value, `\`)})
 	case *syntax.DblQuoted:
 		if len(part.Parts) == 0 {
 			e.add(word{})
 		}
-		for _, inner := range part.Parts {
-			e.part(inner, doubleQuoted)
-		}
+		e.word(&syntax.Word{Parts: part.Parts}, doubleQuoted, false)
 	case *syntax.ParamExp:
 		e.parameter(part, q)
 	case *syntax.CmdSubst:
@@ -191,17 +190,17 @@ func (e *expansion) part(part syntax.WordPart, q quoting) {
 // hooks use to find their folder.
 func (e *expansion) output(subst *syntax.CmdSubst) word {
 	result := unknown(e.frame.source(subst))
-	if len(subst.Stmts) != 1 {
-		e.subshell(e.frame, *e.state, subst.Stmts...)
-		return result
+	s := *e.state
+	var call *syntax.CallExpr
+	if len(subst.Stmts) == 1 {
+		stmt := subst.Stmts[0]
+		or, ok := stmt.Cmd.(*syntax.BinaryCmd)
+		if ok && or.Op == syntax.OrStmt && strings.HasPrefix(e.frame.source(or), "git ") {
+			stmt = or.X // what follows is for a project that is not a repository
+		}
+		call, _ = stmt.Cmd.(*syntax.CallExpr)
 	}
-	stmt, s := subst.Stmts[0], *e.state
-	or, ok := stmt.Cmd.(*syntax.BinaryCmd)
-	if ok && or.Op == syntax.OrStmt && strings.HasPrefix(e.frame.source(or), "git ") {
-		stmt = or.X // what follows is for a project that is not a repository
-	}
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if !ok || len(call.Args) == 0 || len(call.Assigns) > 0 {
+	if call == nil || len(call.Args) == 0 || len(call.Assigns) > 0 {
 		e.subshell(e.frame, s, subst.Stmts...)
 		return result
 	}
@@ -231,42 +230,11 @@ func (e *expansion) output(subst *syntax.CmdSubst) word {
 
 // unescape removes the backslashes that sh would remove.
 func unescape(text string, q quoting) string {
-	if q == singleQuoted || !strings.Contains(text, `\`) {
-		return text
+	if q == doubleQuoted {
+		return shell.Unescape(text, shell.InQuotes)
 	}
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (q == unquoted || strings.IndexByte("$`\"\\\n", text[i+1]) >= 0) {
-			i++
-			if text[i] == '\n' {
-				continue
-			}
-		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
+	return shell.Unescape(text, shell.Unquoted)
 }
 
-// isPattern reports whether unquoted text may stand for several words.
-func isPattern(text string) bool {
-	for i := 0; i < len(text); i++ {
-		switch rest := text[i+1:]; text[i] {
-		case '\\':
-			i++
-		case '*', '?':
-			return true
-		case '[':
-			if strings.Contains(rest, "]") {
-				return true
-			}
-		case '{':
-			if inside, _, closed := strings.Cut(rest, "}"); closed && strings.Contains(inside, "..") {
-				return true
-			}
-			if strings.Contains(rest, ",") && strings.Contains(rest, "}") {
-				return true
-			}
-		}
-	}
-	return false
-}
+// severalWords matches unquoted text that may stand for several words: it has a glob or braces that are not escaped.
+var severalWords = pattern.Lazy(`(?s)^(\\.|[^\\])*([*?]|\[.*\]|\{.*(,|\.\.).*\})`)

@@ -88,8 +88,7 @@ func (e *Editor) RequireVersion() (unversioned []Hook, err error) {
 func (e *Editor) create() (err error) {
 	e.Trace = Trace{Created: e.original == nil}
 	if e.original != nil {
-		blank := string(e.original)
-		e.Trace.Blank = &blank
+		e.Trace.Blank = new(string(e.original))
 	}
 	text := newFile
 	if e.Unversioned {
@@ -206,12 +205,9 @@ func (e *Editor) Leave(events ...string) error {
 		return nil
 	}
 	e.removed = true
-	all, lists := map[string]*jsondoc.Node{}, map[string]*jsondoc.Node{}
-	for _, list := range e.Root().Get("hooks").Members() {
-		all[list.Key.Text] = list
-	}
+	lists := map[string]*jsondoc.Node{}
 	for _, event := range events {
-		lists[eventKey(event)] = all[event]
+		lists[eventKey(event)] = e.list(event)
 	}
 	removed, err := e.release(lists)
 	if removed && err == nil {

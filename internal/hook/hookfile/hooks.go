@@ -3,6 +3,7 @@
 package hookfile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
@@ -95,10 +96,7 @@ func Hooks(document *jsondoc.Node, shape Shape) []Hook {
 }
 
 func (h Hook) at(node *jsondoc.Node, dialect host.Document) Hook {
-	h.Node, h.Type = node, "command"
-	if kind := node.Get("type").Str(); kind != "" {
-		h.Type = kind
-	}
+	h.Node, h.Type = node, cmp.Or(node.Get("type").Str(), "command")
 	h.Command, h.Matcher = node.Get("command").Str(), h.Field("matcher").Str()
 	if h.Claude {
 		h.Matcher = cursor.FromClaudeMatcher(h.Matcher)

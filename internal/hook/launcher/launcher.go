@@ -84,8 +84,7 @@ func Insert(text string, env command.Env, file string) (string, bool) {
 
 // SuitsWindows reports whether PowerShell can read a command, and start every program in it.
 func SuitsWindows(resolved command.Resolution) bool {
-	forSh := func(remark command.Remark) bool { return remark.Kind == command.NotPowerShell }
-	return !slices.ContainsFunc(resolved.Remarks, forSh) && !slices.ContainsFunc(resolved.Runs, Needed)
+	return !resolved.Has(command.NotPowerShell) && !slices.ContainsFunc(resolved.Runs, Needed)
 }
 
 func sameRun(a, b command.Run) bool {
@@ -104,7 +103,8 @@ func spell(file, text string, run command.Run, env command.Env) (string, bool) {
 		if forClaudeToo {
 			prefix = "${" + command.RootVariables[1] + "}/"
 		}
-		if !splitsRoot(text, env) {
+		env.OS, env.PluginRoot = command.Linux, "/a plugin"
+		if !command.Resolve(text, env).Has(command.RootUnquoted) {
 			return "", false
 		}
 	}
@@ -119,12 +119,4 @@ func spell(file, text string, run command.Run, env command.Env) (string, bool) {
 		return relative, true
 	}
 	return prefix + relative, true
-}
-
-// splitsRoot reports whether a command fails in a plugin whose root has a space.
-func splitsRoot(text string, env command.Env) bool {
-	env.OS, env.PluginRoot = command.Linux, "/a plugin"
-	return slices.ContainsFunc(command.Resolve(text, env).Remarks, func(remark command.Remark) bool {
-		return remark.Kind == command.RootUnquoted
-	})
 }

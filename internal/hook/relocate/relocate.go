@@ -173,7 +173,7 @@ func windowsNote(hook hookfile.Hook, text string, to Destination) string {
 	switch {
 	case to.Project && strings.HasPrefix(text, to.Launcher+" "):
 		return ""
-	case slices.ContainsFunc(resolved.Remarks, func(r command.Remark) bool { return r.Kind == command.NotPowerShell }):
+	case resolved.Has(command.NotPowerShell):
 		return name + "will not run on Windows: PowerShell reads its command differently"
 	case to.Project:
 		return name + "will not run on Windows, unless sh is on PATH there and Cursor uses PowerShell 7"

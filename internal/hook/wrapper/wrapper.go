@@ -6,9 +6,7 @@ package wrapper
 import (
 	_ "embed" // for the script
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
@@ -35,12 +33,12 @@ type Pin struct {
 // String returns NAME@VERSION.
 func (p Pin) String() string { return p.Package + "@" + p.Version }
 
+// The parts of a semantic version.
+const number, label = `(0|[1-9]\d*)`, `[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*`
+
 var (
 	packagePattern = pattern.Lazy(`^(@[a-z0-9][a-z0-9._-]*/)?[A-Za-z0-9][A-Za-z0-9._-]*$`)
-	versionPattern = sync.OnceValue(func() *regexp.Regexp {
-		const number, label = `(0|[1-9]\d*)`, `[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*`
-		return regexp.MustCompile(`^` + number + `\.` + number + `\.` + number + `(-` + label + `)?(\+` + label + `)?$`)
-	})
+	versionPattern = pattern.Lazy(`^` + number + `\.` + number + `\.` + number + `(-` + label + `)?(\+` + label + `)?$`)
 )
 
 // ParsePin validates NAME@VERSION and a namespace.

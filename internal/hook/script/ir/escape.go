@@ -7,9 +7,6 @@ import (
 
 // Unescape resolves the backslash escapes that JavaScript, Python and printf share, and keeps any other as it is.
 func Unescape(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
 	var out strings.Builder
 	for text != "" {
 		before, after, found := strings.Cut(text, `\`)

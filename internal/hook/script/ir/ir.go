@@ -2,10 +2,7 @@
 // It keeps what decides a hook's input, reply and exit code, and calls the rest unknown.
 package ir
 
-import (
-	"fmt"
-	"iter"
-)
+import "iter"
 
 // Kind says what a node is. The comments name its children in order.
 type Kind uint8
@@ -62,7 +59,6 @@ const (
 
 // The redirections.
 const (
-	ToStdout  = "stdout"
 	ToStderr  = "stderr"
 	ToFile    = "file"
 	FromText  = "text" // a here-document or here-string
@@ -88,6 +84,15 @@ func New(kind Kind, at int, kids ...*Node) *Node { return &Node{Kind: kind, At: 
 
 // Leaf returns a node with a text.
 func Leaf(kind Kind, at int, text string) *Node { return &Node{Kind: kind, At: at, Text: text} }
+
+// Of returns a node with a child for each of some items.
+func Of[T any](kind Kind, at int, items []T, translate func(T) *Node) *Node {
+	node := New(kind, at)
+	for _, item := range items {
+		node.Kids = append(node.Kids, translate(item))
+	}
+	return node
+}
 
 // CallOf returns a call of the function with a name.
 func CallOf(at int, name string, args ...*Node) *Node {
@@ -141,8 +146,6 @@ type SyntaxError struct {
 	// Certain says that the language itself refuses the text. Otherwise it may be a gap in the front end.
 	Certain bool
 }
-
-func (e *SyntaxError) Error() string { return fmt.Sprintf("byte %d: %s", e.At, e.Cause) }
 
 // TooDeep reports whether brackets nest so deeply that a recursive parser should not be given the text.
 func TooDeep(text string) bool {

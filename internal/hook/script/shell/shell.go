@@ -13,12 +13,8 @@ import (
 
 // Parse translates a script. It also returns the first construct that dash lacks, or nil.
 func Parse(text string) (*ir.Node, *Bashism, *ir.SyntaxError) {
-	if ir.TooDeep(text) {
-		return nil, nil, &ir.SyntaxError{Cause: "it is nested too deeply"}
-	}
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(text), "")
-	var refused syntax.ParseError
-	if errors.As(err, &refused) {
+	if refused, ok := errors.AsType[syntax.ParseError](err); ok {
 		return nil, nil, &ir.SyntaxError{At: offset(refused.Pos), Cause: refused.Text, Certain: bashRefuses(refused)}
 	}
 	if err != nil {
@@ -43,13 +39,7 @@ func offset(pos syntax.Pos) int { return int(pos.Offset()) }
 
 func at(node syntax.Node) int { return offset(node.Pos()) }
 
-func statements(list []*syntax.Stmt) *ir.Node {
-	block := ir.New(ir.Block, 0)
-	for _, stmt := range list {
-		block.Kids = append(block.Kids, statement(stmt))
-	}
-	return block
-}
+func statements(list []*syntax.Stmt) *ir.Node { return ir.Of(ir.Block, 0, list, statement) }
 
 func statement(stmt *syntax.Stmt) *ir.Node {
 	node := command(stmt.Cmd)
@@ -90,14 +80,9 @@ func redirected(body *ir.Node, redirect *syntax.Redirect) *ir.Node {
 		node.Text = ir.FromText
 	case syntax.RdrIn, syntax.DplIn, syntax.RdrInOut:
 		node.Text = ir.FromOther
-	case syntax.DplOut:
-		node.Text = ir.ToFile // a descriptor that we do not follow
-		if redirect.Word.Lit() == "2" {
-			node.Text = ir.ToStderr
-		}
 	default:
-		node.Text = ir.ToFile
-		if redirect.Word.Lit() == "/dev/stderr" {
+		node.Text = ir.ToFile // or a descriptor that we do not follow
+		if target := redirect.Word.Lit(); target == "/dev/stderr" || redirect.Op == syntax.DplOut && target == "2" {
 			node.Text = ir.ToStderr
 		}
 	}
@@ -140,7 +125,7 @@ func command(cmd syntax.Command) *ir.Node {
 			return ir.New(ir.While, at(cmd), arithmetic(cmd.Loop), statements(cmd.Do))
 		}
 		return ir.New(ir.Loop, at(cmd), ir.Leaf(ir.Name, at(loop), loop.Name.Value),
-			ir.New(ir.List, at(loop), words(loop.Items)...), statements(cmd.Do))
+			ir.Of(ir.List, at(loop), loop.Items, word), statements(cmd.Do))
 	case *syntax.Block:
 		return statements(cmd.Stmts)
 	case *syntax.Subshell:
@@ -182,8 +167,8 @@ func call(cmd *syntax.CallExpr) *ir.Node {
 	if len(cmd.Args) == 0 {
 		return assignments(ir.Assign, cmd.Assigns)
 	}
-	args := words(cmd.Args)
-	node := ir.New(ir.Command, at(cmd), args...)
+	node := ir.Of(ir.Command, at(cmd), cmd.Args, word)
+	args := node.Kids
 	switch cmd.Args[0].Lit() {
 	case "return":
 		node = ir.New(ir.Return, at(cmd), ir.New(ir.Status, at(cmd), args[1:]...))
@@ -242,10 +227,7 @@ func assignments(kind ir.Kind, list []*syntax.Assign) *ir.Node {
 		name, value := ir.Leaf(ir.Name, at(a), a.Name.Value), word(a.Value)
 		switch {
 		case a.Array != nil:
-			value = ir.New(ir.List, at(a))
-			for _, element := range a.Array.Elems {
-				value.Kids = append(value.Kids, word(element.Value))
-			}
+			value = ir.Of(ir.List, at(a), a.Array.Elems, func(e *syntax.ArrayElem) *ir.Node { return word(e.Value) })
 			if a.Append {
 				value = ir.New(ir.Unknown, at(a), value)
 			}

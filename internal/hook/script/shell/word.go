@@ -10,18 +10,10 @@ import (
 
 // The characters that a backslash escapes. Without quotes it escapes any.
 const (
-	unquoted       = ""
-	inQuotes       = "$`\"\\\n"
+	Unquoted       = ""
+	InQuotes       = "$`\"\\\n"
 	inHereDocument = "$`\\\n"
 )
-
-func words(list []*syntax.Word) []*ir.Node {
-	nodes := make([]*ir.Node, len(list))
-	for i, w := range list {
-		nodes[i] = word(w)
-	}
-	return nodes
-}
 
 func word(w *syntax.Word) *ir.Node {
 	if w == nil {
@@ -30,7 +22,7 @@ func word(w *syntax.Word) *ir.Node {
 	if lit, ok := w.Parts[0].(*syntax.Lit); ok && strings.HasPrefix(lit.Value, "~") {
 		return ir.New(ir.Unknown, at(w))
 	}
-	return parts(at(w), w.Parts, unquoted)
+	return parts(at(w), w.Parts, Unquoted)
 }
 
 func hereDocument(redirect *syntax.Redirect) *ir.Node {
@@ -44,10 +36,7 @@ func hereDocument(redirect *syntax.Redirect) *ir.Node {
 }
 
 func parts(start int, list []syntax.WordPart, escapable string) *ir.Node {
-	node := ir.New(ir.Concat, start)
-	for _, p := range list {
-		node.Kids = append(node.Kids, part(p, escapable))
-	}
+	node := ir.Of(ir.Concat, start, list, func(p syntax.WordPart) *ir.Node { return part(p, escapable) })
 	if len(node.Kids) == 1 {
 		return node.Kids[0]
 	}
@@ -57,14 +46,14 @@ func parts(start int, list []syntax.WordPart, escapable string) *ir.Node {
 func part(p syntax.WordPart, escapable string) *ir.Node {
 	switch p := p.(type) {
 	case *syntax.Lit:
-		return ir.Leaf(ir.Text, at(p), unescape(p.Value, escapable))
+		return ir.Leaf(ir.Text, at(p), Unescape(p.Value, escapable))
 	case *syntax.SglQuoted:
 		if p.Dollar {
 			return ir.Leaf(ir.Text, at(p)+2, strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\'`, "'").Replace(p.Value))
 		}
 		return ir.Leaf(ir.Text, at(p)+1, p.Value)
 	case *syntax.DblQuoted:
-		return parts(at(p), p.Parts, inQuotes)
+		return parts(at(p), p.Parts, InQuotes)
 	case *syntax.ParamExp:
 		return parameter(p)
 	case *syntax.CmdSubst:
@@ -79,13 +68,14 @@ func part(p syntax.WordPart, escapable string) *ir.Node {
 	return ir.New(ir.Unknown, at(p))
 }
 
-func unescape(text, escapable string) string {
+// Unescape removes the backslashes that sh would remove where these characters can be escaped.
+func Unescape(text, escapable string) string {
 	if !strings.Contains(text, `\`) {
 		return text
 	}
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (escapable == unquoted || strings.Contains(escapable, text[i+1:i+2])) {
+		if text[i] == '\\' && i+1 < len(text) && (escapable == Unquoted || strings.Contains(escapable, text[i+1:i+2])) {
 			if i++; text[i] == '\n' {
 				continue
 			}
