@@ -22,6 +22,14 @@ type Place struct {
 // Inline reports whether the place is in the hook's command.
 func (p Place) Inline() bool { return p.File.Path == "" }
 
+// Plus returns the place some bytes further on, within the file. One without a file stays as it is.
+func (p Place) Plus(bytes int) Place {
+	if p.File != nil {
+		p.Offset = max(0, min(p.Offset+bytes, len(p.File.Text)))
+	}
+	return p
+}
+
 // Find returns the place of the next occurrence of a word, if there is one nearby, and otherwise p.
 // Parsers and escapes leave some places a little short of their word.
 func (p Place) Find(word string) Place {

@@ -20,8 +20,8 @@ type closure struct {
 type call struct {
 	at    script.Place
 	args  []*value
-	named *scope // nil if there are none
-	open  bool   // there may be further arguments
+	named scope
+	open  bool // there may be further arguments
 	// isArguments says that these are the arguments that the hook's command gives to a script.
 	isArguments bool
 }
@@ -43,22 +43,7 @@ func (c call) option(names ...string) *value {
 	return nil
 }
 
-func (c call) all() []*value {
-	values := slices.Clone(c.args)
-	if c.named != nil {
-		for _, name := range c.named.names {
-			values = append(values, c.named.cells[name].value)
-		}
-	}
-	return values
-}
-
-func (c *call) name(name string, v *value, at script.Place) {
-	if c.named == nil {
-		c.named = &scope{}
-	}
-	c.named.add(name, v).at = at
-}
+func (c call) all() []*value { return slices.Concat(c.args, c.named.values()) }
 
 func (e *evaluator) evalCall(n *ir.Node) *value {
 	callee := n.Kid(0)
@@ -88,7 +73,7 @@ func (e *evaluator) evalCall(n *ir.Node) *value {
 
 // forEach follows one way for each thing that a value may be. Null is left out, as nothing can be done with it.
 func (e *evaluator) forEach(v *value, follow func(*value) *value) *value {
-	if v = v.only(func(option *value) bool { return option.kind != null }); v == nil {
+	if v = v.given(); v == nil {
 		return nothing
 	}
 	if v.kind != union {
@@ -111,7 +96,7 @@ func (e *evaluator) arguments(nodes []*ir.Node) call {
 	for _, n := range nodes {
 		switch {
 		case n.Is(ir.Pair):
-			c.name(n.Kid(0).Text, e.eval(n.Kid(1)), e.place(n))
+			c.named.add(n.Kid(0).Text, e.eval(n.Kid(1))).at = e.place(n)
 		case n.Is(ir.Spread):
 			spread := e.eval(n.Kid(0))
 			if spread.kind == list && !spread.open {
@@ -263,10 +248,8 @@ func (e *evaluator) bindParameters(target *value, c call) {
 func namedObject(c call) *value {
 	result := newObject()
 	result.open = c.open
-	if c.named != nil {
-		for _, name := range c.named.names {
-			result.members.add(name, c.named.cells[name].value).at = c.named.cells[name].at
-		}
+	for _, name := range c.named.names {
+		result.members.add(name, c.named.cells[name].value).at = c.named.cells[name].at
 	}
 	return result
 }

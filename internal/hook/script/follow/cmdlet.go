@@ -18,9 +18,9 @@ func powerShellArguments(words *value) call {
 			c.args = append(c.args, words.parts[i])
 		case i+1 < len(words.parts) && !strings.HasPrefix(words.parts[i+1].text, "-"):
 			i++
-			c.name(name, words.parts[i], words.parts[i].at)
+			c.named.add(name, words.parts[i]).at = words.parts[i].at
 		default:
-			c.name(name, yesValue, words.parts[i].at)
+			c.named.add(name, yesValue).at = words.parts[i].at
 		}
 	}
 	return c
@@ -29,11 +29,7 @@ func powerShellArguments(words *value) call {
 // emit writes the value of a PowerShell statement to the output.
 func (e *evaluator) emit(n *ir.Node) *value {
 	v := e.eval(n.Kid(0))
-	switch {
-	case e.ended, v.only(func(option *value) bool { return option.kind != null }) == nil:
-	case e.stdout.capture != nil:
-		e.set(e.stdout.capture, concat(e.stdout.capture.value, v))
-	default:
+	if v.given() != nil {
 		e.print(v, e.place(n))
 	}
 	return nothing

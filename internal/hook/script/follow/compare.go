@@ -18,19 +18,14 @@ func (e *evaluator) evalTest(n *ir.Node) *value {
 	if n.Kid(0).Is(ir.Call) && n.Kid(0).Kid(0).Text == "typeof" && right.text == "object" {
 		e.summary.Decoded = e.summary.Decoded[:decoded] // to ask for an object is not to deal with a text
 	}
-	return e.test(n.Kind, left, right).value()
-}
-
-// test is compare for a test as the script writes it, with each side whole.
-func (e *evaluator) test(how ir.Kind, left, right *value) answer {
-	e.noteTest(how, left, right)
-	switch how {
+	e.noteTest(n.Kind, left, right) // as the script writes it, with each side whole
+	switch n.Kind {
 	case ir.Equal:
-		e.noteTest(how, right, left)
+		e.noteTest(ir.Equal, right, left)
 	case ir.In:
 		e.noteTest(inText, right, left)
 	}
-	return e.compare(how, left, right)
+	return e.compare(n.Kind, left, right).value()
 }
 
 // compare answers a test of one of the kinds Equal, In, Match and Glob.

@@ -2,7 +2,6 @@ package follow
 
 import (
 	"github.com/hookproof/hookproof/internal/hook/command"
-
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 )

@@ -131,13 +131,7 @@ func (e *evaluator) eval(n *ir.Node) *value {
 	return result
 }
 
-func (e *evaluator) evalAll(nodes []*ir.Node) []*value {
-	values := make([]*value, len(nodes))
-	for i, n := range nodes {
-		values[i] = e.eval(n)
-	}
-	return values
-}
+func (e *evaluator) evalAll(nodes []*ir.Node) []*value { return mapped(nodes, e.eval) }
 
 func (e *evaluator) evalNode(n *ir.Node) *value {
 	switch n.Kind {

@@ -141,17 +141,6 @@ func (e *evaluator) sinkOf(stream *value) sink {
 	return sink{}
 }
 
-func spaced(values []*value) *value {
-	var parts []*value
-	for i, v := range values {
-		if i > 0 {
-			parts = append(parts, textAt(" ", script.Place{}))
-		}
-		parts = append(parts, v)
-	}
-	return concat(parts...)
-}
-
 // The functions below return nil for a name that they do not know.
 
 func (e *evaluator) callOutput(name string, c call) *value {

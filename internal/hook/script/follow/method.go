@@ -99,14 +99,7 @@ func (e *evaluator) joinList(items, separator *value) *value {
 			// Any element may come first.
 			return concat(e.element(option, e.via), anything)
 		}
-		var parts []*value
-		for i, part := range option.parts {
-			if i > 0 {
-				parts = append(parts, separator)
-			}
-			parts = append(parts, part)
-		}
-		return concat(parts...)
+		return separated(option.parts, separator)
 	})
 }
 
@@ -215,13 +208,7 @@ func (e *evaluator) formatted(format *value, fields *regexp.Regexp, args []*valu
 			parts = append(parts, p)
 			continue
 		}
-		literal := func(s string, offset int) {
-			at := p.at
-			if at.File != nil {
-				at = script.Place{File: at.File, Offset: min(len(at.File.Text), at.Offset+offset)}
-			}
-			parts = append(parts, textAt(s, at))
-		}
+		literal := func(s string, offset int) { parts = append(parts, textAt(s, p.at.Plus(offset))) }
 		start := 0
 		for _, span := range fields.FindAllStringIndex(p.text, maxParts) {
 			literal(p.text[start:span[0]], start)

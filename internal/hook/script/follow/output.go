@@ -2,6 +2,7 @@ package follow
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/script"
@@ -86,12 +87,9 @@ func (e *evaluator) noteOutput(output *script.Output, certainly bool) {
 
 // mayBeInReply reports whether the start of a reply may have been printed, and so text may be a part of it.
 func (e *evaluator) mayBeInReply() bool {
-	for i, output := range e.summary.Outputs {
-		if output.Form == script.Fragment && !output.Stderr && e.now.may.Bit(i) == 1 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(e.outputsIn(e.now.may), func(output *script.Output) bool {
+		return output.Form == script.Fragment && !output.Stderr
+	})
 }
 
 // describe returns the outputs that printing a value may be.

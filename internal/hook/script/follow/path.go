@@ -11,15 +11,12 @@ import (
 
 // mapText applies a function to each text that a value may be. The rest becomes unknown.
 func (e *evaluator) mapText(v *value, change func(string) string) *value {
-	var results []*value
-	for _, s := range e.spellings(v) {
-		if s.complete() {
-			results = append(results, textAt(change(s.text), s.locate(0, e.via)))
-		} else {
-			results = append(results, anything)
+	return join(mapped(e.spellings(v), func(s spelling) *value {
+		if !s.complete() {
+			return anything
 		}
-	}
-	return join(results...)
+		return textAt(change(s.text), s.locate(0, e.via))
+	})...)
 }
 
 func (e *evaluator) dirname(v *value) *value {
@@ -36,17 +33,13 @@ func (e *evaluator) resolvePath(v *value) *value {
 }
 
 func joinPath(parts []*value) *value {
-	var joined []*value
-	for _, part := range parts {
+	start := 0
+	for i, part := range parts {
 		if name, _ := part.constant(); filepath.IsAbs(name) {
-			joined = nil
+			start = i
 		}
-		if len(joined) > 0 {
-			joined = append(joined, textAt("/", script.Place{}))
-		}
-		joined = append(joined, part)
 	}
-	return concat(joined...)
+	return separated(parts[start:], textAt("/", script.Place{}))
 }
 
 // pathMember returns an attribute of one of Python's paths, or of a URL.

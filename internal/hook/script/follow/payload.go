@@ -218,11 +218,7 @@ var keyInPattern = script.Pattern(`\\?"\(?(?:\?:)?([A-Za-z_][\w|\\?\[\]]*?)\)?\\
 // search notes the fields that a pattern looks for in the payload's text, and returns what it finds.
 // It returns nil if the subject is something else.
 func (e *evaluator) search(subject, expression *value) *value {
-	var payload bool
-	for _, option := range subject.trimmed().options() {
-		payload = payload || option.kind == encoded && option.isPayload()
-	}
-	if !payload {
+	if subject.trimmed().only(func(option *value) bool { return option.kind == encoded && option.isPayload() }) == nil {
 		return nil
 	}
 	var found []*value

@@ -35,7 +35,7 @@ func (e *evaluator) runHook(commandText string, start func(script.Place) *value)
 	dir := e.pathValue(e.env.Dir, at).clone()
 	dir.isStartFolder = dir.kind == text
 	e.frame = frame{
-		unit: &unit{language: command.Shell, locate: within(at.File, 0)}, scope: &scope{}, via: at,
+		unit: &unit{language: command.Shell, locate: at.Plus}, scope: &scope{}, via: at,
 		process: &process{dir: &cell{value: dir}, inherited: &scope{}},
 		streams: streams{stdin: payloadText(), stdout: sink{reply: true}},
 	}
@@ -77,16 +77,8 @@ func (e *evaluator) outputsIn(set *big.Int) []*script.Output {
 	return outputs
 }
 
-func within(file *script.File, start int) func(int) script.Place {
-	return func(offset int) script.Place {
-		return script.Place{File: file, Offset: max(0, min(start+offset, len(file.Text)))}
-	}
-}
-
 func (e *evaluator) runCommandText(at script.Place) *value {
-	p := e.reader.program(command.Shell, at.File.Text)
-	e.summary.Literals = append(e.summary.Literals, p.literals)
-	return e.runProgram(p, e.unit, &value{kind: list, isArguments: true})
+	return e.runProgram(e.program(command.Shell, at.File.Text), e.unit, &value{kind: list, isArguments: true})
 }
 
 // asStatus returns the exit code that a value stands for.
@@ -95,9 +87,7 @@ func asStatus(v *value) *value {
 	switch code, known := v.constant(); {
 	case v.kind == status:
 		return v
-	case v.kind == null:
-		result.text = "0"
-	case v.kind == boolean && code == "true":
+	case v.kind == null, v.kind == boolean && code == "true":
 		result.text = "0"
 	case known && len(code) < 4 && code != "" && strings.Trim(code, "0123456789") == "":
 		result.text = code
@@ -194,15 +184,14 @@ func (e *evaluator) evalTop(root *ir.Node) *value {
 
 // exported returns the variables that a child of the current shell sees, taking all as exported.
 func (e *evaluator) exported() *scope {
-	var chain []*scope
+	top := &scope{}
+	last := top
 	for s := e.scope; s != nil; s = s.parent {
-		chain = append(chain, s)
+		last.parent = &scope{cells: s.cells}
+		last = last.parent
 	}
-	result := e.process.inherited
-	for _, s := range slices.Backward(chain) {
-		result = &scope{cells: s.cells, parent: result}
-	}
-	return &scope{parent: result}
+	last.parent = e.process.inherited
+	return top
 }
 
 // runScript follows a script file. Interpreter is the program that is given it, or "" if it is run directly.
@@ -239,36 +228,22 @@ func (e *evaluator) runScript(path, interpreter string, args []*value, at script
 	return result
 }
 
-// runInline follows code that is given as a text, in which an unknown part stands as a name.
-func (e *evaluator) runInline(
-	lang command.Language, code *value, printsResult bool, args []*value, at script.Place,
-) *value {
-	p, u := e.inline(lang, code, at)
-	u.printsResult = printsResult
-	return e.runProgram(p, u, listOf(args...))
-}
-
+// inline translates code that is given as a text, in which an unknown part stands as a name.
 func (e *evaluator) inline(lang command.Language, code *value, at script.Place) (*program, *unit) {
 	spellings := e.spellings(code)
 	s := spellings[0]
 	if len(spellings) > 1 && code.kind == template {
 		// One text with holes stands for them all.
-		general := code.clone()
-		general.parts = slices.Clone(code.parts)
-		for i, part := range general.parts {
+		s = e.spellings(&value{kind: template, parts: mapped(code.parts, func(part *value) *value {
 			if part.kind == union {
-				general.parts[i] = anything
+				return anything
 			}
-		}
-		s = e.spellings(general)[0]
+			return part
+		})})[0]
 	}
 	e.unfollowed(code)
 	e.spend(len(s.text) / 64)
-	p := e.reader.program(lang, s.text)
-	if !e.loaded[p] {
-		e.summary.Literals = append(e.summary.Literals, p.literals)
-		e.loaded[p] = true
-	}
+	p := e.program(lang, s.text)
 	switch {
 	case p.Fault != nil && p.Fault.Certain && s.complete() && len(spellings) == 1 && lang != command.Shell:
 		e.fault(script.SyntaxError, s.locate(p.Fault.At, at), p.Fault.Cause)
@@ -310,12 +285,9 @@ var leavesEarly = script.Pattern(`(?m)^(exit|exec)\b`)
 // load translates a file.
 func (e *evaluator) load(file *script.File, lang command.Language, at script.Place) (*program, *unit) {
 	code := strings.TrimPrefix(file.Text, "\ufeff")
-	p := e.reader.program(lang, parsable(code))
-	u := &unit{language: lang, path: file.Path, locate: within(file, len(file.Text)-len(code))}
-	if !e.loaded[p] {
-		e.summary.Literals = append(e.summary.Literals, p.literals)
-		e.loaded[p] = true
-	}
+	p := e.program(lang, parsable(code))
+	start := script.Place{File: file, Offset: len(file.Text) - len(code)}
+	u := &unit{language: lang, path: file.Path, locate: start.Plus}
 	switch name := filepath.Base(file.Path); {
 	case p.Root == nil && p.Fault == nil:
 		e.unread(file.Path, at, "%s was not read: hookproof does not know its language", name)

@@ -20,14 +20,20 @@ type program struct {
 	literals string
 }
 
-func (r *Reader) program(lang command.Language, text string) *program {
-	return r.programs.get(programKey{lang, text}, func() *program {
+// program translates a text, and adds its literals to the summary once.
+func (e *evaluator) program(lang command.Language, text string) *program {
+	p := e.reader.programs.get(programKey{lang, text}, func() *program {
 		p := &program{Program: parse.Text(lang, text), literals: text}
 		if p.Root != nil {
 			p.literals = wordsOf(p.Root, ir.Text, ir.Regex)
 		}
 		return p
 	})
+	if !e.loaded[p] {
+		e.summary.Literals = append(e.summary.Literals, p.literals)
+		e.loaded[p] = true
+	}
+	return p
 }
 
 // wordsOf joins the texts of the nodes of some kinds.

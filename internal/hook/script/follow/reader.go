@@ -105,10 +105,7 @@ func (r *Reader) follow(hook command.Probed, event string, asSent bool) *evaluat
 				if run.Dir != hook.Env.Dir {
 					e.process.dir.value = e.pathValue(run.Dir, at)
 				}
-				args := make([]*value, len(run.Args))
-				for i, arg := range run.Args {
-					args[i] = textAt(arg, at)
-				}
+				args := mapped(run.Args, func(arg string) *value { return textAt(arg, at) })
 				return e.runScript(file.Path, run.InterpreterName(), args, at)
 			})
 			break
@@ -131,15 +128,7 @@ func (r *Reader) presence(path string) command.Presence {
 		if !filepath.IsAbs(path) || r.Confine != "" && !tree.Within(r.Confine, path) {
 			return command.Unchecked
 		}
-		switch info, err := os.Stat(path); {
-		case tree.Absent(err):
-			return command.Missing
-		case err != nil:
-			return command.Unchecked
-		case info.Mode().IsRegular():
-			return command.Present
-		}
-		return command.NotRegular
+		return command.PresenceOf(os.Stat(path))
 	})
 }
 

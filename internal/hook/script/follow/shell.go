@@ -141,10 +141,7 @@ func (e *evaluator) splitCommand(words *value) *value {
 			continue
 		}
 		split := words.clone()
-		split.parts = nil
-		for _, word := range fields {
-			split.parts = append(split.parts, textAt(word, option.at))
-		}
+		split.parts = mapped(fields, func(word string) *value { return textAt(word, option.at) })
 		split.parts = append(split.parts, words.parts[1:]...)
 		return split
 	}

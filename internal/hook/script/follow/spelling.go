@@ -60,8 +60,7 @@ func (s spelling) complete() bool { return !strings.Contains(s.text, hole) }
 func (s spelling) locate(offset int, fallback script.Place) script.Place {
 	for _, p := range slices.Backward(s.pieces) {
 		if at := p.value.at; p.offset <= offset && at.File != nil {
-			at.Offset = min(len(at.File.Text), at.Offset+min(offset-p.offset, len(p.value.text)))
-			return at
+			return at.Plus(min(offset-p.offset, len(p.value.text)))
 		}
 	}
 	return fallback

@@ -9,11 +9,8 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 )
 
-// start follows a program that is started with some words, and returns its status.
+// start follows a program that is started with some words, its own name first, and returns its status.
 func (e *evaluator) start(words *value, at script.Place) *value {
-	if len(words.parts) == 0 {
-		return someStatus
-	}
 	if command.StartsOthers(e.spellings(words.parts[0])[0].text) {
 		return e.startThrough(words.parts, at)
 	}
@@ -79,13 +76,7 @@ func (e *evaluator) startThrough(words []*value, at script.Place) *value {
 }
 
 func (e *evaluator) runStart(start command.Start, valueOf func(command.Word) *value, at script.Place) *value {
-	var words, operands []*value
-	for _, word := range start.Words {
-		words = append(words, valueOf(word))
-	}
-	for _, word := range start.Operands {
-		operands = append(operands, valueOf(word))
-	}
+	words, operands := mapped(start.Words, valueOf), mapped(start.Operands, valueOf)
 	lang := command.LanguageOfProgram(start.Interpreter)
 	switch {
 	case start.Way == command.RunsScript:
@@ -96,13 +87,16 @@ func (e *evaluator) runStart(start command.Start, valueOf func(command.Word) *va
 	case lang == "":
 		return e.startProgram(words[0], words[1:], at)
 	case start.Way == command.RunsCode, start.Way == command.PrintsCode:
-		return e.runInline(lang, operands[0], start.Way == command.PrintsCode, operands[1:], at)
+		p, u := e.inline(lang, operands[0], at)
+		u.printsResult = start.Way == command.PrintsCode
+		return e.runProgram(p, u, listOf(operands[1:]...))
 	case start.Way == command.RunsModule:
 		return e.startModule(operands[0].text, operands[1:], at)
 	case start.Way == command.RunsStdin && (e.stdin.kind == text || e.stdin.kind == template):
 		code := e.stdin
 		e.stdin = &value{kind: library, text: takenStdin, variable: path.Base(start.Words[0].Text), at: at}
-		result := e.runInline(lang, code, false, operands, at)
+		p, u := e.inline(lang, code, at)
+		result := e.runProgram(p, u, listOf(operands...))
 		e.stdin = code
 		return result
 	}

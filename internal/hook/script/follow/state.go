@@ -32,6 +32,10 @@ func (s *scope) find(name string) *cell {
 	return nil
 }
 
+func (s *scope) values() []*value {
+	return mapped(s.names, func(name string) *value { return s.cells[name].value })
+}
+
 func (s *scope) add(name string, v *value) *cell {
 	if s.cells == nil {
 		s.cells = map[string]*cell{}
@@ -61,11 +65,8 @@ func (m moment) with(output int, certainly bool) moment {
 }
 
 func (m moment) or(other moment) moment {
-	if m.may != other.may {
-		m.may = new(big.Int).Or(m.may, other.may)
-	}
-	if m.must != other.must {
-		m.must = new(big.Int).And(m.must, other.must)
+	if m.may != other.may || m.must != other.must {
+		m.may, m.must = new(big.Int).Or(m.may, other.may), new(big.Int).And(m.must, other.must)
 	}
 	m.onError = m.onError && other.onError
 	return m

@@ -104,11 +104,15 @@ func (v *value) each(apply func(*value) *value) *value {
 	if v.kind != union {
 		return apply(v)
 	}
-	results := make([]*value, len(v.parts))
-	for i, option := range v.parts {
-		results[i] = apply(option)
+	return join(mapped(v.parts, apply)...)
+}
+
+func mapped[T any](items []T, apply func(T) *value) []*value {
+	values := make([]*value, len(items))
+	for i, item := range items {
+		values[i] = apply(item)
 	}
-	return join(results...)
+	return values
 }
 
 // only returns the options that pass a test, or nil if none does.
@@ -123,6 +127,11 @@ func (v *value) only(keep func(*value) bool) *value {
 		return nil
 	}
 	return join(kept...)
+}
+
+// given returns the options that are not null, or nil if there are none.
+func (v *value) given() *value {
+	return v.only(func(option *value) bool { return option.kind != null })
 }
 
 func (v *value) isScalar() bool { return null <= v.kind && v.kind <= text }
@@ -219,6 +228,17 @@ func concat(values ...*value) *value {
 	return &value{kind: template, parts: parts}
 }
 
+// separated is concat with a separator between the values.
+func separated(values []*value, separator *value) *value {
+	var parts []*value
+	for _, v := range values {
+		parts = append(parts, separator, v)
+	}
+	return concat(parts[min(1, len(parts)):]...)
+}
+
+func spaced(values []*value) *value { return separated(values, textAt(" ", script.Place{})) }
+
 // trimmed returns a text without the blank parts at its ends, so that a value with a line end is the value.
 func (v *value) trimmed() *value {
 	return v.each(func(option *value) *value {
@@ -250,10 +270,8 @@ func (v *value) holdsPayloadWithin(depth int) bool {
 		return v.isPayload()
 	}
 	holds := func(part *value) bool { return part.holdsPayloadWithin(depth - 1) }
-	if v.kind == object && len(v.members.names) < 12 {
-		if slices.ContainsFunc(v.members.names, func(name string) bool { return holds(v.members.cells[name].value) }) {
-			return true
-		}
+	if v.kind == object && len(v.members.names) < 12 && slices.ContainsFunc(v.members.values(), holds) {
+		return true
 	}
 	return v.kind != function && len(v.parts) <= maxOptions && slices.ContainsFunc(v.parts, holds)
 }

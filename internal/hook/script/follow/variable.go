@@ -178,7 +178,7 @@ func (e *evaluator) bind(target *ir.Node, v *value, how ir.Kind) {
 	case ir.Name:
 		e.setVariable(target.Text, v, how)
 	case ir.Or:
-		given := v.only(func(option *value) bool { return option.kind != null })
+		given := v.given()
 		if given == nil || given.kind != v.kind || len(given.parts) != len(v.parts) {
 			v = join(given, e.eval(target.Kid(1)))
 		}
@@ -380,10 +380,7 @@ func (e *evaluator) element(collection *value, at script.Place) *value {
 			}
 			return join(option.parts...)
 		case option.kind == object && e.unit.language != command.Python:
-			var values []*value
-			for _, name := range option.members.names {
-				values = append(values, option.members.cells[name].value.loaded())
-			}
+			values := mapped(option.members.values(), (*value).loaded)
 			e.spend(len(values) / 4)
 			return join(values...)
 		case option.kind == library && option.text == "stdin":

@@ -24,21 +24,13 @@ func (t *translator) expression(expr js.IExpr) *ir.Node {
 	case *js.GroupExpr:
 		return t.expression(expr.X)
 	case *js.CommaExpr:
-		block := t.node(ir.Block)
-		for _, item := range expr.List {
-			block.Kids = append(block.Kids, t.expression(item))
-		}
-		return block
+		return ir.Of(ir.Block, t.at, expr.List, t.expression)
 	case *js.TemplateExpr:
 		return t.template(expr)
 	case *js.ArrayExpr:
-		list := t.node(ir.List)
-		for _, element := range expr.List {
-			list.Kids = append(list.Kids, t.spreadIf(element.Spread, element.Value))
-		}
-		return list
+		return ir.Of(ir.List, t.at, expr.List, func(e js.Element) *ir.Node { return t.spreadIf(e.Spread, e.Value) })
 	case *js.ObjectExpr:
-		return t.object(expr)
+		return ir.Of(ir.Object, t.at, expr.List, t.member)
 	case *js.DotExpr:
 		owner, key := t.expression(expr.X), t.property(expr.Y)
 		return ir.New(ir.Member, key.At, owner, key)
@@ -144,28 +136,19 @@ func (t *translator) key(name *js.PropertyName) *ir.Node {
 	return t.property(name.Literal)
 }
 
-func (t *translator) object(expr *js.ObjectExpr) *ir.Node {
-	object := t.node(ir.Object)
-	for _, property := range expr.List {
-		name := property.Name
-		if method, ok := property.Value.(*js.MethodDecl); ok {
-			name = &method.Name.PropertyName
-		}
-		if property.Spread {
-			object.Kids = append(object.Kids, t.spreadIf(true, property.Value))
-		} else {
-			object.Kids = append(object.Kids, t.pair(name, func() *ir.Node { return t.expression(property.Value) }))
-		}
+func (t *translator) member(property js.Property) *ir.Node {
+	if property.Spread {
+		return t.spreadIf(true, property.Value)
 	}
-	return object
+	if method, ok := property.Value.(*js.MethodDecl); ok {
+		property.Name = &method.Name.PropertyName
+	}
+	return pair(t.key(property.Name), t.expression(property.Value))
 }
 
-// pair translates a member of an object or of a pattern.
+// pair returns a member of an object or of a pattern, at the place of its key.
 // The parser copies the key of a shorthand, and its variable knows only the place where it first appears.
-func (t *translator) pair(name *js.PropertyName, value func() *ir.Node) *ir.Node {
-	key := t.key(name)
-	return ir.New(ir.Pair, key.At, key, value())
-}
+func pair(key, value *ir.Node) *ir.Node { return ir.New(ir.Pair, key.At, key, value) }
 
 func (t *translator) class(expr *js.ClassDecl) *ir.Node {
 	members := t.node(ir.Object)
@@ -198,11 +181,8 @@ func (t *translator) call(function js.IExpr, args *js.Args) *ir.Node {
 
 // firstPlace returns the place of an argument's first token, which is the nearest that is known to a function's name.
 func firstPlace(node *ir.Node) int {
-	for node != nil && len(node.Kids) > 0 && node.Kids[0] != nil && node.Kids[0].Kind != ir.Name {
+	for node.Kid(0) != nil && !node.Kid(0).Is(ir.Name) {
 		node = node.Kids[0]
-	}
-	if node == nil {
-		return 0
 	}
 	return node.At
 }
@@ -252,14 +232,16 @@ func (t *translator) binary(expr *js.BinaryExpr) *ir.Node {
 }
 
 func (t *translator) function(params js.Params, body js.BlockStmt) *ir.Node {
-	list := t.node(ir.List)
-	for _, param := range params.List {
-		list.Kids = append(list.Kids, t.element(param))
-	}
-	if params.Rest != nil {
-		list.Kids = append(list.Kids, t.node(ir.Spread, t.target(params.Rest)))
-	}
+	list := t.withRest(ir.Of(ir.List, t.at, params.List, t.element), params.Rest)
 	return t.node(ir.Function, list, t.block(ir.Block, body.List))
+}
+
+// withRest adds to a pattern the target that takes what its others leave, if there is one.
+func (t *translator) withRest(pattern *ir.Node, rest js.IBinding) *ir.Node {
+	if rest != nil {
+		pattern.Kids = append(pattern.Kids, t.node(ir.Spread, t.target(rest)))
+	}
+	return pattern
 }
 
 func (t *translator) element(element js.BindingElement) *ir.Node {
@@ -274,23 +256,15 @@ func (t *translator) target(binding js.IBinding) *ir.Node {
 	case *js.Var:
 		return ir.Leaf(ir.Name, t.place(binding.Data), string(binding.Data))
 	case *js.BindingArray:
-		list := t.node(ir.List)
-		for _, element := range binding.List {
-			list.Kids = append(list.Kids, t.element(element))
-		}
-		if binding.Rest != nil {
-			list.Kids = append(list.Kids, t.node(ir.Spread, t.target(binding.Rest)))
-		}
-		return list
+		return t.withRest(ir.Of(ir.List, t.at, binding.List, t.element), binding.Rest)
 	case *js.BindingObject:
-		object := t.node(ir.Object)
-		for _, item := range binding.List {
-			object.Kids = append(object.Kids, t.pair(item.Key, func() *ir.Node { return t.element(item.Value) }))
+		object := ir.Of(ir.Object, t.at, binding.List, func(item js.BindingObjectItem) *ir.Node {
+			return pair(t.key(item.Key), t.element(item.Value))
+		})
+		if binding.Rest == nil { // unlike the others, it is a pointer
+			return object
 		}
-		if binding.Rest != nil {
-			object.Kids = append(object.Kids, t.node(ir.Spread, t.target(binding.Rest)))
-		}
-		return object
+		return t.withRest(object, binding.Rest)
 	}
 	return nil
 }

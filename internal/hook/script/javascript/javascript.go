@@ -3,6 +3,7 @@
 package javascript
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -15,9 +16,6 @@ import (
 
 // Parse translates a program.
 func Parse(text string, typed bool) (*ir.Node, *ir.SyntaxError) {
-	if ir.TooDeep(text) {
-		return nil, &ir.SyntaxError{Cause: "it is nested too deeply"}
-	}
 	if strings.HasPrefix(text, "#!") {
 		text = "//" + text[2:]
 	}
@@ -222,10 +220,8 @@ func (t *translator) aliases(module []byte, list []js.Alias) *ir.Node {
 		block.Kids = append(block.Kids, t.node(ir.Declare, source, imported))
 	}
 	for _, alias := range list {
-		local, original := string(alias.Binding), string(alias.Name)
-		if original == "" {
-			original = local
-		}
+		local := string(alias.Binding)
+		original := cmp.Or(string(alias.Name), local)
 		value := ir.MemberOf(source, t.at, original)
 		switch {
 		case module == nil:

@@ -15,9 +15,6 @@ const Input = "."
 
 // Parse translates a program.
 func Parse(text string) (*ir.Node, *ir.SyntaxError) {
-	if ir.TooDeep(text) {
-		return nil, &ir.SyntaxError{Cause: "it is nested too deeply"}
-	}
 	query, err := gojq.Parse(text)
 	if err != nil {
 		return nil, &ir.SyntaxError{Cause: err.Error()}
@@ -114,7 +111,7 @@ func (t *translator) head(term *gojq.Term) *ir.Node {
 	case gojq.TermTypeFunc:
 		return t.function(term.Func)
 	case gojq.TermTypeObject:
-		return t.object(term.Object)
+		return ir.Of(ir.Object, t.at, term.Object.KeyVals, t.pair)
 	case gojq.TermTypeArray:
 		if term.Array.Query == nil {
 			return ir.New(ir.List, t.at)
@@ -164,43 +161,32 @@ func (t *translator) string(s *gojq.String) *ir.Node {
 	if s.Queries == nil {
 		return ir.Leaf(ir.Text, t.find(s.Str), s.Str)
 	}
-	node := ir.New(ir.Concat, t.at)
-	for _, q := range s.Queries {
-		node.Kids = append(node.Kids, t.query(q))
-	}
-	return node
+	return ir.Of(ir.Concat, t.at, s.Queries, t.query)
 }
 
-func (t *translator) object(object *gojq.Object) *ir.Node {
-	node := ir.New(ir.Object, t.at)
-	for _, pair := range object.KeyVals {
-		var key, value *ir.Node
-		switch {
-		case pair.KeyString != nil:
-			key = t.string(pair.KeyString)
-		case pair.KeyQuery != nil:
-			key = t.query(pair.KeyQuery)
-		default:
-			key = ir.Leaf(ir.Text, t.find(pair.Key), strings.TrimPrefix(pair.Key, "$"))
-		}
-		switch {
-		case pair.Val != nil:
-			value = t.query(pair.Val)
-		case strings.HasPrefix(pair.Key, "$"):
-			value = ir.Leaf(ir.Name, t.at, pair.Key)
-		default:
-			value = ir.New(ir.Member, key.At, t.input(), key)
-		}
-		node.Kids = append(node.Kids, ir.New(ir.Pair, key.At, key, value))
+func (t *translator) pair(pair *gojq.ObjectKeyVal) *ir.Node {
+	var key, value *ir.Node
+	switch {
+	case pair.KeyString != nil:
+		key = t.string(pair.KeyString)
+	case pair.KeyQuery != nil:
+		key = t.query(pair.KeyQuery)
+	default:
+		key = ir.Leaf(ir.Text, t.find(pair.Key), strings.TrimPrefix(pair.Key, "$"))
 	}
-	return node
+	switch {
+	case pair.Val != nil:
+		value = t.query(pair.Val)
+	case strings.HasPrefix(pair.Key, "$"):
+		value = ir.Leaf(ir.Name, t.at, pair.Key)
+	default:
+		value = ir.New(ir.Member, key.At, t.input(), key)
+	}
+	return ir.New(ir.Pair, key.At, key, value)
 }
 
 func (t *translator) function(f *gojq.Func) *ir.Node {
-	var args []*ir.Node
-	for _, arg := range f.Args {
-		args = append(args, t.query(arg))
-	}
+	args := ir.Of(ir.List, t.at, f.Args, t.query).Kids
 	first := t.input()
 	if len(args) > 0 {
 		first = args[0]

@@ -20,6 +20,10 @@ type Program struct {
 
 // Text translates code, which must not start with a byte-order mark. command.LanguageOf tells a file's language.
 func Text(language command.Language, code string) Program {
+	byLibrary := language == command.Shell || language.IsJavaScript() || language == command.JQ
+	if byLibrary && ir.TooDeep(code) { // our own parsers count their depth
+		return Program{Fault: &ir.SyntaxError{Cause: "it is nested too deeply"}}
+	}
 	var p Program
 	switch language {
 	case command.Shell:

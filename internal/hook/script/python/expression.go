@@ -284,13 +284,11 @@ func closingBrace(field string) int {
 
 // field reads the expression at the start of a field of an f-string.
 func (p *parser) field(from, to int) *ir.Node {
-	tokens, fault := tokenize(p.source[:to], from)
-	if fault != nil {
-		return ir.New(ir.Unknown, from)
-	}
-	inner := &parser{source: p.source, tokens: tokens, depth: p.depth}
-	if node := inner.expression(); inner.fault == nil {
-		return node
+	if tokens, fault := tokenize(p.source[:to], from); fault == nil {
+		inner := &parser{source: p.source, tokens: tokens, depth: p.depth}
+		if node := inner.expression(); inner.fault == nil {
+			return node
+		}
 	}
 	return ir.New(ir.Unknown, from)
 }
