@@ -1,6 +1,9 @@
 package command
 
-import "slices"
+import (
+	"path"
+	"slices"
+)
 
 // FileTest is a test such as [ -x PATH ], and the result that a branch depends on.
 type FileTest struct {
@@ -40,5 +43,38 @@ func (m *Machine) rulesOut(env Env, tests []FileTest) bool {
 			passes = passes && (m.OS == Windows || info.Mode()&0o111 != 0)
 		}
 		return test.Result != passes
+	})
+}
+
+// Output is a file that a redirection writes to. The shell creates the file, but not its folder.
+type Output struct {
+	Path, Folder string // absolute
+	InWorkspace  bool   // Path was derived from Env.ProjectRoot
+	Needs        []FileTest
+}
+
+// writes records the target of a redirection, unless an earlier step may have made or tested its folder.
+func (r *resolver) writes(s state, target word) {
+	file := r.locate(s, target)
+	if file.dynamic || file.assumed || target.text == "" || Within(Linux, "/dev", file.text) {
+		return
+	}
+	folder := path.Dir(slashed(file.text))
+	inFolder := func(name string) bool { return Within(r.Env.OS, folder, name) }
+	ranScript := slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Script != "" })
+	if r.built || r.sourced || ranScript || r.covers(r.made, folder) ||
+		slices.ContainsFunc(r.made, inFolder) || slices.ContainsFunc(r.tested, inFolder) {
+		return
+	}
+	r.Outputs = append(r.Outputs, Output{
+		Path: file.text, Folder: folder, InWorkspace: file.workspace, Needs: s.needs,
+	})
+}
+
+// unwritable returns the outputs that would be reached, and whose folder is not there.
+func (m *Machine) unwritable(r Resolution) []Output {
+	return slices.DeleteFunc(slices.Clone(r.Outputs), func(output Output) bool {
+		folder, _ := m.find(r.Env, output.Folder)
+		return folder.Presence != Missing || m.rulesOut(r.Env, output.Needs)
 	})
 }

@@ -169,7 +169,8 @@ func (r *resolver) onPOSIX(f frame, start state) {
 	f.stdin, f.appended, f.inSh = PayloadOnStdin, lastCommand(f.text, file), true
 	r.list(f, file.Stmts, start)
 	for node := range syntax.Preorder(file) {
-		if comment, ok := node.(*syntax.Comment); ok && int(comment.Pos().Offset()) > strings.LastIndexByte(f.text, '\n') {
+		comment, ok := node.(*syntax.Comment)
+		if ok && int(comment.Pos().Offset()) > strings.LastIndexByte(f.text, '\n') {
 			r.remark(TrailingComment, f.spanOf(comment), "#"+comment.Text)
 		}
 	}

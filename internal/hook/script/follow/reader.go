@@ -18,6 +18,8 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/hook/script/parse"
 )
 
 // The limits. What lies past one becomes a gap in the summary.
@@ -51,10 +53,7 @@ type summaryKey struct {
 type memo[K comparable, V any] struct{ entries sync.Map }
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
-	entry, found := m.entries.Load(key)
-	if !found {
-		entry, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
-	}
+	entry, _ := m.entries.LoadOrStore(key, sync.OnceValue(compute))
 	return entry.(func() V)()
 }
 
@@ -169,9 +168,6 @@ func (r *Reader) source(path string) *source {
 // parsable replaces each byte that is not UTF-8, which a shell and Node pass over and some parsers refuse.
 // All offsets stay as they are.
 func parsable(code string) string {
-	if utf8.ValidString(code) {
-		return code
-	}
 	data := []byte(code)
 	for i, r := range code {
 		if r == utf8.RuneError && !strings.HasPrefix(code[i:], string(utf8.RuneError)) {
@@ -179,4 +175,67 @@ func parsable(code string) string {
 		}
 	}
 	return string(data)
+}
+
+type programKey struct {
+	language command.Language
+	text     string
+}
+
+// program is a text in the intermediate form.
+type program struct {
+	parse.Program
+	literals string
+}
+
+// program translates a text, and adds its literals to the summary once.
+func (e *evaluator) program(lang command.Language, text string) *program {
+	p := e.reader.programs.get(programKey{lang, text}, func() *program {
+		p := &program{Program: parse.Text(lang, text), literals: text}
+		if p.Root != nil {
+			p.literals = wordsOf(p.Root, ir.Text, ir.Regex)
+		}
+		return p
+	})
+	if !e.loaded[p] {
+		e.summary.Literals = append(e.summary.Literals, p.literals)
+		e.loaded[p] = true
+	}
+	return p
+}
+
+// wordsOf joins the texts of the nodes of some kinds.
+func wordsOf(root *ir.Node, kinds ...ir.Kind) string {
+	var words strings.Builder
+	for node := range root.All() {
+		if slices.Contains(kinds, node.Kind) {
+			words.WriteString(node.Text)
+			words.WriteByte('\n')
+		}
+	}
+	return words.String()
+}
+
+// With returns a reader for the same files after some changes. It keeps what r knows and the changes leave true.
+func (r *Reader) With(drafts tree.Drafts) *Reader {
+	next := &Reader{Confine: r.Confine, Drafts: drafts}
+	kept := map[*script.File]bool{}
+	r.sources.copyTo(&next.sources, func(path string, s *source) bool {
+		draft, drafted := drafts.Of(path)
+		kept[s.file] = !drafted || s.file != nil && s.file.Text == string(draft.Data)
+		return kept[s.file]
+	})
+	r.programs.copyTo(&next.programs, func(programKey, *program) bool { return true })
+	r.summaries.copyTo(&next.summaries, func(_ summaryKey, s *script.Summary) bool {
+		return len(s.Scripts) > 0 && !slices.ContainsFunc(s.Files, func(file *script.File) bool { return !kept[file] })
+	})
+	return next
+}
+
+func (m *memo[K, V]) copyTo(other *memo[K, V], keep func(K, V) bool) {
+	for key, entry := range m.entries.Range {
+		if keep(key.(K), entry.(func() V)()) {
+			other.entries.Store(key, entry)
+		}
+	}
 }

@@ -2,7 +2,11 @@
 // It keeps what decides a hook's input, reply and exit code, and calls the rest unknown.
 package ir
 
-import "iter"
+import (
+	"iter"
+	"strconv"
+	"strings"
+)
 
 // Kind says what a node is. The comments name its children in order.
 type Kind uint8
@@ -161,4 +165,30 @@ func TooDeep(text string) bool {
 		}
 	}
 	return false
+}
+
+// Unescape resolves the backslash escapes that JavaScript, Python and printf share, and keeps any other as it is.
+func Unescape(text string) string {
+	var out strings.Builder
+	for text != "" {
+		before, after, found := strings.Cut(text, `\`)
+		out.WriteString(before)
+		switch {
+		case !found || after == "":
+			return out.String()
+		case after[0] == '\n':
+			text = after[1:]
+		case strings.Contains("'\"`$", after[:1]):
+			out.WriteByte(after[0])
+			text = after[1:]
+		default:
+			r, _, rest, err := strconv.UnquoteChar(text[len(before):], 0)
+			if err != nil {
+				r, rest = '\\', after
+			}
+			out.WriteRune(r)
+			text = rest
+		}
+	}
+	return out.String()
 }
