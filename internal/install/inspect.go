@@ -68,8 +68,11 @@ func (in *Installer) Inspect(ctx context.Context, request Request) (Inspection, 
 		plugin.Description = cmp.Or(plugin.Description, entry.Node.Get("description").Str())
 		found.Plugins = append(found.Plugins, plugin)
 	}
-	if found.Rule, err = reviewOfAgentsFile(from); err != nil {
+	if text, err := from.Rule(); err != nil {
 		notes.Warn("%s.", causeOf(reader.Relabel(err)))
+	} else if text != nil {
+		rule, remarks := behavior.ReadRule("AGENTS.md", text[len(source.RuleHeader):])
+		found.Rule = &RuleReview{Rule: rule, Remarks: remarks}
 	}
 	found.Warnings = advice.Distinct(notes.Warnings)
 	return found, ctx.Err()

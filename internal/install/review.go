@@ -99,7 +99,8 @@ func (a *attempt) reviewRule(differ *behavior.Differ) *RuleReview {
 	if a.plan.Receipt.Rule == "" {
 		return &RuleReview{Change: behavior.Removed, Rule: behavior.Rule{File: name}}
 	}
-	review := describeRule(name, a.goal.Rule)
+	review := &RuleReview{}
+	review.Rule, review.Remarks = behavior.ReadRule(name, a.goal.Rule)
 	before, after := new(tree.Text(name, present)), tree.Text(name, a.goal.Rule)
 	review.Change, review.Bytes = behavior.Updated, review.Bytes-int64(len(source.RuleHeader))
 	if was == "" {
@@ -109,18 +110,4 @@ func (a *attempt) reviewRule(differ *behavior.Differ) *RuleReview {
 	review.Remarks = behavior.NewRemarks(known, review.Remarks)
 	review.Diff, review.NoDiff = differ.Diff(name, before, &after)
 	return review
-}
-
-func describeRule(file string, text []byte) *RuleReview {
-	rule, remarks := behavior.ReadRule(file, text)
-	return &RuleReview{Rule: rule, Remarks: remarks}
-}
-
-// reviewOfAgentsFile describes a source's AGENTS.md, or returns nil if it has none.
-func reviewOfAgentsFile(from *source.Source) (*RuleReview, error) {
-	text, err := from.Rule()
-	if text == nil {
-		return nil, err
-	}
-	return describeRule("AGENTS.md", bytes.TrimPrefix(text, []byte(source.RuleHeader))), nil
 }

@@ -126,12 +126,10 @@ func (c Current) withUnrecorded(wanted func(name string) bool) (Current, error) 
 	if err != nil {
 		return c, unreadable(err)
 	}
-	all := map[string]Digest{}
-	maps.Copy(all, c.Unrecorded)
+	c.Unrecorded = maps.Collect(maps.All(c.Unrecorded)) // a copy that is never nil
 	for at, file := range files {
-		all[file.Path] = digests[at]
+		c.Unrecorded[file.Path] = digests[at]
 	}
-	c.Unrecorded = all
 	return c, nil
 }
 

@@ -27,9 +27,7 @@ type Drift struct {
 }
 
 // Damaged returns the paths that only the source can put right, sorted.
-func (d Drift) Damaged() []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Missing, d.Edited, d.Stale))))
-}
+func (d Drift) Damaged() []string { return Union(d.Missing, d.Edited, d.Stale) }
 
 // Scan lists what is on disk of the install, below Base. In a profile's local
 // plugins that is the recorded plugins' folders, each with an entry of its own.
@@ -193,7 +191,7 @@ func (i *Install) AddedComponents() []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(added)))
+	return Union(added)
 }
 
 // CopiedTo reports whether dir, such as a folder in Cursor's cache, holds the

@@ -28,9 +28,7 @@ type Digest struct {
 
 // Paths returns every recorded path, sorted.
 func (f Files) Paths() []string {
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(f.Sums)), maps.Keys(f.Links))
-	slices.Sort(paths)
-	return paths
+	return Union(slices.Collect(maps.Keys(f.Sums)), slices.Collect(maps.Keys(f.Links)))
 }
 
 // covers reports whether a path is recorded, or is reached through a recorded link.

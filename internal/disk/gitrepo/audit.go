@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -24,14 +25,11 @@ func (g Git) Audit(
 		ignoreErr error
 		wg        sync.WaitGroup
 	)
-	wg.Go(func() { matched, ignoreErr = matchIgnoreRules(ctx, git, files, executables) })
+	wg.Go(func() { matched, ignoreErr = matchIgnoreRules(ctx, git, slices.Concat(files, executables)) })
 	modes, err := indexModes(ctx, git)
 	fileMode := ""
-	for _, name := range executables {
-		if err == nil && modes[name] == "" {
-			fileMode, err = git.output(ctx, "config", "--bool", "core.fileMode")
-			break
-		}
+	if err == nil && slices.ContainsFunc(executables, func(name string) bool { return modes[name] == "" }) {
+		fileMode, err = git.output(ctx, "config", "--bool", "core.fileMode")
 	}
 	wg.Wait()
 	if noRepository(err) {
@@ -55,12 +53,10 @@ func (g Git) Audit(
 
 // matchIgnoreRules returns the paths that an ignore rule covers, tracked or
 // not: with the index, git would search all of it once for each path.
-func matchIgnoreRules(ctx context.Context, git program, lists ...[]string) (map[string]bool, error) {
+func matchIgnoreRules(ctx context.Context, git program, names []string) (map[string]bool, error) {
 	var in, out bytes.Buffer
-	for _, list := range lists {
-		for _, name := range list {
-			in.WriteString("./" + name + "\x00") // a leading colon would be pathspec magic
-		}
+	for _, name := range names {
+		in.WriteString("./" + name + "\x00") // a leading colon would be pathspec magic
 	}
 	git = git.setting("GIT_FLUSH=0")
 	err := git.stream(ctx, &in, &out, "check-ignore", "--no-index", "--stdin", "-z")

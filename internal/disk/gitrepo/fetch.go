@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/text/advice"
@@ -71,10 +72,7 @@ func download(ctx context.Context, git program, remote Remote, hash string) (str
 		return git.with("-c", "fetch.unpackLimit=1").streamWatched(ctx, nil, args...)
 	}
 
-	name, refspec := fetchedRef, "+HEAD:"+fetchedRef
-	if remote.Ref != "" {
-		refspec = "+" + remote.Ref + ":" + fetchedRef
-	}
+	name, refspec := fetchedRef, "+"+cmp.Or(remote.Ref, "HEAD")+":"+fetchedRef
 	err := fetch("--depth=1", "--", remote.URL, refspec)
 	if says(err, "does not support shallow") {
 		err = fetch("--", remote.URL, refspec)
@@ -102,12 +100,7 @@ func download(ctx context.Context, git program, remote Remote, hash string) (str
 
 // says reports whether git failed with one of these messages.
 func says(err error, messages ...string) bool {
-	for _, message := range messages {
-		if failed(err) && strings.Contains(err.Error(), message) {
-			return true
-		}
-	}
-	return false
+	return failed(err) && slices.ContainsFunc(messages, func(s string) bool { return strings.Contains(err.Error(), s) })
 }
 
 func requireEmpty(dir string) error {

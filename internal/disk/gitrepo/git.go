@@ -76,7 +76,7 @@ func (g Git) asUser(dir string) (program, error) {
 func (g Git) toward(remote Remote, dir string) (program, error) {
 	git, errGit := g.asUser(dir)
 	patience, err := g.patience()
-	git.url, git.progress, git.patience = remote.URL, g.Progress, patience
+	git.url, git.progress, git.patience = remote.URL, cmp.Or(g.Progress, io.Discard), patience
 	return git.with("--git-dir=.git"), cmp.Or(remote.check(), err, errGit)
 }
 
@@ -97,7 +97,7 @@ func (g Git) prepare(dir string, drop func(name string) bool) (program, error) {
 	if err != nil {
 		return program{}, err
 	}
-	git := program{dir: dir, args: []string{
+	git := program{dir: dir, progress: io.Discard, args: []string{
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "core.longpaths=true",
 		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "protocol.ext.allow=never",
 	}}

@@ -56,20 +56,19 @@ func (p program) streamWatched(ctx context.Context, out io.Writer, args ...strin
 	p = p.setting("GIT_TRACE_PACKET=" + filepath.Join(repository, "packets.log"))
 	// Git's helper for HTTP outlives git. This ends it, a little after we have given up.
 	p = p.with("-c", "http.lowSpeedLimit=1", "-c", fmt.Sprintf("http.lowSpeedTime=%.0f", 2*patience.Seconds()+5))
-	progress := &counter{next: p.progress}
-	p.progress = progress
+	progress := &counter{}
+	p.progress = io.MultiWriter(progress, p.progress)
 
-	stalled := advice.Fixable(fmt.Errorf("the server sent nothing for %.0f s", patience.Seconds()),
-		"Check the network and the URL, or allow more seconds with "+TimeoutVariable+".")
-	watched, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
+	watched, cancel := context.WithCancel(ctx)
+	defer cancel()
 	go func() {
 		awaitStandstill(watched, patience, func() int64 { return progress.bytes.Load() + sizeOf(repository) })
-		cancel(stalled)
+		cancel()
 	}()
 	err := p.stream(watched, nil, out, args...)
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
-		return stalled
+		return advice.Fixable(fmt.Errorf("the server sent nothing for %.0f s", patience.Seconds()),
+			"Check the network and the URL, or allow more seconds with "+TimeoutVariable+".")
 	}
 	return err
 }
@@ -100,16 +99,10 @@ func sizeOf(dir string) (size int64) {
 	return size
 }
 
-// counter counts bytes on their way to the next writer, which may be nil.
-type counter struct {
-	next  io.Writer
-	bytes atomic.Int64
-}
+// counter counts the bytes that are written to it.
+type counter struct{ bytes atomic.Int64 }
 
 func (c *counter) Write(data []byte) (int, error) {
 	c.bytes.Add(int64(len(data)))
-	if c.next == nil {
-		return len(data), nil
-	}
-	return c.next.Write(data)
+	return len(data), nil
 }

@@ -44,9 +44,7 @@ func (t *transcript) endLine(end string) {
 	line = secret.In(t.url + " " + unescaped(t.url)).Mask(line)
 	t.line = t.line[:0]
 	if isProgress(line) {
-		if t.progress != nil {
-			_, _ = io.WriteString(t.progress, line+end)
-		}
+		_, _ = io.WriteString(t.progress, line+end)
 		return
 	}
 	line = strings.Trim(strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: "), " .")

@@ -111,15 +111,7 @@ func (n *Node) Get(key string) *Node {
 
 // Members returns an object's members in order, without those that a repeated key hides.
 func (n *Node) Members() []*Node {
-	members := n.itemsOf(Object)
-	last := make(map[string]*Node, len(members))
-	for _, member := range members {
-		last[member.Key.Text] = member
-	}
-	if len(last) == len(members) {
-		return members
-	}
-	return slices.DeleteFunc(slices.Clone(members), func(m *Node) bool { return last[m.Key.Text] != m })
+	return slices.DeleteFunc(slices.Clone(n.itemsOf(Object)), func(m *Node) bool { return n.Get(m.Key.Text) != m })
 }
 
 // Elements returns an array's elements, and nothing for any other kind.

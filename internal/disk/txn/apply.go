@@ -101,11 +101,6 @@ func holds(location string, want *Content) bool {
 	return err == nil && isKind(location, tree.File) && want.equal(found)
 }
 
-func sameEntry(a, b tree.Entry) bool {
-	return a.Path == b.Path && a.Kind == b.Kind && a.Mode == b.Mode && a.Size == b.Size && a.Link == b.Link &&
-		a.ModTime.Equal(b.ModTime)
-}
-
 // sum identifies a file or a tree by names, modes and content, which all survive
 // a copy of the project; it is empty for nothing. It guards against accident, not
 // forgery, so each file counts by its size and a fast checksum. A shared file

@@ -40,7 +40,8 @@ func (x *transaction) unchanged(planned, found tree.Entry) bool {
 	if number, shared := x.shared[planned.From]; shared && planned.Kind == tree.File {
 		return planned.Path == found.Path && inode(found.From) == number
 	}
-	return sameEntry(planned, found)
+	return planned.Path == found.Path && planned.Kind == found.Kind && planned.Mode == found.Mode &&
+		planned.Size == found.Size && planned.Link == found.Link && planned.ModTime.Equal(found.ModTime)
 }
 
 // stillShares reports whether no shared file of the tree at location was replaced by another.

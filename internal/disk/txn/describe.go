@@ -3,7 +3,6 @@ package txn
 import (
 	"bytes"
 	"cmp"
-	"path"
 	"runtime"
 	"slices"
 	"unicode/utf8"
@@ -56,11 +55,11 @@ func (t Tree) describe() []Change {
 			old[entry.Path] = entry
 		}
 	}
-	for _, entry := range t.After {
+	for _, entry := range tree.Under(t.Path, t.After) {
 		if entry.Kind == tree.Dir {
 			continue
 		}
-		change := Change{Path: path.Join(t.Path, entry.Path), Action: "create"}
+		change := Change{Path: entry.Path, Action: "create"}
 		if before, ok := old[change.Path]; ok {
 			delete(old, change.Path)
 			change.Action, change.Diff = compare(before, entry)

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // attempts is how often a change is tried while another program interferes.
@@ -112,7 +114,9 @@ func (e Engine) Say(format string, args ...any) {
 type workspace struct {
 	Engine
 	Target
-	lockState
+	held      *flock.Flock
+	ownsWork  bool     // Work goes with the lock if it is empty
+	above     []string // ancestors of Work that this run made, outermost first
 	leftovers []string
 }
 

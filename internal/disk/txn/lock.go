@@ -25,12 +25,6 @@ const (
 	lockPoll = 15 * time.Millisecond
 )
 
-type lockState struct {
-	held     *flock.Flock
-	ownsWork bool     // Work goes with the lock if it is empty
-	above    []string // ancestors of Work that this run made, outermost first
-}
-
 func (t Target) tags() (inside, beside string) {
 	work := t.inWork(".")
 	return filepath.Join(work, tagName), filepath.Join(filepath.Dir(work), tagName+"-"+filepath.Base(work))

@@ -93,13 +93,9 @@ func (x *transaction) undoInterrupted() error {
 // setAsideBroken keeps a journal that cannot be followed, and the backups that only it could explain.
 func (w *workspace) setAsideBroken(journal string) error {
 	folder := w.NextKept()
-	var locations []string
-	for _, left := range w.marked() {
-		locations = append(locations, left.Path)
-	}
-	for _, location := range append(locations, journal) {
-		if _, err := w.keep(folder, location, filepath.Base(location)); err != nil {
-			return failed(location, err)
+	for _, left := range append(w.marked(), Leftover{Path: journal}) {
+		if _, err := w.keep(folder, left.Path, filepath.Base(left.Path)); err != nil {
+			return failed(left.Path, err)
 		}
 	}
 	w.Say("%s %v; nothing was rolled back, and it is kept in %s with any backup", journal, errBroken, w.abs(folder))

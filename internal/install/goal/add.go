@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/install/source"
@@ -18,8 +17,7 @@ func (b *builder) newPlugins() []string {
 
 // add returns the goal of holding further plugins, from the recorded commit. The others stay as they are.
 func (b *builder) add() (Goal, error) {
-	open := b.recordedOr(nil)
-	from, err := open()
+	from, err := b.open()
 	if err != nil {
 		return Goal{}, err
 	}
@@ -28,8 +26,7 @@ func (b *builder) add() (Goal, error) {
 			advice.DidYouMean(unknown[0], from.Names())+"Choose among those listed, or first update with "+
 				b.current.Flags.Command("install")+".", from.Names()...)
 	}
-	err = cmp.Or(b.preparer().CheckApart(from.Origin.Folder()), b.checkName(from.Name, from.Origin.String()))
-	if err := cmp.Or(err, b.selectFrom(from)); err != nil {
+	if err := b.selectFrom(from); err != nil {
 		return Goal{}, err
 	}
 	b.goal.Registers, b.goal.KeepRule = true, true
@@ -37,7 +34,7 @@ func (b *builder) add() (Goal, error) {
 		return slices.Contains(b.goal.Options.Exclude, plugin.Name)
 	})
 	movesHooks := b.goal.Options.Hooks != b.current.Was.Options.Hooks
-	if err := b.retain(staying, func(string) bool { return movesHooks }, open); err != nil {
+	if err := b.retain(staying, func(string) bool { return movesHooks }); err != nil {
 		return Goal{}, err
 	}
 	if _, err := b.prepareFrom(from, b.newPlugins()); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
@@ -22,7 +23,8 @@ type builder struct {
 	reader  *source.Reader
 	// known spares reading again what is taken from the installed copy. Its keys are absolute paths.
 	known map[string]record.Digest
-	paths map[string][]string // see recordedIn
+	// open opens the source, at the recorded commit, when it is first needed.
+	open func() (*source.Source, error)
 }
 
 // start begins a goal with what the receipt records, and the flags that every command may change.
@@ -40,7 +42,10 @@ func start(action Action, current record.Current, reader *source.Reader, request
 		Source: current.Was.Source, LocalSource: current.Local.Source, Commit: current.Was.Commit,
 		Untouched: map[string]bool{}, Digests: map[string]record.Digest{},
 	}
-	return &builder{goal: goal, current: current, request: request, reader: reader, known: map[string]record.Digest{}}
+	return &builder{
+		goal: goal, current: current, request: request, reader: reader, known: map[string]record.Digest{},
+		open: sync.OnceValues(func() (*source.Source, error) { return reader.Reopen(current, current.Origin()) }),
+	}
 }
 
 func (b *builder) preparer() *source.Preparer {

@@ -11,8 +11,7 @@ import (
 // from that project where they are as recorded, and else from its source at the recorded commit.
 func Like(current, model record.Current, reader *source.Reader, request Request) (Goal, error) {
 	original := start(Repairing, model, reader, Request{})
-	open := original.recordedOr(nil)
-	if err := original.retain(model.Was.Plugins, func(string) bool { return true }, open); err != nil {
+	if err := original.retain(model.Was.Plugins, func(string) bool { return true }); err != nil {
 		return Goal{}, err
 	}
 	b := start(Updating, current, reader, request)
@@ -21,16 +20,15 @@ func Like(current, model record.Current, reader *source.Reader, request Request)
 	}
 	b.goal.Name, b.goal.Registers, b.goal.Plugins = model.Was.Name, true, original.goal.Plugins
 	b.goal.Options, b.known, b.goal.Warnings = original.goal.Options, original.known, original.goal.Warnings
-	if origin := model.Origin(); origin != (record.Source{}) {
+	origin := model.Origin()
+	if origin != (record.Source{}) {
 		b.noteReplaced(origin)
-		b.recordSource(origin)
-	} else {
-		b.goal.Source, b.goal.LocalSource = record.Source{}, ""
 	}
+	b.recordSource(origin)
 	if model.Was.Rule != "" && model.RuleIntact() {
 		b.goal.Rule = tree.LF(model.Rule.Content.Data)
 	} else if model.Was.Rule != "" {
-		from, err := open()
+		from, err := original.open()
 		if err != nil {
 			return Goal{}, err
 		}

@@ -41,7 +41,7 @@ func Remove(current record.Current, reader *source.Reader, request Request) (Goa
 	} else {
 		options.Exclude = record.Union(options.Exclude, going)
 	}
-	if err := b.retain(staying, func(string) bool { return false }, b.recordedOr(nil)); err != nil {
+	if err := b.retain(staying, func(string) bool { return false }); err != nil {
 		return Goal{}, err
 	}
 	return b.finish()

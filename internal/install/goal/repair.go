@@ -13,14 +13,13 @@ import (
 	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
-// opener opens a source when it is first needed.
-type opener func() (*source.Source, error)
-
 // Repair returns the goal of holding what the receipt records. It reads a source, the given
 // one or else the recorded one, only for what the installed copy cannot give.
 func Repair(current record.Current, reader *source.Reader, given *source.Source, request Request) (Goal, error) {
 	b := start(Repairing, current, reader, request)
-	open := b.recordedOr(given)
+	if given != nil {
+		b.open = sync.OnceValues(func() (*source.Source, error) { return b.openGiven(given) })
+	}
 	switch vacant := current.State.Vacant(); {
 	case vacant && !current.Stranded:
 		return Goal{}, ErrNothingToDo
@@ -30,7 +29,7 @@ func Repair(current record.Current, reader *source.Reader, given *source.Source,
 			"Restore it from git, or run "+current.Flags.Command("install SOURCE --force")+
 				" or "+current.Flags.Command("uninstall --force")+".")
 	case !current.Trusted():
-		return b.rebuild(open)
+		return b.rebuild()
 	}
 	if given != nil && given.Origin.URL == "" && current.Was.Source.URL == "" { // the folder may have moved
 		b.goal.LocalSource = given.Origin.String()
@@ -41,7 +40,7 @@ func Repair(current record.Current, reader *source.Reader, given *source.Source,
 	b.goal.Registers = request.Hooks == record.HooksUser
 	// Where hooks are registered, and under which path, holds for an install as a whole.
 	restores := func(name string) bool { return request.Selects(name) || request.Hooks != "" || request.Rebind }
-	if err := b.retain(current.Was.Plugins, restores, open); err != nil {
+	if err := b.retain(current.Was.Plugins, restores); err != nil {
 		return Goal{}, err
 	}
 	for _, name := range current.Drift.Missing {
@@ -52,28 +51,23 @@ func Repair(current record.Current, reader *source.Reader, given *source.Source,
 				"Repair without --plugin.")
 		}
 	}
-	if err := b.repairRule(open); err != nil {
+	if err := b.repairRule(); err != nil {
 		return Goal{}, err
 	}
 	return b.finish()
 }
 
-// recordedOr returns an opener of the given source, or of the recorded one. Either is read at the recorded commit.
-func (b *builder) recordedOr(given *source.Source) opener {
-	return sync.OnceValues(func() (*source.Source, error) {
-		was := b.current.Was.Source
-		switch {
-		case given == nil:
-			return b.reader.Reopen(b.current, b.current.Origin())
-		case was.URL != "" && was.SamePlace(given.Origin) && cmp.Or(given.Origin.Ref, was.Ref) == was.Ref:
-			was.URL = given.Address.URL // which may hold the credentials
-			return b.reader.Open(was)
-		}
-		return given, nil
-	})
+// openGiven returns the source that a repair was given: if that is the recorded one, at the recorded commit.
+func (b *builder) openGiven(given *source.Source) (*source.Source, error) {
+	was := b.current.Was.Source
+	if was.URL != "" && was.SamePlace(given.Origin) && cmp.Or(given.Origin.Ref, was.Ref) == was.Ref {
+		was.URL = given.Address.URL // which may hold the credentials
+		return b.reader.Open(was)
+	}
+	return given, nil
 }
 
-func (b *builder) repairRule(open opener) error {
+func (b *builder) repairRule() error {
 	b.goal.KeepRule = true
 	current := b.current
 	if current.Was.Rule == "" || len(b.request.Plugins) > 0 || current.RuleIntact() {
@@ -82,7 +76,7 @@ func (b *builder) repairRule(open opener) error {
 	if current.Rule.Err != nil {
 		return current.Rule.Err
 	}
-	from, err := open()
+	from, err := b.open()
 	if err != nil { // the rest of the install is worth repairing without it
 		state, flags := "missing", current.Flags
 		if current.Rule.Content != nil {
@@ -102,8 +96,13 @@ func (b *builder) repairRule(open opener) error {
 
 // rebuild returns the goal for an install whose receipt lists no files: it is
 // installed afresh from its source, or else recorded as it stands.
-func (b *builder) rebuild(open opener) (Goal, error) {
-	standing := b.loadable()
+func (b *builder) rebuild() (Goal, error) {
+	var standing []*inventory.Plugin // those that a managed root's loader would give to Cursor
+	if b.current.Committed {
+		if plugins, problems := b.current.Root(b.current.Flags).Load(); len(problems) == 0 {
+			standing = plugins
+		}
+	}
 	var names []string
 	for _, plugin := range standing {
 		names = append(names, plugin.Name)
@@ -112,7 +111,7 @@ func (b *builder) rebuild(open opener) (Goal, error) {
 			b.goal.Options.Hooks = cmp.Or(b.request.Hooks, record.HooksProject)
 		}
 	}
-	from, err := open()
+	from, err := b.open()
 	if err == nil {
 		if len(record.Without(from.Names(), names)) > 0 {
 			b.goal.Options.Plugins = names
@@ -123,18 +122,6 @@ func (b *builder) rebuild(open opener) (Goal, error) {
 		return Goal{}, err
 	}
 	return b.recordAsItStands(standing)
-}
-
-// loadable returns the plugins that a managed root's loader would give to Cursor.
-func (b *builder) loadable() []*inventory.Plugin {
-	if !b.current.Committed {
-		return nil
-	}
-	plugins, problems := b.current.Root(b.current.Flags).Load()
-	if len(problems) > 0 {
-		return nil
-	}
-	return plugins
 }
 
 func (b *builder) recordAsItStands(standing []*inventory.Plugin) (Goal, error) {

@@ -18,7 +18,7 @@ import (
 )
 
 // retain gives the goal recorded plugins: restored to their record, or else as they stand.
-func (b *builder) retain(plugins []record.Plugin, restores func(name string) bool, open opener) error {
+func (b *builder) retain(plugins []record.Plugin, restores func(name string) bool) error {
 	onDisk := b.current.ByPlugin(b.current.Entries)
 	damaged := map[string][]string{}
 	for _, name := range b.current.Drift.Damaged() {
@@ -34,7 +34,7 @@ func (b *builder) retain(plugins []record.Plugin, restores func(name string) boo
 		case len(damaged[name]) == 0:
 			err = cmp.Or(b.copyInstalled(plugin, onDisk[name], b.current.Recorded), b.readHooks(plugin))
 		default:
-			plugin, err = b.restore(recorded, onDisk[name], damaged[name], open)
+			plugin, err = b.restore(recorded, onDisk[name], damaged[name])
 		}
 		if err != nil {
 			return err
@@ -45,10 +45,8 @@ func (b *builder) retain(plugins []record.Plugin, restores func(name string) boo
 }
 
 // restore returns a damaged plugin as it was recorded, or else as a source folder has it now.
-func (b *builder) restore(
-	recorded record.Plugin, onDisk []tree.Entry, damaged []string, open opener,
-) (*source.Plugin, error) {
-	from, err := open()
+func (b *builder) restore(recorded record.Plugin, onDisk []tree.Entry, damaged []string) (*source.Plugin, error) {
+	from, err := b.open()
 	if problem, ok := errors.AsType[*advice.Problem](err); ok {
 		problem.Cause, problem.Details = "the plugin "+recorded.Name+" is damaged, and "+problem.Cause, damaged
 	}
@@ -101,17 +99,25 @@ func (b *builder) mend(
 		Plugin: recorded, Hooks: fresh.Hooks, HooksFiles: fresh.HooksFiles, Original: fresh.Original,
 	}
 	intact := map[string]record.Digest{}
-	for _, name := range b.recordedIn(recorded.Name) {
-		digest, inside := b.current.Recorded[name], strings.TrimPrefix(name, b.current.PluginPath(recorded.Name)+"/")
+	folder := b.current.PluginPath(recorded.Name) + "/"
+	names := slices.Clone(damaged) // a recorded file is on disk, or else damaged
+	for _, file := range onDisk {
+		names = append(names, folder+file.Path)
+	}
+	for _, name := range record.Union(names) {
+		digest, ours := b.current.Recorded[name]
+		if !ours {
+			continue
+		}
 		_, hasOriginal := b.current.Recorded[name+inventory.Aside]
 		_, lost := slices.BinarySearch(damaged, name)
 		file, available := byContent[digest.Sum+digest.Link]
 		switch {
-		case hasOriginal && inside == layout.Manifest: // it is made from that original
+		case hasOriginal && name == folder+layout.Manifest: // it is made from that original
 		case !available && (lost || (hooksFromSource && isDocument(name))):
 			return nil, nil
 		case lost:
-			file.Path, file.Mode = inside, file.Mode&^0o111 // it may be another file with the same content
+			file.Path, file.Mode = name[len(folder):], file.Mode&^0o111 // it may be another file with the same content
 			plugin.Files = append(plugin.Files, withRunBit(file, digest))
 		default:
 			intact[name] = digest
@@ -121,17 +127,6 @@ func (b *builder) mend(
 		return plugin, err
 	}
 	return plugin, b.readHooks(plugin)
-}
-
-// recordedIn returns the recorded paths of one plugin, sorted.
-func (b *builder) recordedIn(plugin string) []string {
-	if b.paths == nil {
-		b.paths = map[string][]string{}
-		for _, name := range b.current.Was.Paths() {
-			b.paths[b.current.PluginOf(name)] = append(b.paths[b.current.PluginOf(name)], name)
-		}
-	}
-	return b.paths[plugin]
 }
 
 // copyInstalled gives a plugin those of its installed files that digests lists, with its hooks enabled.

@@ -25,7 +25,7 @@ func Switch(
 	b := start(action, current, reader, request)
 	b.goal.KeepRule = true
 	isNamed := func(name string) bool { return name == hooks.Plugin }
-	if err := b.retain(current.Was.Plugins, isNamed, b.recordedOr(nil)); err != nil {
+	if err := b.retain(current.Was.Plugins, isNamed); err != nil {
 		return Goal{}, err
 	}
 	plugin := b.goal.Plugins[slices.IndexFunc(b.goal.Plugins, func(p *source.Plugin) bool { return isNamed(p.Name) })]

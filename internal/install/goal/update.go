@@ -33,8 +33,7 @@ func Update(current record.Current, reader *source.Reader, from *source.Source, 
 }
 
 func (b *builder) takeFrom(from *source.Source) (Goal, error) {
-	err := cmp.Or(b.preparer().CheckApart(from.Origin.Folder()), b.checkName(from.Name, from.Origin.String()))
-	if err := cmp.Or(err, b.selectFrom(from)); err != nil {
+	if err := b.selectFrom(from); err != nil {
 		return Goal{}, err
 	}
 	b.noteSource(from)
@@ -164,10 +163,12 @@ func (b *builder) recordSource(origin record.Source) {
 	}
 }
 
-// selectFrom adds this run's selection to the recorded one.
+// selectFrom adds this run's selection to the recorded one, if the install can take the source.
 func (b *builder) selectFrom(from *source.Source) error {
 	request, options := b.request, &b.goal.Options
-	if err := from.CheckNames(slices.Concat(request.Plugins, request.Exclude)); err != nil {
+	err := cmp.Or(b.preparer().CheckApart(from.Origin.Folder()), b.checkName(from.Name, from.Origin.String()),
+		from.CheckNames(slices.Concat(request.Plugins, request.Exclude)))
+	if err != nil {
 		return err
 	}
 	// Where all plugins are installed, naming one must not remove the others.

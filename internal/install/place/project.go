@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	_ "embed" // for the launcher
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"path"
@@ -55,16 +54,12 @@ func (p project) Target() txn.Target {
 	return target
 }
 
+// Check refuses a .cursor that is no real folder, unless an uninstall can follow it within the project.
 func (p project) Check() error {
 	folder := filepath.Join(p.root, cursor.Folder)
-	if entry, err := tree.Stat(folder, ""); err == nil && entry.Kind != tree.Dir {
-		return p.checkLinked(folder)
+	if entry, err := tree.Stat(folder, ""); err != nil || entry.Kind == tree.Dir {
+		return nil //nolint:nilerr // the transaction makes the folder, or says why it cannot
 	}
-	return nil
-}
-
-// checkLinked refuses a .cursor that is no real folder, unless an uninstall can follow it within the project.
-func (p project) checkLinked(folder string) error {
 	physical, err := tree.Physical(folder)
 	switch {
 	case !p.Removing || err != nil || !tree.IsFolder(physical):
@@ -116,9 +111,7 @@ func (p project) Complete(current record.Current, wanted goal.Goal) (goal.Goal, 
 	})
 	wanted.Unlisted = append(wanted.Unlisted, loader)
 
-	token := make([]byte, layout.TokenLength/2)
-	_, _ = rand.Read(token) // it never fails
-	wanted.Token = hex.EncodeToString(token)
+	wanted.Token = tree.Sum([]byte(rand.Text()))[:layout.TokenLength]
 
 	callsLauncher := func(entry hookfile.Entry) bool {
 		return strings.HasPrefix(entry.Value.Get("command").Str(), path.Join(current.BasePath, launcher.Name)+" ")

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
-	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
@@ -76,7 +75,7 @@ func (c *collector) usersIn(plugin *Plugin, all []tree.Entry) []fileUser {
 	var users []fileUser
 	add := func(what, line, declaredIn string, code behavior.Code) {
 		user := fileUser{what: what, files: append([]string{declaredIn}, code.Files...), text: line}
-		for _, run := range Resolve(c.root, hookfile.Hook{Command: line}).Runs {
+		for _, run := range behavior.Resolve(c.root, line).Runs {
 			if name, err := filepath.Rel(c.root, run.Script); err == nil {
 				user.files = append(user.files, filepath.ToSlash(name))
 			}

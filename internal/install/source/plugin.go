@@ -56,7 +56,7 @@ func (p *Plugin) completeManifest(found *inventory.Plugin, root string) (doc *js
 	case found.Manifest != nil:
 		content = found.Manifest.Data
 	default:
-		members := slices.DeleteFunc(slices.Clone(found.Entry.Members()), func(member *jsondoc.Node) bool {
+		members := slices.DeleteFunc(found.Entry.Members(), func(member *jsondoc.Node) bool {
 			return member.Key.Text == "source" || member.Key.Text == "strict"
 		})
 		content = jsondoc.Format(jsondoc.NewObject(members...))

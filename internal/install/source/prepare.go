@@ -7,7 +7,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
-	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/plugin/portable"
 	"github.com/hookproof/hookproof/internal/record"
@@ -155,7 +155,7 @@ func (p *Preparer) preparePackage(plugin *Plugin, found *inventory.Plugin) error
 func (p *Preparer) setRunBits(plugin *Plugin, root string) {
 	direct := map[string]bool{}
 	for _, hook := range plugin.Hooks {
-		for _, script := range Resolve(root, hook).DirectScripts() {
+		for _, script := range behavior.Resolve(root, hook.Command).DirectScripts() {
 			if physical, err := tree.Physical(script); err == nil {
 				direct[physical] = true
 			}
@@ -168,10 +168,4 @@ func (p *Preparer) setRunBits(plugin *Plugin, root string) {
 				"the run bit on %s/%s, which a hook runs directly.", plugin.Name, file.Path)
 		}
 	}
-}
-
-// Resolve reads a plugin's hook as sh would. It does so on every OS, since
-// what is committed must not depend on who installed it.
-func Resolve(root string, hook hookfile.Hook) command.Resolution {
-	return command.Resolve(hook.Command, command.Env{OS: command.Linux, Dir: root, PluginRoot: root})
 }

@@ -27,9 +27,9 @@ type Reader struct {
 	scratch []string
 	fetched map[gitrepo.Remote]*checkout
 	failed  map[gitrepo.Remote]advice.Problem
-	indexes map[string]gitrepo.Index   // by folder
-	ignored map[string]map[string]bool // by folder; see ignoredAround
-	tags    map[string]listedTags      // by URL
+	indexes map[string]gitrepo.Index                // by folder
+	ignored map[string]map[string]bool              // by folder; see ignoredAround
+	tags    map[string]func() (gitrepo.Tags, error) // by URL
 }
 
 // checkout is a folder that plugins are copied from. Nothing outside it is.
@@ -83,7 +83,7 @@ func NewReader(ctx context.Context, git gitrepo.Git, goos string, say func(strin
 		Ctx: ctx, Git: git, OS: goos, Say: say,
 		fetched: map[gitrepo.Remote]*checkout{}, failed: map[gitrepo.Remote]advice.Problem{},
 		indexes: map[string]gitrepo.Index{}, ignored: map[string]map[string]bool{},
-		tags: map[string]listedTags{},
+		tags: map[string]func() (gitrepo.Tags, error){},
 	}
 }
 

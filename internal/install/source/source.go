@@ -62,13 +62,8 @@ func (r *Reader) Open(address record.Source) (*Source, error) {
 // findTop returns a source that knows its folder, and nothing more yet.
 func (r *Reader) findTop(address record.Source) (*Source, error) {
 	from, err := r.checkOut(address)
-	if address.URL == "" || address.Path == "" {
-		if err != nil {
-			return nil, err
-		}
-		return &Source{checkout: from, Top: from.Root, Address: address}, nil
-	}
-	if errors.Is(err, gitrepo.ErrNoRef) {
+	hasFolder := address.URL != "" && address.Path != ""
+	if hasFolder && errors.Is(err, gitrepo.ErrNoRef) {
 		// In the address of a web page, nothing says where a branch with a slash ends and the folder starts.
 		first, rest, _ := strings.Cut(address.Path, "/")
 		longer := record.Source{URL: address.URL, Ref: address.Ref + "/" + first, Path: rest}
@@ -78,6 +73,9 @@ func (r *Reader) findTop(address record.Source) (*Source, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if !hasFolder {
+		return &Source{checkout: from, Top: from.Root, Address: address}, nil
 	}
 	top, err := tree.Physical(filepath.Join(from.Root, address.Path))
 	if err != nil || !tree.IsFolder(top) || !tree.Within(from.Root, top) {

@@ -1,12 +1,10 @@
 package source
 
-import "github.com/hookproof/hookproof/internal/disk/gitrepo"
+import (
+	"sync"
 
-// listedTags is what a repository has answered when it was asked for its tags.
-type listedTags struct {
-	tags gitrepo.Tags
-	err  error
-}
+	"github.com/hookproof/hookproof/internal/disk/gitrepo"
+)
 
 // NewestTag returns the highest version among the tags of a source's repository, or "". It asks each repository once.
 func (r *Reader) NewestTag(s *Source) (string, error) {
@@ -14,14 +12,13 @@ func (r *Reader) NewestTag(s *Source) (string, error) {
 	if url == "" {
 		return "", nil
 	}
-	listed, asked := r.tags[url]
-	if !asked {
+	if r.tags[url] == nil {
 		dir, err := r.Scratch()
 		if err != nil {
 			return "", err
 		}
-		listed.tags, listed.err = r.Git.Tags(r.Ctx, url, dir)
-		r.tags[url] = listed
+		r.tags[url] = sync.OnceValues(func() (gitrepo.Tags, error) { return r.Git.Tags(r.Ctx, url, dir) })
 	}
-	return listed.tags.Newest(s.Origin.Ref, s.Name), listed.err
+	tags, err := r.tags[url]()
+	return tags.Newest(s.Origin.Ref, s.Name), err
 }

@@ -105,8 +105,7 @@ func Read(plugin *inventory.Plugin, entries []tree.Entry, allowedEvents []string
 	slices.SortStableFunc(r.Remarks, func(a, b Remark) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	found := r.Plugin
-	return &found
+	return new(r.Plugin)
 }
 
 func (r *reader) readHooks(plugin *inventory.Plugin, allowedEvents []string) {

@@ -152,7 +152,7 @@ func (c *code) noteVariable(node *ir.Node, name string) {
 	owner, variable := path.Split(strings.ReplaceAll(name, ".", "/"))
 	isEnvironment := listed("process/env/ Bun/env/ os/environ/ os/environ/get/ os/getenv/ Deno/env/get/", owner) ||
 		c.language == command.Shell && !c.assigned[name]
-	if isEnvironment && isCredentialVariable(variable) {
+	if isEnvironment && credentialVariable().MatchString(variable) {
 		c.remark(c.at(node).Place, Credentials, "reads the credential "+variable)
 	}
 }

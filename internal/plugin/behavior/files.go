@@ -129,8 +129,10 @@ func (f files) meant(name string) []string {
 	return f.spellings[name]
 }
 
-func (f files) resolve(text string) command.Resolution {
-	return command.Resolve(text, command.Env{OS: command.Linux, Dir: f.root, PluginRoot: f.root})
+// Resolve reads a command of the plugin at root as sh would. It does so on every OS, since
+// what is committed must not depend on who installed it.
+func Resolve(root, text string) command.Resolution {
+	return command.Resolve(text, command.Env{OS: command.Linux, Dir: root, PluginRoot: root})
 }
 
 const packageFile = "package.json"

@@ -74,7 +74,7 @@ func (s *script) noteFiles(word string, namesCode bool) {
 // readStart reads the command of a hook or a server, which runs in a folder, and every file that it leads to.
 func (r *reader) readStart(at Place, dir, text string) Code {
 	s := r.newScript(dir, text)
-	resolution := r.files.resolve(text)
+	resolution := Resolve(r.files.root, text)
 	for _, run := range resolution.Runs {
 		if entry, found := r.files.find(r.files.nameOf(run.Script)); found {
 			s.names, r.interpreters[entry.Path] = append(s.names, entry.Path), run.InterpreterName()

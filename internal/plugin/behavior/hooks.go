@@ -44,7 +44,7 @@ func (u Update) compareHooks() (changes []HookChange) {
 		if !earlier[0].Node.Equal(hook.Node) {
 			note(hook, SettingsChanged)
 		}
-		if slices.ContainsFunc(u.After.files.resolve(hook.Command).Runs, func(run command.Run) bool {
+		if slices.ContainsFunc(Resolve(u.After.files.root, hook.Command).Runs, func(run command.Run) bool {
 			return u.differs(u.After.files.nameOf(run.Script))
 		}) {
 			note(hook, ScriptChanged)

@@ -77,8 +77,6 @@ func (r *reader) remarkRequest(at Place, call string, asCode bool) {
 	}
 }
 
-func isCredentialVariable(name string) bool { return credentialVariable().MatchString(name) }
-
 func (r *reader) findCredentialFile(at Place, name string) {
 	if match := credentialFile().FindStringSubmatch(name); match != nil {
 		r.remark(at, Credentials, "reads credentials in "+match[1])
@@ -90,7 +88,7 @@ var placeholder = pattern.Lazy(`\$\{(?:env:)?(\w+)`)
 // findPassedCredentials notes the credentials that Cursor would fill into a server's settings.
 func (r *reader) findPassedCredentials(doc *jsondoc.Doc, node *jsondoc.Node) {
 	for _, match := range placeholder().FindAllStringSubmatch(node.Str(), -1) {
-		if isCredentialVariable(match[1]) {
+		if credentialVariable().MatchString(match[1]) {
 			r.remark(r.placeOf(doc, node), Credentials, "reads the credential "+match[1])
 		}
 	}

@@ -124,11 +124,9 @@ func (u Update) Review() Review {
 			r.OtherFiles = append(r.OtherFiles, file)
 		}
 	}
-	for _, program := range u.After.Programs {
-		if !slices.Contains(u.Before.Programs, program) {
-			r.NewPrograms = append(r.NewPrograms, program)
-		}
-	}
+	r.NewPrograms = slices.DeleteFunc(slices.Clone(u.After.Programs), func(program string) bool {
+		return slices.Contains(u.Before.Programs, program)
+	})
 	r.NewRemarks = NewRemarks(u.Before.Remarks, u.After.Remarks)
 	return r
 }

@@ -17,10 +17,7 @@ import (
 // MaxSize is the most bytes of a file that are searched for the end of its front matter.
 const MaxSize = 64 << 10
 
-const (
-	fence     = "---"
-	usualSize = 1 << 10 // holds nearly every block, so one read does
-)
+const fence = "---"
 
 // ErrUnclosed says that the line which should end the front matter was not found.
 var ErrUnclosed = errors.New("its front matter has no closing --- line within 64 KB")
@@ -59,7 +56,7 @@ func Read(file string) (Matter, error) {
 // Parse is Read for a stream. It accepts a byte-order mark, any line ending, and blank lines before the block.
 func Parse(content io.Reader) (Matter, error) {
 	head := bufio.NewScanner(io.LimitReader(content, MaxSize))
-	head.Buffer(make([]byte, usualSize), MaxSize+1)
+	head.Buffer(nil, MaxSize+1)
 	var matter Matter
 	hasHeading := false
 	var lines []string // of the file so far; those before the block are empty, so that line numbers hold

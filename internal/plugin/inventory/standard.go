@@ -28,7 +28,7 @@ func (p *Plugin) Standard() bool {
 
 // IgnoredFields returns the members of a standard manifest that must be reported and given no meaning (5.2, 8.1).
 func IgnoredFields(manifest *jsondoc.Node) []*jsondoc.Node {
-	return slices.DeleteFunc(slices.Clone(manifest.Members()), func(member *jsondoc.Node) bool {
+	return slices.DeleteFunc(manifest.Members(), func(member *jsondoc.Node) bool {
 		if member.Key.Text == "extensions" {
 			return member.Is(jsondoc.Object)
 		}
