@@ -149,6 +149,7 @@ func (c *command) nextSteps(where place.Place, a attempt, r Result) []string {
 	}
 	if changed && !insteadOfReload && !a.onlyRecords() && (!c.request.Attest || step != "") {
 		steps = append(steps, `Reload Cursor's window ("Developer: Reload Window").`)
+		isAdded := func(plugin PluginSummary) bool { return plugin.Change == behavior.Added }
 		if a.current.Loose && !removing && slices.ContainsFunc(r.Plugins, isAdded) {
 			steps = append(steps, "If a new plugin or its hooks stay away, restart Cursor, and see that "+
 				cursor.LocalImportsNote+".")
@@ -174,5 +175,3 @@ func (a attempt) onlyRecords() bool {
 		return !isFile || (file.Path != a.current.StoredReceipt.Path && file.Path != a.current.StoredLocal.Path)
 	})
 }
-
-func isAdded(plugin PluginSummary) bool { return plugin.Change == behavior.Added }

@@ -38,7 +38,7 @@ func (g Git) Commit(
 	if err != nil {
 		return "", nil, err
 	}
-	if err := errors.Join(checkEntries(files), requireEmpty(scratch)); err != nil {
+	if err := requireEmpty(scratch); err != nil {
 		return "", nil, err
 	}
 	git = git.with("--work-tree=.", "-c", "core.logAllRefUpdates=false", "-c", "core.ignoreCase=false",
@@ -66,18 +66,6 @@ func (g Git) Commit(
 		gitDir[i].Mode |= 0o200 // Windows cannot replace git's read-only packs
 	}
 	return commit, append([]tree.Entry{{Path: ".git", Kind: tree.Dir, Mode: 0o755}}, tree.Under(".git", gitDir)...), err
-}
-
-func checkEntries(files []tree.Entry) error {
-	for _, entry := range files {
-		if entry.Kind == tree.Other {
-			return fmt.Errorf("%q is not a regular file, so a commit cannot hold it", entry.Path)
-		}
-		if err := checkPath(entry.Path); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func create(ctx context.Context, git program) error {
@@ -136,7 +124,12 @@ func writeImport(w *bufio.Writer, files []tree.Entry, message string, hasParent 
 	}
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 	for _, entry := range files {
-		if entry.Kind == tree.Dir {
+		switch err := checkPath(entry.Path); {
+		case err != nil:
+			return err
+		case entry.Kind == tree.Other:
+			return fmt.Errorf("%q is not a regular file, so a commit cannot hold it", entry.Path)
+		case entry.Kind == tree.Dir:
 			continue
 		}
 		fmt.Fprintf(w, "M %s inline \"%s\"\n", modeOf(entry), quote.Replace(entry.Path))

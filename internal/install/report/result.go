@@ -65,7 +65,9 @@ func (p printer) result(o Outcome, r install.Result, earlier []install.Result) {
 	}
 	findings := untold(r.Findings, earlier)
 	if o.switches() {
-		p.findings(troubled(findings))
+		if slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Severity > diag.Info }) {
+			p.findings(findings)
+		}
 		return
 	}
 	if len(r.Verified)+len(findings) > 0 {
@@ -107,14 +109,6 @@ func untold(findings []diag.Finding, earlier []install.Result) (rest []diag.Find
 }
 
 func (o Outcome) switches() bool { return o.Command == "disable" || o.Command == "enable" }
-
-// troubled returns the findings if any of them is a warning or an error.
-func troubled(findings []diag.Finding) []diag.Finding {
-	if slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Severity > diag.Info }) {
-		return findings
-	}
-	return nil
-}
 
 func (p printer) headline(o Outcome, r install.Result) {
 	name, where := cmp.Or(r.Name, r.Namespace), p.Path(r.Path)
