@@ -7,9 +7,12 @@
 package install
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -221,4 +224,49 @@ func (c *command) targets() []txn.Target {
 		targets = append(targets, where.Target())
 	}
 	return slices.Compact(targets)
+}
+
+// SourceOf turns an argument into a Request.Source, making a folder absolute with abs.
+// A bare repository becomes a URL, since it has no files to copy.
+func SourceOf(argument string, abs func(string) string) string {
+	if _, remote := gitrepo.ParseRemote(argument); remote || argument == "" {
+		return argument
+	}
+	folder, ref := abs(argument), ""
+	if _, err := os.Stat(folder); err != nil && strings.Contains(argument, "#") {
+		at := strings.LastIndex(argument, "#")
+		folder, ref = abs(cmp.Or(argument[:at], ".")), argument[at:]
+	}
+	_, errHead := os.Stat(filepath.Join(folder, "HEAD"))
+	_, errObjects := os.Stat(filepath.Join(folder, "objects"))
+	if ref != "" || (errHead == nil && errObjects == nil) {
+		return "file:///" + strings.TrimPrefix(filepath.ToSlash(folder), "/") + ref
+	}
+	return folder
+}
+
+// Switch turns hooks of one installed plugin on or off.
+func (in *Installer) Switch(ctx context.Context, request Request, hooks record.Disabled, on bool) ([]Result, error) {
+	request.Plugins = []string{hooks.Plugin}
+	action, verb := goal.Disabling, "disable"
+	if on {
+		action, verb = goal.Enabling, "enable"
+	}
+	return in.do(ctx, request, func(c *command) ([]Result, error) {
+		sites, err := c.chooseHolders()
+		if err != nil {
+			return nil, err
+		}
+		if len(sites) > 1 {
+			var commands []string
+			for _, s := range sites {
+				commands = append(commands, s.Narrow(s.place.Flags(), s.place.Installs()).Command(verb, hooks.String()))
+			}
+			return nil, advice.Refuse("", hooks.Plugin+" is installed more than once",
+				"Say which you mean: "+strings.Join(slices.Compact(commands), " or ")+".")
+		}
+		return c.each(sites, func(current record.Current) (goal.Goal, error) {
+			return goal.Switch(action, current, c.reader, hooks, request.Request)
+		})
+	})
 }

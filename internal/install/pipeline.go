@@ -1,14 +1,19 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
+	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/txn"
+	"github.com/hookproof/hookproof/internal/doctor"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/install/goal"
 	"github.com/hookproof/hookproof/internal/install/plan"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/english"
 )
 
 // aim is a command's way from an install's current state to its goal.
@@ -95,4 +100,103 @@ func (c *command) planFor(s site, state txn.State, to aim, accepted []record.Acc
 	a.plugins = a.summarizePlugins()
 	a.review(c.request.Verbose) // while the old files are still there
 	return a, nil
+}
+
+// verdict is what the doctor says of a finished install.
+type verdict struct {
+	findings []diag.Finding    // those worth showing
+	accepted []record.Accepted // those that the receipt should list as accepted, sorted
+}
+
+// gate asks the doctor about the finished install. An error in what the install
+// put there, or one that keeps Cursor from loading its entries, rolls it back.
+// Other people's faults are passed on, and do not. Uninstall and disable are not gated.
+func (c *command) gate(a attempt) (verdict, error) {
+	recorded, request := a.goal.Options, c.request
+	if a.goal.Action == goal.Removing || a.goal.Action == goal.Disabling {
+		return verdict{accepted: recorded.Accepted}, nil
+	}
+	options, spelt := c.examination(*a.current.Install, recorded)
+	options.Omit.Drift = true // the transaction has just compared what it wrote
+	spelt.Receipt = a.plan.Receipt
+	isOwn := func(f diag.Finding) bool { return f.Install == spelt.ID() }
+	counts := func(f diag.Finding) bool { return !f.Verdict && (isOwn(f) || stopsEntries(f, spelt)) }
+	var seen verdict
+	options.Skip = func(f diag.Finding) bool {
+		if isAboutElsewhere(f, c.machine.OS) {
+			return true
+		}
+		finding, named := record.Accepted{Code: f.Code, At: f.Anchor}, slices.Contains(request.Ignore, f.Code)
+		if counts(f) && (named || slices.Contains(recorded.Accepted, finding)) {
+			seen.accepted = append(seen.accepted, finding)
+		}
+		return named || (counts(f) && recorded.Excuses(f))
+	}
+	report, err := doctor.Run(c.reader.Ctx, options)
+	if err != nil {
+		return seen, err
+	}
+	// What is mended is forgotten with the update that mends it, so that it is not excused if it returns.
+	if a.goal.Action != goal.Updating || len(a.plan.Differing) == 0 {
+		seen.accepted = append(seen.accepted, recorded.Accepted...)
+	}
+	slices.SortFunc(seen.accepted, func(a, b record.Accepted) int {
+		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.At, b.At))
+	})
+	seen.accepted = slices.Compact(seen.accepted)
+
+	blocking, shown := 0, map[diag.Group]bool{}
+	for _, f := range report.Findings {
+		// What is well is no news unless it is this install's, and other installs speak for themselves.
+		shown[f.Group()] = shown[f.Group()] || isOwn(f) || (f.Severity > diag.Info && f.Install == "")
+		// Taking back an --ignore must work while the fault is there.
+		if f.Severity == diag.Error && counts(f) && !slices.Contains(request.Unignore, f.Code) {
+			blocking++
+		}
+	}
+	seen.findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { return !shown[f.Group()] })
+	if blocking == 0 {
+		return seen, nil
+	}
+	refusal := advice.Refuse("",
+		"the doctor found "+english.Plural(blocking, "error")+
+			" that would keep this install from working, so it was rolled back",
+		"Correct the cause (a plugin's files in its source) and run the command again. "+
+			"If the doctor is wrong, pass --ignore CODE or --allow-event NAME.")
+	refusal.Findings = seen.findings
+	return seen, refusal
+}
+
+// examination returns the doctor's options for one install, and
+// that install as findings name it: with its root as the user spelt it.
+func (c *command) examination(i record.Install, recorded record.Options) (doctor.Options, *record.Install) {
+	request := c.request
+	options := doctor.Options{Options: survey.Options{
+		Profile: request.Profile, Home: c.machine.Home, HostOS: c.machine.OS, Env: c.machine.Git.Env,
+		Getenv: c.machine.Getenv, Now: c.machine.Now(), AllowEvents: recorded.AllowEvents, Commands: request.Commands,
+		Omit:      survey.Parts{Evidence: true, Transactions: true, Surroundings: true},
+		AllStaged: true, DependenciesPending: true,
+	}}
+	i.Target = request.Profile
+	if i.Committed {
+		i.Target, options.Project = request.Project, request.Project
+	}
+	return options, &i
+}
+
+// stopsEntries reports whether a finding makes Cursor reject the hooks file that holds an install's entries.
+func stopsEntries(f diag.Finding, i *record.Install) bool {
+	return i.HasEntries() && f.RejectsFile && f.File == i.Abs(i.HooksFile)
+}
+
+// isAboutElsewhere reports whether a finding is a remark on other systems, other builds of Cursor,
+// or what the doctor cannot see. None of these says whether this install works here.
+func isAboutElsewhere(f diag.Finding, hostOS string) bool {
+	switch f.Code {
+	case "HP001": // not-visible
+		return true
+	case "HP240", "HP241": // not-powershell, script-opens-on-windows
+		return hostOS != "windows"
+	}
+	return false
 }

@@ -2,10 +2,15 @@ package gitrepo
 
 import (
 	"fmt"
+	"net/url"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
 // Remote names a repository and a branch, tag or commit id in it. An empty Ref
@@ -85,4 +90,104 @@ func validRef(ref string) bool {
 // isCommitID reports whether ref could be a commit id, in full or shortened.
 func isCommitID(ref string) bool {
 	return len(ref) >= 4 && len(ref) <= 64 && strings.Trim(ref, "0123456789abcdefABCDEF") == ""
+}
+
+// address is a URL in pieces that keep their separators. It has no query, which may hold a token.
+type address struct {
+	scheme   string // "https://"; empty for an scp-like address or a path
+	user     string // "name:password@"
+	place    string // host and path
+	fragment string // "#ref"
+}
+
+// split takes a URL apart. net/url would refuse the malformed ones, whose
+// passwords need hiding just as much.
+func split(s string) address {
+	var a address
+	if i := strings.Index(s, "://"); i > 0 && !strings.ContainsAny(s[:i], `/\@`) {
+		a.scheme, s = s[:i+3], s[i+3:]
+	}
+	end := userEnd(s, a.scheme != "")
+	a.user, s = s[:end], s[end:]
+	if i := strings.IndexByte(s, '#'); i >= 0 {
+		s, a.fragment = s[:i], s[i:]
+	}
+	if i := strings.IndexByte(s, '?'); i >= 0 && a.scheme != "" && a.scheme != "file://" {
+		s = s[:i]
+	}
+	a.place = s
+	return a
+}
+
+// userEnd returns the length of the "name:password@" that s starts with.
+func userEnd(s string, hasScheme bool) int {
+	if hasScheme {
+		return secret.UserLength(s)
+	}
+	// In an scp-like address the host's colon follows the user.
+	authority := upTo(s, `/\#`)
+	return strings.LastIndexByte(authority[:max(0, strings.LastIndexByte(authority, ':'))], '@') + 1
+}
+
+func upTo(s, separators string) string {
+	if i := strings.IndexAny(s, separators); i >= 0 {
+		return s[:i]
+	}
+	return s
+}
+
+// Redact returns a URL without its user, password and query. An ssh user name
+// stays: it is no secret, and the URL does not work without it.
+func Redact(url string) string {
+	a := split(url)
+	user := ""
+	if a.user != "" && (a.scheme == "" || strings.Contains(strings.ToLower(a.scheme), "ssh")) {
+		user = upTo(strings.TrimSuffix(a.user, "@"), ":") + "@"
+	}
+	return a.scheme + user + a.place + a.fragment
+}
+
+var (
+	// github:owner/repo, then perhaps a folder, then perhaps @ref.
+	shorthand = regexp.MustCompile(`^(github:[^/@#]+/[^/@#]+)(?:/([^@#]*))?(?:@([^#]+))?(#.*)?$`)
+	// The page of a folder or a file on GitHub, GitLab and their kin.
+	webPage = regexp.MustCompile(`^(https?://[^/]+/[^/#]+/[^#]+?)(?:/-)?/(?:tree|blob)/([^/?#]+)/?([^?#]*)(?:[?#].*)?$`)
+	// A URL that ends in .git, then perhaps //folder, then perhaps @ref, as package managers write them.
+	afterDotGit = regexp.MustCompile(`^([^#]+\.git)(?://([^@#]*))?(?:@([^@#:]+))?(#.*)?$`)
+)
+
+// ParseLocation is ParseRemote for an address that may also name a folder in the repository, as a slash path.
+// The spelling that we print is URL#ref:folder. It also reads those that people copy from elsewhere:
+// github:owner/repo/folder@ref, URL.git//folder@ref, and the address of a web page with /tree/ref/folder.
+func ParseLocation(s string) (remote Remote, folder string, ok bool) {
+	ref := ""
+	if page := webPage.FindStringSubmatch(s); page != nil && !strings.HasSuffix(upTo(s, "#"), ".git") {
+		s, ref = page[1], unescaped(page[2])
+		folder, _, _ = strings.Cut("/"+unescaped(page[3]), "/.cursor-plugin")
+	} else if parts := shorthand.FindStringSubmatch(s); parts != nil {
+		s, folder, ref = parts[1]+parts[4], parts[2], parts[3]
+	} else if parts := afterDotGit.FindStringSubmatch(s); parts != nil && !strings.HasSuffix(split(s).user, ".git@") {
+		s, folder, ref = parts[1]+parts[4], parts[2], parts[3]
+	}
+	remote, ok = ParseRemote(s)
+	if !ok {
+		return Remote{}, "", false
+	}
+	if before, after, found := strings.Cut(remote.Ref, ":"); found {
+		remote.Ref, folder = before, after
+	}
+	if remote.Ref == "" {
+		remote.Ref = ref
+	}
+	if folder = path.Clean(strings.TrimLeft(folder, "/")); folder == "." {
+		folder = ""
+	}
+	return remote, folder, true
+}
+
+func unescaped(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
 }

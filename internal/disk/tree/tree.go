@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -147,3 +148,17 @@ func Under(prefix string, entries []Entry) []Entry {
 
 // WithRunBit returns a mode that lets the owner, and whoever may read the file, run it too.
 func WithRunBit(mode fs.FileMode) fs.FileMode { return mode | 0o100 | mode&0o044>>2 }
+
+// RemoveScratch removes a temporary file or folder of ours, if it is there. It follows no link.
+func RemoveScratch(location string) error {
+	err := os.RemoveAll(location)
+	if top, statErr := Stat(location, ""); statErr != nil || top.Kind != Dir {
+		return err
+	}
+	// Under Wine, os.RemoveAll cannot empty a folder.
+	entries, _ := Scan(location)
+	for _, entry := range slices.Backward(entries) {
+		_ = os.Remove(filepath.Join(location, filepath.FromSlash(entry.Path))) // what stays fails the last removal
+	}
+	return os.Remove(location)
+}

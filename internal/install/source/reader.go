@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/hookproof/hookproof/internal/disk/gitrepo"
 	"github.com/hookproof/hookproof/internal/disk/tree"
@@ -139,4 +140,21 @@ func (r *Reader) Close() {
 	for _, dir := range r.scratch {
 		_ = tree.RemoveScratch(dir)
 	}
+}
+
+// NewestTag returns the highest version among the tags of a source's repository, or "". It asks each repository once.
+func (r *Reader) NewestTag(s *Source) (string, error) {
+	url := s.Address.URL
+	if url == "" {
+		return "", nil
+	}
+	if r.tags[url] == nil {
+		dir, err := r.Scratch()
+		if err != nil {
+			return "", err
+		}
+		r.tags[url] = sync.OnceValues(func() (gitrepo.Tags, error) { return r.Git.Tags(r.Ctx, url, dir) })
+	}
+	tags, err := r.tags[url]()
+	return tags.Newest(s.Origin.Ref, s.Name), err
 }

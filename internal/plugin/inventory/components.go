@@ -64,3 +64,81 @@ func (p *Plugin) filesAt(place string, component cursor.PluginComponent) []strin
 	}
 	return files
 }
+
+// Server is one MCP server of a plugin. Its fields are nodes of Doc, so each has its place; an absent one is nil.
+type Server struct {
+	Name string
+	Doc  *jsondoc.Doc
+	Node *jsondoc.Node // its object; Node.Key is its name
+
+	Command, Cwd, URL *jsondoc.Node
+	Args              []*jsondoc.Node
+	Env               []*jsondoc.Node // members, each with its name in Key
+	Disabled          bool
+}
+
+// Words returns the server's command and arguments as written, or nothing for a remote server.
+func (s Server) Words() []string {
+	if s.Command.Str() == "" {
+		return nil
+	}
+	words := []string{s.Command.Text}
+	for _, arg := range s.Args {
+		words = append(words, arg.Text)
+	}
+	return words
+}
+
+// Servers reads the MCP servers that the manifest declares, inline or by path, or else those in the usual files.
+// Of two with one name the first counts, since plugins often repeat theirs in a file for another host.
+// The problems are files that cannot be read.
+func (p *Plugin) Servers() ([]Server, []*Problem) {
+	var servers []Server
+	var problems []*Problem
+	seen := map[string]bool{}
+	add := func(doc *jsondoc.Doc, container *jsondoc.Node) {
+		for _, server := range ServersIn(doc, container) {
+			if !seen[server.Name] {
+				seen[server.Name] = true
+				servers = append(servers, server)
+			}
+		}
+	}
+	declared, manifest := p.Field("mcpServers")
+	for _, value := range append([]*jsondoc.Node{declared}, declared.Elements()...) {
+		if value.Is(jsondoc.Object) {
+			add(manifest, value)
+		}
+	}
+	// The list is sorted; backwards, Cursor's mcp.json comes before another host's .mcp.json.
+	for _, file := range slices.Backward(p.ComponentFiles("mcpServers")) {
+		doc, err := jsondoc.Read(filepath.Join(p.Root, file))
+		if err != nil {
+			problems = append(problems, unreadable(err))
+			continue
+		}
+		add(doc, doc.Root)
+	}
+	return servers, problems
+}
+
+// ServersIn lists the servers of an object in doc, which holds them under "mcpServers" or directly.
+func ServersIn(doc *jsondoc.Doc, container *jsondoc.Node) []Server {
+	if wrapped := container.Get("mcpServers"); wrapped != nil {
+		container = wrapped
+	}
+	var servers []Server
+	for _, node := range container.Members() {
+		if !node.Is(jsondoc.Object) {
+			continue
+		}
+		enabled := node.Get("enabled")
+		servers = append(servers, Server{
+			Name: node.Key.Text, Doc: doc, Node: node,
+			Command: node.Get("command"), Cwd: node.Get("cwd"), URL: node.Get("url"),
+			Args: node.Get("args").Elements(), Env: node.Get("env").Members(),
+			Disabled: node.Get("disabled").True() || enabled.Is(jsondoc.Bool) && !enabled.True(),
+		})
+	}
+	return servers
+}

@@ -3,12 +3,16 @@ package goal
 import (
 	"slices"
 
+	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/hook/relocate"
 	"github.com/hookproof/hookproof/internal/install/source"
+	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/advice"
 )
 
-// This file keeps disabled hooks off while everything around them changes.
+// This file decides where a plugin's hooks go, and keeps disabled ones off while everything around them changes.
 
 // placeHooks registers the hooks of a plugin that are on, in its manifest or as entries of the hooks file.
 func (b *builder) placeHooks(plugin *source.Plugin) error {
@@ -113,4 +117,83 @@ func (b *builder) noteEmptyEvents(plugin string, all []record.Disabled) {
 			b.goal.Warn("%s has no %s hook any more. The event stays switched off.", plugin, d.Event)
 		}
 	}
+}
+
+// anchorHooks mends the hooks that would look for a plugin's scripts in the workspace.
+// A staged marketplace keeps the bytes of its source.
+func (b *builder) anchorHooks(plugin *source.Plugin) error {
+	if b.current.Exact {
+		return nil
+	}
+	before := record.Switches(plugin.Name, plugin.Hooks)
+	changed, err := plugin.AnchorHooks()
+	if err != nil {
+		return err
+	}
+	var events []string
+	for _, hook := range changed {
+		events = append(events, hook.Event)
+	}
+	for _, event := range record.Union(events) {
+		b.goal.Prepared(plugin.Name, advice.Put,
+			"${CURSOR_PLUGIN_ROOT} before the script of %s's %s hook, which runs from the workspace.",
+			plugin.Name, event)
+	}
+	// A hook that was switched off under its former text stays off.
+	after := record.Switches(plugin.Name, plugin.Hooks)
+	for at, off := range b.goal.Options.Disabled {
+		if was := slices.Index(before, off); was >= 0 {
+			b.goal.Options.Disabled[at] = after[was]
+		}
+	}
+	return nil
+}
+
+// withAnchoredCopies returns a plugin's files, and then those that anchoring would rewrite as it would leave them.
+// A receipt may record either.
+func withAnchoredCopies(plugin source.Plugin) ([]tree.Entry, error) {
+	files := slices.Clone(plugin.Files)
+	plugin.Files = slices.Clone(plugin.Files)
+	if _, err := plugin.AnchorHooks(); err != nil {
+		return nil, err
+	}
+	for _, file := range plugin.Files {
+		if file.Data != nil && slices.Contains(plugin.HooksFiles, file.Path) {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+// protectGuards chooses --hooks project for a fresh project install with a failClosed hook.
+// Left in its plugin, that hook would be skipped in silence wherever hookproof is not installed.
+func (b *builder) protectGuards() {
+	fresh := b.goal.Action == Updating && b.current.Committed && b.current.State.Vacant()
+	if !fresh || b.request.Hooks != "" || b.goal.Options.Hooks != record.HooksManifest {
+		return
+	}
+	failsClosed := func(hook hookfile.Hook) bool { return hook.FailClosed }
+	guarded := slices.IndexFunc(b.goal.Plugins, func(plugin *source.Plugin) bool {
+		return slices.ContainsFunc(b.goal.Running(plugin.Hooks), failsClosed)
+	})
+	if guarded < 0 || slices.ContainsFunc(b.goal.Plugins, b.losesByMoving) {
+		return
+	}
+	b.goal.Options.Hooks = record.HooksProject
+	b.goal.Did(advice.Set, "--hooks project, so that the failClosed hook of %s also guards a teammate without "+
+		"hookproof. --hooks manifest keeps hooks in their plugins.", b.goal.Plugins[guarded].Name)
+}
+
+// losesByMoving reports whether moving a plugin's hooks would drop one, or hide a fault from the doctor.
+func (b *builder) losesByMoving(plugin *source.Plugin) bool {
+	isFaulty := func(document inventory.HooksSource) bool { return document.Problem != nil }
+	if slices.ContainsFunc(plugin.Original.HooksSources(), isFaulty) {
+		return true
+	}
+	// Cursor passes over the events that only Claude Code has, wherever they stand.
+	hooks := slices.DeleteFunc(b.goal.withAllowedEvents(plugin.Hooks), func(hook hookfile.Hook) bool {
+		return hook.Claude && hook.Event == ""
+	})
+	_, skipped, _ := relocate.Translate(hooks, b.destination(plugin))
+	return len(skipped) > 0
 }

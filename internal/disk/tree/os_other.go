@@ -5,6 +5,7 @@ package tree
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 )
 
@@ -19,3 +20,5 @@ func HardLinked(name string) bool {
 	var stat syscall.Stat_t
 	return syscall.Stat(name, &stat) == nil && stat.Nlink > 1
 }
+
+func resolve(name string) (string, error) { return filepath.EvalSymlinks(name) }
