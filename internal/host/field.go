@@ -18,13 +18,14 @@ const (
 
 // Field is one member of a payload or a reply.
 type Field struct {
-	Name       string
-	Type       Type
-	Meaning    string
-	Values     []string // in a reply, all that it may hold; in a payload, the known ones
-	Members    []Field  // of the object, or of each object in the list; for tool_input, see Host.ToolInputs
-	Optional   bool     // a payload may lack it
-	Unenforced bool     // the host accepts it in a reply and does not act on it
+	Name       string   `json:"name"`
+	Type       Type     `json:"type"`
+	Meaning    string   `json:"meaning"`
+	Values     []string `json:"values,omitempty"`     // in a reply, all that it may hold; in a payload, the known ones
+	Members    []Field  `json:"members,omitempty"`    // of the object, or of each in the list; see also Host.ToolInputs
+	Common     bool     `json:"common,omitempty"`     // it is not particular to the event
+	Optional   bool     `json:"optional,omitempty"`   // a payload may lack it
+	Unenforced bool     `json:"unenforced,omitempty"` // the host accepts it in a reply and does not act on it
 }
 
 // Fields returns every field of the event's payload, the common ones first. Builds add fields, so a real
@@ -50,7 +51,11 @@ func (h *Host) FieldsOf(events []string) []string {
 
 // PayloadFields describes the fields that Fields names, in that order. Host.Payload gives sample values.
 func (e Event) PayloadFields() []Field {
-	return describe(e.Fields(), slices.Concat(e.Overrides, e.Host.PayloadFields))
+	fields := describe(e.Fields(), slices.Concat(e.Overrides, e.Host.PayloadFields))
+	for i := range fields {
+		fields[i].Common = !slices.Contains(e.Payload, fields[i].Name)
+	}
+	return fields
 }
 
 // ReplyFields describes the fields that a reply to the event may have, those that the host acts on first.

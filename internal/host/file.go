@@ -112,3 +112,13 @@ type Shell struct {
 	LosesExitCode bool
 	FollowsAgent  bool // it starts in the agent's current folder, which a cd changes
 }
+
+// SharedFile returns the JSON file that a project's team commits: the last, since local ones come first.
+func (h *Host) SharedFile(project string) (shared File) {
+	for _, file := range h.Files(Machine{Project: project, Getenv: func(string) string { return "" }}) {
+		if file.Scope == ScopeProject && file.Read == nil {
+			shared = file
+		}
+	}
+	return shared
+}

@@ -103,10 +103,15 @@ func (h *Host) BeforeCommand() (Event, bool) {
 }
 
 // EventNames returns the name of every event.
-func (h *Host) EventNames() []string {
-	names := make([]string, len(h.Events))
-	for i, event := range h.Events {
-		names[i] = event.Name
+func (h *Host) EventNames() []string { return h.eventsThat(func(Event) bool { return true }) }
+
+// eventsThat returns the names of the events that pass a test.
+func (h *Host) eventsThat(pass func(Event) bool) []string {
+	names := make([]string, 0, len(h.Events))
+	for _, event := range h.Events {
+		if pass(event) {
+			names = append(names, event.Name)
+		}
 	}
 	return names
 }

@@ -98,7 +98,7 @@ func (e Event) ReplyMeantBy(name string) (string, bool) {
 		}
 	}
 	// Where the host nests fields, one may stand at the wrong level. Elsewhere a nested field is another host's.
-	if e.Host.nestsReplies() {
+	if slices.ContainsFunc(e.Host.ReplyFields, func(f Field) bool { return strings.Contains(f.Name, ".") }) {
 		name = Leaf(name)
 	}
 	for _, field := range e.Reply {
@@ -115,30 +115,15 @@ func (e Event) ReplyMeantBy(name string) (string, bool) {
 	return "", false
 }
 
-func (h *Host) nestsReplies() bool {
-	return slices.ContainsFunc(h.ReplyFields, func(f Field) bool { return strings.Contains(f.Name, ".") })
-}
-
 // EventsReading returns the events that act on a field of a reply, however its name is spelt and wherever it stands.
 func (h *Host) EventsReading(name string) []string {
-	var names []string
-	for _, event := range h.Events {
-		if slices.ContainsFunc(event.Reply, func(field string) bool { return leaf(field) == leaf(name) }) {
-			names = append(names, event.Name)
-		}
-	}
-	return names
+	isIt := func(field string) bool { return leaf(field) == leaf(name) }
+	return h.eventsThat(func(e Event) bool { return slices.ContainsFunc(e.Reply, isIt) })
 }
 
 // EventsSending returns the events whose payload has a field of its own with this name.
 func (h *Host) EventsSending(name string) []string {
-	var names []string
-	for _, event := range h.Events {
-		if slices.Contains(event.Payload, name) {
-			names = append(names, event.Name)
-		}
-	}
-	return names
+	return h.eventsThat(func(e Event) bool { return slices.Contains(e.Payload, name) })
 }
 
 // SameName reports whether two names differ only in letter case and separators.
@@ -181,11 +166,6 @@ func alias(name string, proper []string, aliases map[string]string) (string, boo
 	return meant, ok
 }
 
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
+var withoutSeparators = strings.NewReplacer("-", "", "_", "", " ", "")
+
+func fold(name string) string { return withoutSeparators.Replace(strings.ToLower(name)) }

@@ -99,8 +99,10 @@ func (e Event) NotRead(path string, fields map[string]any) Slip {
 		slip.Cause = fmt.Sprintf("reads %s, not %s, so %s", meant, path, lossOf(meant))
 	case len(readers) > 0 || Decides(path):
 		return e.WrongEvent(path, readers)
+	case len(e.Reply) == 0:
+		slip.Kind, slip.Cause = Unread, "ignores "+path+": it reads no reply"
 	default:
-		slip.Kind, slip.Cause = Unread, "ignores "+path+": it "+e.reads()
+		slip.Kind, slip.Cause = Unread, "ignores "+path+": it reads only "+strings.Join(e.Reply, ", ")
 	}
 	return slip
 }
@@ -112,11 +114,7 @@ func (e Event) WrongEvent(path string, readers []string) Slip {
 		slip.Cause = "reads no reply, so " + lossOf(path)
 	}
 	if len(readers) == 0 {
-		for _, event := range e.Host.Events {
-			if event.Blocks {
-				readers = append(readers, event.Name)
-			}
-		}
+		readers = e.Host.eventsThat(func(other Event) bool { return other.Blocks })
 	}
 	slip.Fix = "register the script for " + english.OrList(readers)
 	for _, field := range e.Reply {
@@ -164,13 +162,6 @@ func lossOf(path string) string {
 		return "the agent never gets this text"
 	}
 	return "it has no effect"
-}
-
-func (e Event) reads() string {
-	if len(e.Reply) == 0 {
-		return "reads no reply"
-	}
-	return "reads only " + strings.Join(e.Reply, ", ")
 }
 
 // Refusal returns the reply that blocks the event's action or, at the end of a turn, makes the agent go on.

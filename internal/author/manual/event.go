@@ -18,26 +18,14 @@ type Event struct {
 	When    string          `json:"when"`
 	Matcher string          `json:"matcher,omitempty"` // what a matcher is tested against; empty if it has no effect
 	Blocks  bool            `json:"blocks"`
-	Payload []Field         `json:"payload"`
+	Payload []host.Field    `json:"payload"`
 	Sample  json.RawMessage `json:"samplePayload"`
-	Reply   []Field         `json:"reply"`
+	Reply   []host.Field    `json:"reply"`
 	Notes   []string        `json:"notes"`
 	Gaps    []Gap           `json:"gaps"`
 
 	host     *host.Host
 	sketched bool
-}
-
-// Field is one member of a payload or a reply.
-type Field struct {
-	Name       string   `json:"name"`
-	Type       string   `json:"type"`
-	Meaning    string   `json:"meaning"`
-	Values     []string `json:"values,omitempty"`
-	Members    []Field  `json:"members,omitempty"`
-	Common     bool     `json:"common,omitempty"` // it is not particular to the event
-	Optional   bool     `json:"optional,omitempty"`
-	Unenforced bool     `json:"unenforced,omitempty"`
 }
 
 // Gap is a known case in which a host does not call a hook, or not to full effect.
@@ -63,25 +51,11 @@ func Describe(event host.Event) Event {
 	sample := host.Occasion{Workspace: workspace, File: workspace + "/notes.txt"}
 	described := Event{
 		Name: event.Name, When: event.When, Blocks: event.Blocks, host: event.Host, sketched: event.Sketched,
-		Payload: fields(event.PayloadFields()), Sample: event.Host.Payload(event.Name, sample),
-		Reply: fields(event.ReplyFields()), Notes: notes(event), Gaps: gaps(event),
+		Payload: event.PayloadFields(), Sample: event.Host.Payload(event.Name, sample),
+		Reply: event.ReplyFields(), Notes: notes(event), Gaps: gaps(event),
 	}
 	if event.Subject != host.SubjectNone {
 		described.Matcher = event.MatcherSees()
-	}
-	for i, field := range described.Payload {
-		described.Payload[i].Common = !slices.Contains(event.Payload, field.Name)
-	}
-	return described
-}
-
-func fields(facts []host.Field) []Field {
-	described := []Field{}
-	for _, fact := range facts {
-		described = append(described, Field{
-			Name: fact.Name, Type: string(fact.Type), Meaning: fact.Meaning, Values: fact.Values,
-			Members: fields(fact.Members), Optional: fact.Optional, Unenforced: fact.Unenforced,
-		})
 	}
 	return described
 }
@@ -124,28 +98,29 @@ func notes(event host.Event) []string {
 func toolInputs(h *host.Host) string {
 	var parts []string
 	for _, tool := range h.Tools {
-		members, known := h.ToolInputs[tool]
-		if !known {
-			continue
+		if members, known := h.ToolInputs[tool]; known {
+			parts = append(parts, "for "+tool+" `"+joinNames(members, "`, `")+"`")
 		}
-		var names []string
-		for _, member := range members {
-			names = append(names, "`"+member.Name+"`")
-		}
-		parts = append(parts, "for "+tool+" "+strings.Join(names, ", "))
 	}
 	return "`tool_input` has " + strings.Join(parts, "; ") + "."
 }
 
 func gaps(event host.Event) []Gap {
-	found := []Gap{}
-	for _, gap := range cursor.Gaps {
-		if event.Host == cursor.Host && slices.Contains(gap.Events, event.Name) {
-			found = append(found, Gap{gap.Where, gap.Loses, gap.Remedy, gap.Evidence})
-		}
-	}
+	found := gapsThat(func(gap cursor.Gap) bool {
+		return event.Host == cursor.Host && slices.Contains(gap.Events, event.Name)
+	})
 	if event.LocalOnly {
 		found = append(found, Gap{Where: "cloud agents", Loses: event.Name, Evidence: host.Doc})
+	}
+	return found
+}
+
+func gapsThat(pass func(cursor.Gap) bool) []Gap {
+	found := []Gap{}
+	for _, gap := range cursor.Gaps {
+		if pass(gap) {
+			found = append(found, Gap{gap.Where, gap.Loses, gap.Remedy, gap.Evidence})
+		}
 	}
 	return found
 }
@@ -163,18 +138,14 @@ func (g Gap) String() string {
 	return text
 }
 
-// describe returns the field's meaning with its values and caveats.
-func (f Field) describe() string {
+// meaningOf returns a field's meaning with its values and caveats.
+func meaningOf(f host.Field) string {
 	text := f.Meaning
 	if len(f.Values) > 0 {
 		text += " One of " + strings.Join(f.Values, ", ") + "."
 	}
 	if len(f.Members) > 0 {
-		var names []string
-		for _, member := range f.Members {
-			names = append(names, member.Name)
-		}
-		text += " Each has " + strings.Join(names, " and ") + "."
+		text += " Each has " + joinNames(f.Members, " and ") + "."
 	}
 	if f.Optional {
 		text += " May be absent."
@@ -186,8 +157,8 @@ func (f Field) describe() string {
 }
 
 // ownFields returns the fields of the payload that are particular to the event.
-func (e Event) ownFields() []Field {
-	return slices.DeleteFunc(slices.Clone(e.Payload), func(f Field) bool { return f.Common })
+func (e Event) ownFields() []host.Field {
+	return slices.DeleteFunc(slices.Clone(e.Payload), func(f host.Field) bool { return f.Common })
 }
 
 func (e Event) matcherSentence() string {
@@ -195,4 +166,12 @@ func (e Event) matcherSentence() string {
 		return "A matcher has no known effect."
 	}
 	return "A matcher is tested against " + e.Matcher + "."
+}
+
+func joinNames(fields []host.Field, separator string) string {
+	var names []string
+	for _, field := range fields {
+		names = append(names, field.Name)
+	}
+	return strings.Join(names, separator)
 }

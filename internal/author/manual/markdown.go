@@ -34,24 +34,14 @@ func Markdown() string {
 	}
 	out.WriteString("\n## Common fields\n\n")
 	fmt.Fprintf(&out, "Every payload has these, except that `%s` has only those in its sample.\n", cursor.WorkspaceOpen)
-	out.WriteString(fieldTable("Field", fields(host.Event{Host: cursor.Host}.PayloadFields())))
+	out.WriteString(fieldTable("Field", host.Event{Host: cursor.Host}.PayloadFields()))
 
-	out.WriteString("\n## Gaps by the source of a hook\n\n" + escaped(bullets(commonGaps())))
+	bySource := gapsThat(func(gap cursor.Gap) bool { return len(gap.Events) == 0 })
+	out.WriteString("\n## Gaps by the source of a hook\n\n" + escaped(bullets(bySource)))
 	for _, event := range events {
 		out.WriteString(event.markdown())
 	}
 	return out.String()
-}
-
-// commonGaps lists the gaps that depend on where a hook comes from, and not on its event.
-func commonGaps() []Gap {
-	var found []Gap
-	for _, gap := range cursor.Gaps {
-		if len(gap.Events) == 0 {
-			found = append(found, Gap{gap.Where, gap.Loses, gap.Remedy, gap.Evidence})
-		}
-	}
-	return found
 }
 
 func (e Event) markdown() string {
@@ -66,13 +56,13 @@ func (e Event) markdown() string {
 	return text + "\n<details><summary>Sample payload</summary>\n\n```json\n" + e.indentedSample() + "```\n\n</details>\n"
 }
 
-func fieldTable(title string, fields []Field) string {
+func fieldTable(title string, fields []host.Field) string {
 	if len(fields) == 0 {
 		return ""
 	}
 	text := "\n| " + title + " | Type | Meaning |\n|---|---|---|\n"
 	for _, field := range fields {
-		text += "| `" + field.Name + "` | " + field.Type + " | " + escaped(field.describe()) + " |\n"
+		text += "| `" + field.Name + "` | " + string(field.Type) + " | " + escaped(meaningOf(field)) + " |\n"
 	}
 	return text
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/schema"
 )
@@ -21,9 +22,17 @@ func Schema(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	var names, descriptions []*jsondoc.Node
+	for _, event := range cursor.Host.Events {
+		names = append(names, jsondoc.NewString(event.Name))
+		descriptions = append(descriptions, jsondoc.NewString(event.When))
+	}
 	switch name { // these have descriptions of their own
 	case "tests":
-		return jsondoc.Format(with(root, eventChoice(), "definitions", "event")), nil
+		root = with(root, jsondoc.NewArray(names...), "definitions", "event", "enum")
+		// Editors built on VS Code show these.
+		root = with(root, jsondoc.NewArray(descriptions...), "definitions", "event", "enumDescriptions")
+		return jsondoc.Format(root), nil
 	case "probe":
 		return jsondoc.Format(root), nil
 	}
@@ -33,10 +42,18 @@ func Schema(name string) ([]byte, error) {
 	}
 	root = with(root, described)
 	if name == "hooks" {
-		entry := []string{"definitions", "entry", "properties"}
-		root = with(root, eventProperties(), "properties", "hooks")
-		root = with(root, defaultOf(int(cursor.DefaultTimeout.Seconds())), append(entry, "timeout")...)
-		root = with(root, defaultOf(cursor.DefaultLoopLimit), append(entry, "loop_limit")...)
+		// Each event, and nothing else, is a key of "hooks".
+		root = with(root, jsondoc.NewArray(names...), "properties", "hooks", "propertyNames", "enum")
+		for _, event := range Events(cursor.Host) {
+			list := jsondoc.NewObject(host.TextMember("description", event.When+" "+event.matcherSentence()),
+				host.TextMember("type", "array"),
+				jsondoc.Member("items", jsondoc.NewObject(host.TextMember("$ref", "#/definitions/entry"))))
+			root = with(root, list, "properties", "hooks", "properties", event.Name)
+		}
+		timeout := jsondoc.NewNumber(int(cursor.DefaultTimeout.Seconds()))
+		loops := jsondoc.NewNumber(cursor.DefaultLoopLimit)
+		root = with(root, timeout, "definitions", "entry", "properties", "timeout", "default")
+		root = with(root, loops, "definitions", "entry", "properties", "loop_limit", "default")
 	}
 	return jsondoc.Format(root), nil
 }
@@ -66,36 +83,4 @@ func with(base, addition *jsondoc.Node, path ...string) *jsondoc.Node {
 		base = jsondoc.With(base, jsondoc.Member(added.Key.Text, with(base.Get(added.Key.Text), added)))
 	}
 	return base
-}
-
-func defaultOf(value int) *jsondoc.Node {
-	return jsondoc.NewObject(jsondoc.Member("default", jsondoc.NewNumber(value)))
-}
-
-// eventProperties returns the keywords that make each event, and nothing else, a key of "hooks".
-func eventProperties() *jsondoc.Node {
-	entry := jsondoc.NewObject(jsondoc.Member("$ref", jsondoc.NewString("#/definitions/entry")))
-	var properties, names []*jsondoc.Node
-	for _, event := range Events(cursor.Host) {
-		names = append(names, jsondoc.NewString(event.Name))
-		properties = append(properties, jsondoc.Member(event.Name, jsondoc.NewObject(
-			jsondoc.Member("description", jsondoc.NewString(event.When+" "+event.matcherSentence())),
-			jsondoc.Member("type", jsondoc.NewString("array")),
-			jsondoc.Member("items", entry))))
-	}
-	return jsondoc.NewObject(
-		jsondoc.Member("propertyNames", jsondoc.NewObject(jsondoc.Member("enum", jsondoc.NewArray(names...)))),
-		jsondoc.Member("properties", jsondoc.NewObject(properties...)))
-}
-
-// eventChoice returns the keywords for a value that names an event. Editors built on VS Code show enumDescriptions.
-func eventChoice() *jsondoc.Node {
-	var names, descriptions []*jsondoc.Node
-	for _, event := range cursor.Host.Events {
-		names = append(names, jsondoc.NewString(event.Name))
-		descriptions = append(descriptions, jsondoc.NewString(event.When))
-	}
-	return jsondoc.NewObject(
-		jsondoc.Member("enum", jsondoc.NewArray(names...)),
-		jsondoc.Member("enumDescriptions", jsondoc.NewArray(descriptions...)))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
@@ -62,10 +63,10 @@ func (e Event) indentedSample() string {
 	return out.String() + "\n"
 }
 
-func fieldColumns(fields []Field) string {
+func fieldColumns(fields []host.Field) string {
 	var rows [][]string
 	for _, field := range fields {
-		rows = append(rows, []string{field.Name, field.Type, field.describe()})
+		rows = append(rows, []string{field.Name, string(field.Type), meaningOf(field)})
 	}
 	return columns(rows)
 }

@@ -1,10 +1,12 @@
 package cursor
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // claudeEvents are the Claude Code events that Cursor maps to its own (seen, as of AsOf).
@@ -95,7 +97,8 @@ const ClaudeArgsFrom = "3.31"
 // FromClaudeMatcher renames the tools in a Claude-shaped matcher as Cursor does: Bash to Shell and Edit to Write,
 // as whole words. In a plain list of tools, such as Edit|Write, each is then named once.
 func FromClaudeMatcher(matcher string) string {
-	renamed := renameClaudeTools(matcher)
+	names := map[string]string{"Bash": "Shell", "Edit": "Write"}
+	renamed := wordOrEscape().ReplaceAllStringFunc(matcher, func(word string) string { return cmp.Or(names[word], word) })
 	if strings.ContainsAny(renamed, `[\`) {
 		return renamed // a bar may be a plain character here
 	}
@@ -119,36 +122,8 @@ func FromClaudeMatcher(matcher string) string {
 	return renamed[:start] + strings.Join(tools, "|") + renamed[end:]
 }
 
-func renameClaudeTools(matcher string) string {
-	var out strings.Builder
-	for i := 0; i < len(matcher); {
-		end := i
-		for end < len(matcher) && isWordByte(matcher[end]) {
-			end++
-		}
-		if end == i {
-			// An escape such as \b is not part of the word that follows it.
-			end++
-			if matcher[i] == '\\' && end < len(matcher) {
-				end++
-			}
-		}
-		switch word := matcher[i:end]; word {
-		case "Bash":
-			out.WriteString("Shell")
-		case "Edit":
-			out.WriteString("Write")
-		default:
-			out.WriteString(word)
-		}
-		i = end
-	}
-	return out.String()
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-}
+// wordOrEscape keeps an escape such as \b apart from the word that follows it.
+var wordOrEscape = pattern.Lazy(`\\.|\w+`)
 
 // foreignTools pairs tool names of other agents with the Cursor tool that does the same work.
 var foreignTools = [][2]string{

@@ -67,38 +67,33 @@ func (b *budget) test(m *Matcher, text string) (bool, error) {
 		b.costs[m.pattern] = cost
 		return false, fmt.Errorf("its matcher was not tested, because the matcher %s %w", b.slowest, ErrSlow)
 	}
-	result := attempt(m.re, text)
-	first := result.took
+	found, timedOut, first := attempt(m.re, text)
+	took := first
 	if first > quick {
 		// On a busy machine any test may be held up, but hardly twice in a row.
-		result = attempt(m.re, text)
+		found, timedOut, took = attempt(m.re, text)
 	}
-	if result.took <= quick && !result.timedOut {
-		return result.found, nil
+	if took <= quick && !timedOut {
+		return found, nil
 	}
-	b.left -= first + result.took
-	cost.Spent += first + result.took
-	cost.GivenUp = result.timedOut
+	b.left -= first + took
+	cost.Spent += first + took
+	cost.GivenUp = timedOut
 	b.costs[m.pattern] = cost
 	if cost.Spent > b.costs[b.slowest].Spent {
 		b.slowest = m.pattern
 	}
-	if result.timedOut {
+	if timedOut {
 		return false, fmt.Errorf("its matcher %s %w", m.pattern, ErrSlow)
 	}
-	return result.found, nil
+	return found, nil
 }
 
 // mayBacktrack is false for a list of names, such as Shell|Write, which needs no budget.
 func mayBacktrack(pattern string) bool { return strings.ContainsAny(pattern, "(*+?{") }
 
-type outcome struct {
-	found, timedOut bool
-	took            time.Duration
-}
-
-func attempt(re *regexp2.Regexp, text string) outcome {
+func attempt(re *regexp2.Regexp, text string) (found, timedOut bool, took time.Duration) {
 	start := time.Now()
 	found, err := re.MatchString(text)
-	return outcome{found: found, timedOut: err != nil, took: time.Since(start)}
+	return found, err != nil, time.Since(start)
 }
