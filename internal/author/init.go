@@ -68,25 +68,25 @@ func FindEvent(name string, suggested *host.Host) (host.Event, error) {
 }
 
 // Init adds the hook. It refuses if another file has the script's name.
-func Init(ctx context.Context, engine txn.Engine, request Request) (Result, error) {
+func Init(ctx context.Context, engine txn.Engine, request Request) (*Result, error) {
 	if err := request.check(); err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	hook := starter.For(request.Event, request.Language, request.Hosts...)
 	if len(hook.Entries) == 0 {
 		problem := advice.Usagef("%s is an event of %s, and %s has none like it",
 			request.Event.Name, request.Event.Host, request.Hosts[0])
 		problem.Fix = "Pass --host " + request.Event.Host.ID + ", or run `hookproof events` for the others."
-		return Result{}, problem
+		return nil, problem
 	}
 	root, err := tree.Physical(request.Dir)
 	if err != nil {
-		return Result{}, advice.RefuseFor("", err)
+		return nil, advice.RefuseFor("", err)
 	}
 	target := txn.Project(root)
 	writer, err := change.Begin(ctx, engine, request.Profile, request.DryRun, target)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	var latest *draft
 	plan := func(state txn.State) (txn.Plan, error) {
@@ -96,11 +96,11 @@ func Init(ctx context.Context, engine txn.Engine, request Request) (Result, erro
 	}
 	// Planning first keeps a refusal from touching the folder, even for a lock.
 	if _, err := plan(txn.State{}); err != nil {
-		return Result{}, writer.End(err)
+		return nil, writer.End(err)
 	}
 	outcome, err := writer.Apply(ctx, target, plan, nil)
 	if err != nil {
-		return Result{}, writer.End(err)
+		return nil, writer.End(err)
 	}
 	for _, leftover := range outcome.Leftovers {
 		engine.Say("could not remove %s", leftover)
@@ -111,7 +111,7 @@ func Init(ctx context.Context, engine txn.Engine, request Request) (Result, erro
 			latest.result.Changes[i].Diff = ""
 		}
 	}
-	return latest.result, nil
+	return &latest.result, nil
 }
 
 func (r Request) check() error {
@@ -150,8 +150,7 @@ func (d *draft) addHook() error {
 	if err := d.addScripts(where); err != nil {
 		return err
 	}
-	err = d.edit(where.testsFile, func(old []byte) ([]byte, error) { return d.withCases(old, d.hook.Tests) })
-	if err != nil {
+	if err := d.edit(where.testsFile, d.withCases); err != nil {
 		return err
 	}
 	for _, file := range where.hooksFiles {

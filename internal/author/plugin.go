@@ -204,13 +204,8 @@ func (d *draft) placeApart(where *site, h *host.Host, now loaded) error {
 
 // manifestFor returns a new manifest, with the name and the version that the plugin has for another host.
 func (d *draft) manifestFor(root string) []byte {
-	name, version := d.Plugin, firstVersion
-	for _, h := range slices.Backward(hosts.All) {
-		if doc, err := jsondoc.Read(d.abs(root, h.Plugins.Manifests[0])); err == nil {
-			name, version = cmp.Or(doc.Root.Get("name").Str(), name), cmp.Or(doc.Root.Get("version").Str(), version)
-		}
-	}
-	return jsondoc.Format(newManifest(name, version))
+	name, version := cmp.Or(d.declared(root, "name")...), cmp.Or(d.declared(root, "version")...)
+	return jsondoc.Format(newManifest(cmp.Or(name, d.Plugin), cmp.Or(version, firstVersion)))
 }
 
 // nameOwnHooks plans a host's manifest. It is made from the one that the host has read so far, which may be nil.

@@ -54,7 +54,7 @@ func (d *draft) findSite() (site, error) {
 
 // projectSite puts the script into the folder of the first host, unless that of another has it already.
 func (d *draft) projectSite() site {
-	if name := d.pluginHere(); name != "" {
+	if name := cmp.Or(d.declared(".", "name")...); name != "" {
 		d.warn("This folder is a plugin, but the hook is for those who work in it, and does not ship with it. " +
 			"For one that does, pass --plugin " + name + ".")
 	}
@@ -68,7 +68,7 @@ func (d *draft) projectSite() site {
 		if !d.serves(h) {
 			continue
 		}
-		file := sharedFile(h, d.Dir)
+		file := h.SharedFile(d.Dir)
 		where.scripts = cmp.Or(where.scripts, path.Join(h.Folder, "hooks"))
 		where.hooksFiles = append(where.hooksFiles, hooksFile{host: h, path: d.below(file.Path)})
 		if link := survey.LinkTo(file.Path); link != "" && file.RefusesLink {
@@ -79,24 +79,14 @@ func (d *draft) projectSite() site {
 	return where
 }
 
-// pluginHere returns the name that Dir has as a plugin of any host, or "".
-func (d *draft) pluginHere() (name string) {
+// declared returns the texts that a folder's manifests, of any host, have for a field.
+func (d *draft) declared(root, field string) (texts []string) {
 	for _, h := range hosts.All {
-		if doc, err := jsondoc.Read(d.abs(h.Plugins.Manifests[0])); err == nil {
-			name = cmp.Or(name, doc.Root.Get("name").Str())
+		if doc, err := jsondoc.Read(d.abs(root, h.Plugins.Manifests[0])); err == nil {
+			texts = append(texts, doc.Root.Get(field).Str())
 		}
 	}
-	return name
-}
-
-// sharedFile returns the host's JSON file that a project's team commits: the last, since local ones come first.
-func sharedFile(h *host.Host, project string) (shared host.File) {
-	for _, file := range h.Files(host.Machine{Project: project, Getenv: func(string) string { return "" }}) {
-		if file.Scope == host.ScopeProject && file.Read == nil {
-			shared = file
-		}
-	}
-	return shared
+	return texts
 }
 
 const firstVersion = "0.1.0"
@@ -121,9 +111,17 @@ func (d *draft) findPlugin() (*inventory.Plugin, error) {
 		return nil, problem
 	}
 	if marketplace != nil {
-		listed := slices.IndexFunc(marketplace.Entries, func(e inventory.Entry) bool { return e.Name == d.Plugin })
-		if listed >= 0 {
-			return listedPlugin(marketplace.Entries[listed])
+		for _, entry := range marketplace.Entries {
+			switch {
+			case entry.Name != d.Plugin:
+			case entry.Problem != nil:
+				return nil, entry.Problem
+			case entry.Remote != nil:
+				return nil, advice.Refuse("", "the marketplace keeps the plugin "+entry.Name+" in another repository",
+					"Run the command in a checkout of that one.")
+			default:
+				return entry.Plugin, nil
+			}
 		}
 		d.warn("The marketplace does not list this plugin yet. Add it to " + layout.Marketplace + ".")
 	}
@@ -137,27 +135,14 @@ func (d *draft) findPlugin() (*inventory.Plugin, error) {
 		return nil, advice.Refuse("", d.Dir+" is the plugin "+jsondoc.Quote(here.Name)+", and cannot hold another",
 			"Pass that name to --plugin, or run the command in another folder.")
 	}
-	for _, h := range hosts.All { // a plugin that only another host knows
-		if doc, err := jsondoc.Read(d.abs(h.Plugins.Manifests[0])); err == nil && doc.Root.Get("name").Str() == d.Plugin {
-			return &inventory.Plugin{Root: d.Dir}, nil
-		}
+	if slices.Contains(d.declared(".", "name"), d.Plugin) { // a plugin that only another host knows
+		return &inventory.Plugin{Root: d.Dir}, nil
 	}
 	below, problem := inventory.ReadPlugin(d.abs(d.Plugin))
 	if problem != nil {
 		return nil, problem
 	}
 	return below, nil
-}
-
-func listedPlugin(entry inventory.Entry) (*inventory.Plugin, error) {
-	switch {
-	case entry.Problem != nil:
-		return nil, entry.Problem
-	case entry.Remote != nil:
-		return nil, advice.Refuse("", "the marketplace keeps the plugin "+entry.Name+" in another repository",
-			"Run the command in a checkout of that one.")
-	}
-	return entry.Plugin, nil
 }
 
 // below turns a path that was joined to Dir into a slash path below it.

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
 
 // withEntries returns a host's hooks file with the entries of the new hook. An event gets none if it runs the
@@ -107,35 +108,17 @@ func (d *draft) runsScript(h *host.Host, text string) bool {
 }
 
 // withCases returns the test file with those cases of the starter's file that it lacks.
-func (d *draft) withCases(old, offer []byte) ([]byte, error) {
-	offered, err := jsondoc.Parse("", offer)
+func (d *draft) withCases(old []byte) ([]byte, error) {
+	offered, err := jsondoc.Parse("", d.hook.Tests)
 	if err != nil {
 		return nil, err
 	}
 	cases := offered.Root.Get("cases").Elements()
 	if jsondoc.Blank(old) {
 		d.result.Cases = len(cases)
-		return slices.Concat(old, offer), nil
+		return slices.Concat(old, d.hook.Tests), nil
 	}
-	doc, err := jsondoc.Parse(d.result.TestsFile, old)
-	if err != nil {
-		return nil, err
-	}
-	if err := doc.Unambiguous(); err != nil {
-		return nil, err
-	}
-	if !doc.Root.Get("cases").Is(jsondoc.Array) {
-		return nil, doc.Reject(doc.Root, `has no list of "cases"`, `write {"version": 1, "cases": []}`)
-	}
-	for _, one := range cases {
-		list := doc.Root.Get("cases")
-		if slices.ContainsFunc(list.Elements(), one.Equal) {
-			continue
-		}
-		if doc, err = doc.Edited(doc.Append(list, one)...); err != nil {
-			return nil, err
-		}
-		d.result.Cases++
-	}
-	return doc.Data, nil
+	data, added, err := hooktest.AddCases(d.result.TestsFile, old, cases)
+	d.result.Cases = added
+	return data, err
 }

@@ -56,17 +56,13 @@ func (c *initCmd) Run(host *Host) error {
 		Profile: host.Profile(""), OS: host.OS, DryRun: c.DryRun,
 	}
 	result, err := author.Init(host.Ctx, host.Engine(), req)
-	added := &result
-	if err != nil {
-		added = nil
-	}
 	if c.JSON {
 		return host.printJSON(struct {
 			envelope
 			DryRun bool   `json:"dryRun"`
 			Event  string `json:"event"`
 			*author.Result
-		}{envelopeOf("init", err), c.DryRun, c.Event, added}, err)
+		}{envelopeOf("init", err), c.DryRun, c.Event, result}, err)
 	}
 	if err != nil {
 		return err

@@ -47,24 +47,21 @@ func When(action replay.Action) string {
 	return ""
 }
 
-// testCase is one thing that the agent does, and what must follow. A node is nil if its key is absent.
-type testCase struct {
+// Case is one thing that the agent does, and what must follow. A node is nil if its key is absent.
+type Case struct {
 	doc  *jsondoc.Doc
 	node *jsondoc.Node
 
 	name string
+	Place
 	replay.Action
-	expect expectation
-}
-
-// expectation is what must follow from a case. At least one part is set, or else the action's Leaves.
-type expectation struct {
-	effect          host.Effect
+	// What must follow. At least one part is set, or else the action's Leaves.
+	Effect          host.Effect
 	contains, reply *jsondoc.Node
 }
 
 // describeAction returns the action in words, such as "shell rm -rf src".
-func (c *testCase) describeAction() string {
+func (c *Case) describeAction() string {
 	if c.Kind == host.ActionEvent && c.Payload != nil {
 		return c.Kind + " " + c.Target + " " + c.Payload.String()
 	}
@@ -74,4 +71,5 @@ func (c *testCase) describeAction() string {
 	return c.Kind + " " + c.Target
 }
 
-func (c *testCase) title() string { return cmp.Or(c.name, c.describeAction()) }
+// Title returns the name of the case, or else its action.
+func (c *Case) Title() string { return cmp.Or(c.name, c.describeAction()) }

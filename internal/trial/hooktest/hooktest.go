@@ -33,7 +33,7 @@ type Options struct {
 func Run(ctx context.Context, options Options) (Report, error) {
 	report := Report{SchemaVersion: 1, Command: "test", Cases: []CaseResult{}, Unreached: []Hook{}}
 	report.Host = options.Hosts[0].ID
-	var suites []*suite
+	var suites []*Suite
 	for _, h := range options.Hosts {
 		options.Host, report.Hosts = h, append(report.Hosts, h.ID)
 		found, mistakes := findSuites(ctx, options)
@@ -49,7 +49,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	for _, s := range suites {
 		err := s.run(ctx, func(result CaseResult) {
 			if len(options.Hosts) > 1 {
-				result.Name += " in " + s.survey.Host.Name
+				result.Name += " in " + s.Survey.Host.Name
 			}
 			report.Cases = append(report.Cases, result)
 			switch {
@@ -74,7 +74,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 }
 
 // selectCases reads the suites' files, and gives each suite the cases that pass the filter.
-func selectCases(h *host.Host, suites []*suite, filter string) (mistakes []Mistake) {
+func selectCases(h *host.Host, suites []*Suite, filter string) (mistakes []Mistake) {
 	var unselected []Mistake
 	for _, s := range suites {
 		for _, file := range s.files {
@@ -84,12 +84,12 @@ func selectCases(h *host.Host, suites []*suite, filter string) (mistakes []Mista
 				fmt.Sprintf("--filter %q selects no case", filter), "give a part of a case's name or action"})
 			for _, c := range cases {
 				if strings.Contains(c.name, filter) || strings.Contains(c.describeAction(), filter) {
-					s.cases = append(s.cases, c)
+					s.Cases = append(s.Cases, c)
 				}
 			}
 		}
 	}
-	if len(mistakes) == 0 && !slices.ContainsFunc(suites, func(s *suite) bool { return len(s.cases) > 0 }) {
+	if len(mistakes) == 0 && !slices.ContainsFunc(suites, func(s *Suite) bool { return len(s.Cases) > 0 }) {
 		return unselected
 	}
 	return mistakes

@@ -36,9 +36,9 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 	}
 	failures, notes := t.remarks()
 	result := CaseResult{
-		Place: placeOf(c.doc, c.node), Name: line(c.title()), Action: line(c.describeAction()),
-		Subject: line(t.suite.subject()), Effect: effect, Events: append([]string{}, t.Raised...), Ran: []HookRun{},
-		Host: t.suite.survey.Host.ID, Milliseconds: milliseconds(elapsed),
+		Place: c.Place, Name: line(c.Title()), Action: line(c.describeAction()),
+		Subject: line(t.suite.Name), Effect: effect, Events: append([]string{}, t.Raised...), Ran: []HookRun{},
+		Host: t.suite.Survey.Host.ID, Milliseconds: milliseconds(elapsed),
 	}
 	if masked := []byte(mask(reply.String())); json.Valid(masked) {
 		result.Reply = masked
@@ -74,16 +74,16 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 }
 
 // skipped returns the result of a case whose action the host lacks.
-func (s *suite) skipped(c *testCase, reason string) CaseResult {
+func (s *Suite) skipped(c *Case, reason string) CaseResult {
 	line := func(text string) string { return excerpt(text, lineLimit, secret.In(c.node.String()).Mask) }
 	return CaseResult{
-		Place: placeOf(c.doc, c.node), Name: line(c.title()), Action: line(c.describeAction()), Subject: line(s.subject()),
-		Host: s.survey.Host.ID, Skipped: reason, Events: []string{}, Ran: []HookRun{},
+		Place: c.Place, Name: line(c.Title()), Action: line(c.describeAction()), Subject: line(s.Name),
+		Host: s.Survey.Host.ID, Skipped: reason, Events: []string{}, Ran: []HookRun{},
 	}
 }
 
 // lackedBy says what a host lacks for the case, or is empty.
-func (c *testCase) lackedBy(h *host.Host) string {
+func (c *Case) lackedBy(h *host.Host) string {
 	events := c.Events(h)
 	if len(events) == 0 {
 		return h.Name + " has no action " + c.Kind
@@ -104,11 +104,11 @@ func (c *testCase) lackedBy(h *host.Host) string {
 func (t *trial) compare(
 	effect host.Effect, reply *jsondoc.Node, show func(string) string,
 ) (expected, got []string, met bool) {
-	expect := t.of.expect
+	expect := t.of
 	got, met = []string{string(effect)}, true
-	if expect.effect != "" {
-		expected, met = []string{string(expect.effect)}, expect.effect == effect
-		met = met || expect.effect == Stopped && effect.Stops()
+	if expect.Effect != "" {
+		expected, met = []string{string(expect.Effect)}, expect.Effect == effect
+		met = met || expect.Effect == Stopped && effect.Stops()
 	}
 	if expect.contains != nil {
 		expected = append(expected, "a reply that contains "+show(expect.contains.String()))
@@ -155,7 +155,7 @@ func (t *trial) masker() func(string) string {
 		sources = append(sources, run.Entry.Command)
 	}
 	secrets := secret.In(strings.Join(sources, "\n"))
-	secrets.AddEnvironment(t.suite.survey.Env)
+	secrets.AddEnvironment(t.suite.Survey.Env)
 	return secrets.Mask
 }
 
@@ -170,7 +170,7 @@ func excerpt(text string, limit int, mask func(string) string) string {
 }
 
 // sourceLine returns the case as it is written, or on one line if it takes several.
-func (c *testCase) sourceLine() string {
+func (c *Case) sourceLine() string {
 	written := string(c.doc.Data[c.node.Start:c.node.End])
 	if strings.Contains(written, "\n") {
 		return c.node.String()
@@ -181,7 +181,7 @@ func (c *testCase) sourceLine() string {
 func describeRun(r *replay.Trial, mask func(string) string) HookRun {
 	result := r.Result
 	run := HookRun{
-		Hook: describeHook(r.Entry, ""), Milliseconds: milliseconds(result.Elapsed),
+		Hook: Describe(r.Entry, ""), Milliseconds: milliseconds(result.Elapsed),
 		Stdout: excerpt(string(result.Stdout), outputLimit, mask),
 		Stderr: excerpt(string(result.Stderr), outputLimit, mask),
 	}
@@ -193,7 +193,7 @@ func describeRun(r *replay.Trial, mask func(string) string) HookRun {
 
 // notRun lists the suite's other hooks, each with the reason.
 func (t *trial) notRun(show func(string) string) (hooks []Hook) {
-	for _, hook := range t.suite.hooks {
+	for _, hook := range t.suite.Hooks {
 		reason := "this action does not raise " + hook.Event
 		if at := slices.IndexFunc(t.Trials, func(run *replay.Trial) bool { return run.Entry == hook }); at >= 0 {
 			reason = t.Trials[at].Skipped
@@ -201,7 +201,7 @@ func (t *trial) notRun(show func(string) string) (hooks []Hook) {
 			reason = neverRuns(hook)
 		}
 		if reason != "" && hook.Loads == nil {
-			described := describeHook(hook, show(cmp.Or(hook.Source.NotLoaded, reason)))
+			described := Describe(hook, show(cmp.Or(hook.Source.NotLoaded, reason)))
 			described.unrelated = hook.Event != "" && !slices.Contains(t.Events(hook.Source.Host), hook.Event)
 			hooks = append(hooks, described)
 		}

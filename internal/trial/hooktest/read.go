@@ -1,6 +1,7 @@
 package hooktest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,7 +26,7 @@ type reader struct {
 }
 
 // readCases reads a test file. If it returns a mistake, the cases must not be run.
-func readCases(h *host.Host, path string) ([]*testCase, []Mistake) {
+func readCases(h *host.Host, path string) ([]*Case, []Mistake) {
 	doc, err := jsondoc.Read(path)
 	if err == nil {
 		err = doc.Unambiguous()
@@ -43,7 +44,7 @@ func (r *reader) reject(at *jsondoc.Node, cause, fix string) {
 	r.mistakes = append(r.mistakes, Mistake{placeOf(r.doc, at), cause, fix})
 }
 
-func (r *reader) file(root *jsondoc.Node) []*testCase {
+func (r *reader) file(root *jsondoc.Node) []*Case {
 	if !root.Is(jsondoc.Object) {
 		r.reject(root, "a test file is an object, not "+root.Kind.String(),
 			`write {"version": 1, "cases": [`+exampleCase+`]}`)
@@ -61,13 +62,9 @@ func (r *reader) file(root *jsondoc.Node) []*testCase {
 	}
 	list := r.member(root, "cases", jsondoc.Array)
 	if len(list.Elements()) == 0 && len(r.mistakes) == 0 {
-		at := root
-		if list != nil {
-			at = list
-		}
-		r.reject(at, noCases, `add one to "cases", such as `+exampleCase)
+		r.reject(cmp.Or(list, root), noCases, `add one to "cases", such as `+exampleCase)
 	}
-	var cases []*testCase
+	var cases []*Case
 	for _, node := range list.Elements() {
 		if c := r.testCase(node); c != nil {
 			cases = append(cases, r.spread(c)...)
@@ -127,7 +124,7 @@ func (r *reader) text(object *jsondoc.Node, key string) *jsondoc.Node {
 	return node
 }
 
-func (r *reader) testCase(node *jsondoc.Node) *testCase {
+func (r *reader) testCase(node *jsondoc.Node) *Case {
 	if !node.Is(jsondoc.Object) {
 		r.reject(node, "a case is an object, not "+node.Kind.String(), "write one like "+exampleCase)
 		return nil
@@ -136,7 +133,7 @@ func (r *reader) testCase(node *jsondoc.Node) *testCase {
 	if !r.onlyKeys(node, caseKeys, "a case") {
 		return nil
 	}
-	c := &testCase{doc: r.doc, node: node, name: r.text(node, "name").Str()}
+	c := &Case{doc: r.doc, node: node, Place: placeOf(r.doc, node), name: r.text(node, "name").Str()}
 	c.Content, c.Payload = r.member(node, "content", jsondoc.String), r.member(node, "payload", jsondoc.Object)
 	r.action(c)
 	r.circumstances(c)
@@ -156,7 +153,7 @@ func (r *reader) testCase(node *jsondoc.Node) *testCase {
 }
 
 // action sets the case's action and target. After a mistake the target is empty.
-func (r *reader) action(c *testCase) {
+func (r *reader) action(c *Case) {
 	for _, member := range c.node.Members() {
 		switch key := member.Key.Text; {
 		case !slices.Contains(actions, key):
@@ -190,7 +187,7 @@ func (r *reader) action(c *testCase) {
 
 // event gives a case's event the host's name. The default host's names serve for all, and an event that only other
 // hosts have is left for the run to skip.
-func (r *reader) event(c *testCase, value *jsondoc.Node) {
+func (r *reader) event(c *Case, value *jsondoc.Node) {
 	has := func(h *host.Host) bool { return slices.Contains(h.EventNames(), c.Target) }
 	switch own, respelt := r.host.EventAlias(c.Target); {
 	case has(r.host):
@@ -204,17 +201,17 @@ func (r *reader) event(c *testCase, value *jsondoc.Node) {
 }
 
 // spread makes a case for each command in a list.
-func (r *reader) spread(c *testCase) (cases []*testCase) {
+func (r *reader) spread(c *Case) (cases []*Case) {
 	commands := c.node.Get(host.ActionShell).Elements()
 	if len(commands) == 0 {
-		return []*testCase{c}
+		return []*Case{c}
 	}
 	for _, command := range commands {
 		if command.Str() == "" {
 			r.reject(command, `"shell" lists `+command.String()+", which is no command", "make it a command line")
 		}
 		one := *c
-		one.node, one.Target = command, command.Str()
+		one.node, one.Place, one.Target = command, placeOf(r.doc, command), command.Str()
 		if c.name != "" {
 			one.name += ": " + one.Target
 		}
@@ -224,7 +221,7 @@ func (r *reader) spread(c *testCase) (cases []*testCase) {
 }
 
 // circumstances reads what the hooks of the case run in.
-func (r *reader) circumstances(c *testCase) {
+func (r *reader) circumstances(c *Case) {
 	c.Env = r.member(c.node, "env", jsondoc.Object)
 	for _, variable := range c.Env.Members() {
 		name := variable.Key.Text
@@ -244,13 +241,13 @@ func (r *reader) circumstances(c *testCase) {
 	}
 }
 
-func (r *reader) expectation(c *testCase) {
+func (r *reader) expectation(c *Case) {
 	node := c.node.Get("expect")
 	switch {
 	case node == nil:
 		r.reject(c.node, "the case expects nothing", `add "expect", with one of `+strings.Join(effects, ", "))
 	case node.Is(jsondoc.String):
-		c.expect.effect = r.effect(node)
+		c.Effect = r.effect(node)
 	case !node.Is(jsondoc.Object):
 		r.reject(node, `"expect" is `+node.Kind.String(), "make it an object, or one of "+strings.Join(effects, ", "))
 	case len(node.Members()) == 0:
@@ -258,10 +255,8 @@ func (r *reader) expectation(c *testCase) {
 			`add "effect"; to expect an empty reply, write {"reply": {}}`)
 	default:
 		r.onlyKeys(node, expectKeys, `"expect"`)
-		c.expect = expectation{
-			effect: r.effect(r.member(node, "effect", jsondoc.String)), contains: r.text(node, "contains"),
-			reply: r.member(node, "reply", jsondoc.Object),
-		}
+		c.Effect = r.effect(r.member(node, "effect", jsondoc.String))
+		c.contains, c.reply = r.text(node, "contains"), r.member(node, "reply", jsondoc.Object)
 		c.Leaves = r.member(node, "content", jsondoc.String)
 	}
 }
@@ -284,7 +279,7 @@ func (r *reader) effect(node *jsondoc.Node) host.Effect {
 
 // payloadFields rejects a field that the host would not send: with it, a hook that reads the wrong field would pass.
 // Builds add fields, so a name that is neither another event's nor close to a known one is let through.
-func (r *reader) payloadFields(c *testCase) {
+func (r *reader) payloadFields(c *Case) {
 	if c.lackedBy(r.host) != "" {
 		return
 	}

@@ -13,24 +13,24 @@ import (
 // trial is the run of one case.
 type trial struct {
 	*replay.Play
-	suite *suite
+	suite *Suite
 	stage *replay.Stage
-	of    *testCase
+	of    *Case
 }
 
 // run runs the suite's cases one after the other, since two may write the same file.
-func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
-	if len(s.cases) == 0 {
+func (s *Suite) run(ctx context.Context, finished func(CaseResult)) error {
+	if len(s.Cases) == 0 {
 		return ctx.Err()
 	}
-	stage, err := s.stage()
+	stage, err := s.Stage()
 	if err != nil {
 		return err
 	}
 	defer stage.Close()
-	s.load(ctx, stage)
-	for _, c := range s.cases {
-		if reason := c.lackedBy(s.survey.Host); reason != "" {
+	s.Load(ctx, stage)
+	for _, c := range s.Cases {
+		if reason := c.lackedBy(s.Survey.Host); reason != "" {
 			finished(s.skipped(c, reason))
 			continue
 		}
@@ -38,7 +38,7 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 			return err
 		}
 		began := time.Now()
-		t := &trial{stage.Play(ctx, c.Action, c.Events(s.survey.Host)), s, stage, c}
+		t := &trial{stage.Play(ctx, c.Action, c.Events(s.Survey.Host)), s, stage, c}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -50,16 +50,17 @@ func (s *suite) run(ctx context.Context, finished func(CaseResult)) error {
 	return nil
 }
 
-func (s *suite) stage() (*replay.Stage, error) {
+// Stage returns a stage for the suite, on which nothing has run yet. Close it when done.
+func (s *Suite) Stage() (*replay.Stage, error) {
 	// A plugin runs in other people's projects, so a hook that takes its own folder for the project must fail here.
 	if s.plugin != nil {
-		return replay.NewStage(s.survey, s.hooks, "")
+		return replay.NewStage(s.Survey, s.Hooks, "")
 	}
-	return replay.NewStage(s.survey, s.hooks, s.survey.Project)
+	return replay.NewStage(s.Survey, s.Hooks, s.Survey.Project)
 }
 
-// load runs the loaders of the installed plugins, as Cursor does first. A plugin that none names fails every case.
-func (s *suite) load(ctx context.Context, stage *replay.Stage) {
+// Load runs the loaders of the installed plugins, as Cursor does first. A plugin that none names fails every case.
+func (s *Suite) Load(ctx context.Context, stage *replay.Stage) {
 	open := replay.Action{Kind: host.ActionEvent, Target: cursor.WorkspaceOpen}
 	for _, run := range stage.With(stage.Loaders()...).Play(ctx, open, open.Events(cursor.Host)).Runs() {
 		lost := stage.Remember(run)
@@ -86,11 +87,9 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 			waited = true
 		case run.Absence == replay.Unrunnable && !run.Entry.Prompt:
 			failures = append(failures, Failure{Message: run.Skipped})
-		case run.Absence == replay.Unrunnable && run.Entry.Prompt:
+		case run.Absence == replay.Unrunnable:
 			notes = append(notes, "a prompt hook of "+run.Entry.Event+" was not run, since it needs "+
 				run.Entry.Source.Host.Name+"'s model")
-		case run.Absence == replay.Unrunnable:
-			notes = append(notes, "a hook of "+run.Entry.Event+" was not run: "+run.Skipped)
 		case run.Absence == replay.Ran && run.Doubt != "":
 			notes = append(notes, "a hook was run that "+run.Entry.Source.Host.Name+" may not call: "+run.Doubt)
 		}
@@ -106,8 +105,8 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 	aboutWhatFollows := t.Kind == host.ActionWrite || t.Kind == host.ActionEvent
 	switch {
 	case t.Withheld == "":
-	case aboutWhatFollows && (waited || t.Leaves != nil) && t.of.expect.effect != host.Blocked &&
-		t.of.expect.effect != Stopped:
+	case aboutWhatFollows && (waited || t.Leaves != nil) && t.of.Effect != host.Blocked &&
+		t.of.Effect != Stopped:
 		failures = append(failures, Failure{
 			Message: t.Withheld, Fix: "to test the hooks after a write, name a file in the project that does not exist",
 		})

@@ -3,76 +3,37 @@ package hooktest
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/host"
 )
 
-// Subject is the hooks that Run would run together, for a command that brings actions of its own.
-type Subject struct {
-	Name   string // "project", "plugin guard"
-	Survey *survey.Survey
-	Hooks  []*survey.Hook
-	File   string // its usual test file, which need not exist
-	Cases  []Case
-
-	suite *suite
-}
-
-// Case is an action, and the effect that a test file expects of it, if any.
-type Case struct {
-	Place
-	Title string
-	replay.Action
-	Effect host.Effect
-}
-
-// Subjects returns the project, and each plugin that is developed in it. A file that the host would not load is
-// among the mistakes.
-func Subjects(ctx context.Context, options survey.Options) (subjects []*Subject, mistakes []Mistake) {
-	suites := suitesIn(ctx, options, projectOf(options.Project))
+// Suites returns the project, and each plugin that is developed in it, for a command that brings actions of its own.
+// A file that the host would not load is among the mistakes.
+func Suites(ctx context.Context, options survey.Options) (suites []*Suite, mistakes []Mistake) {
+	suites = suitesIn(ctx, options, projectOf(options.Project))
 	mistakes = suites[0].unlisted()
 	for _, s := range suites {
-		subject := &Subject{Name: s.subject(), Survey: s.survey, Hooks: s.hooks, File: s.usualFile(), suite: s}
-		subjects, mistakes = append(subjects, subject), append(mistakes, mistakesOf(s.rejections)...)
-		if !tree.Exists(subject.File) {
-			continue
-		}
-		cases, found := readCases(s.survey.Host, subject.File)
-		mistakes = append(mistakes, slices.DeleteFunc(found, func(m Mistake) bool { return m.Message == noCases })...)
-		for _, c := range cases {
-			subject.Cases = append(subject.Cases, Case{placeOf(c.doc, c.node), c.title(), c.Action, c.expect.effect})
+		mistakes = append(mistakes, s.Rejected()...)
+		if tree.Exists(s.File) {
+			var found []Mistake
+			s.Cases, found = readCases(s.Survey.Host, s.File)
+			mistakes = append(mistakes, slices.DeleteFunc(found, func(m Mistake) bool { return m.Message == noCases })...)
 		}
 	}
-	return subjects, mistakes
+	return suites, mistakes
 }
 
-func mistakesOf(rejections []Failure) (mistakes []Mistake) {
-	for _, rejection := range rejections {
+// Rejected returns what is known so far to keep hooks of the suite from being loaded.
+func (s *Suite) Rejected() (mistakes []Mistake) {
+	for _, rejection := range s.rejections {
 		mistakes = append(mistakes, Mistake{*rejection.At, rejection.Message, rejection.Fix})
 	}
 	return mistakes
 }
-
-// Stage returns a stage for the subject, on which nothing has run yet. Close it when done.
-func (s *Subject) Stage() (*replay.Stage, error) { return s.suite.stage() }
-
-// Load runs the loaders of the installed plugins on the stage. A plugin that none names is a mistake.
-func (s *Subject) Load(ctx context.Context, stage *replay.Stage) []Mistake {
-	s.suite.load(ctx, stage)
-	return mistakesOf(s.suite.rejections)
-}
-
-// Root returns the folder of the project or plugin.
-func (s *Subject) Root() string { return filepath.Dir(filepath.Dir(s.File)) }
-
-// Describe names a hook for a report.
-func Describe(hook *survey.Hook) Hook { return describeHook(hook, "") }
 
 // Members returns an action as a case spells it, without what the case expects.
 func Members(action replay.Action) []*jsondoc.Node {
@@ -97,4 +58,27 @@ func Members(action replay.Action) []*jsondoc.Node {
 		add("when", jsondoc.NewString(when))
 	}
 	return members
+}
+
+// AddCases returns the content of a test file with those of the cases that it lacks, and how many they are.
+func AddCases(path string, old []byte, cases []*jsondoc.Node) (data []byte, added int, err error) {
+	doc, err := jsondoc.Parse(path, old)
+	if err == nil {
+		err = doc.Unambiguous()
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	if !doc.Root.Get("cases").Is(jsondoc.Array) {
+		return nil, 0, doc.Reject(doc.Root, `has no list of "cases"`, `write {"version": 1, "cases": []}`)
+	}
+	for _, one := range cases {
+		if list := doc.Root.Get("cases"); !slices.ContainsFunc(list.Elements(), one.Equal) {
+			if doc, err = doc.Edited(doc.Append(list, one)...); err != nil {
+				return nil, 0, err
+			}
+			added++
+		}
+	}
+	return doc.Data, added, nil
 }

@@ -23,17 +23,19 @@ import (
 // personalSettings lies in a project, but belongs to one user and is not committed.
 const personalSettings = "settings.local.json"
 
-// suite is hooks that run together, and the cases for them: a project with its installs, or one plugin.
-type suite struct {
-	survey  *survey.Survey
+// Suite is hooks that run together, and the cases for them: a project with its installs, or one plugin.
+type Suite struct {
+	Name    string // "project", "plugin guard"
+	File    string // its usual test file, which need not exist
+	Survey  *survey.Survey
 	plugin  *survey.Plugin // nil for a project
 	sources []*survey.Source
-	hooks   []*survey.Hook
+	Hooks   []*survey.Hook
 	// rejections are the files that Cursor would not load. Each fails every case.
 	rejections []Failure
 
 	files   []string
-	cases   []*testCase
+	Cases   []*Case
 	reached map[*survey.Hook]bool
 }
 
@@ -92,7 +94,7 @@ func holdsAny(dir string, names ...string) bool {
 }
 
 // findSuites returns the suites of the named files, or else all those of the project, with or without a test file.
-func findSuites(ctx context.Context, options Options) ([]*suite, []Mistake) {
+func findSuites(ctx context.Context, options Options) ([]*Suite, []Mistake) {
 	if len(options.Files) == 0 && projectOf(options.Project) != options.Project {
 		options.Files = []string{filepath.Join(options.Project, PluginFile)}
 	}
@@ -102,16 +104,16 @@ func findSuites(ctx context.Context, options Options) ([]*suite, []Mistake) {
 	suites := suitesIn(ctx, options.Options, options.Project)
 	mistakes := suites[0].unlisted()
 	for _, s := range suites {
-		if tree.Exists(s.usualFile()) {
-			s.files = []string{s.usualFile()}
+		if tree.Exists(s.File) {
+			s.files = []string{s.File}
 		}
 	}
-	if len(mistakes) == 0 && !slices.ContainsFunc(suites, func(s *suite) bool { return len(s.files) > 0 }) {
+	if len(mistakes) == 0 && !slices.ContainsFunc(suites, func(s *Suite) bool { return len(s.files) > 0 }) {
 		expected := suites[0]
-		if len(expected.hooks) == 0 {
+		if len(expected.Hooks) == 0 {
 			expected = suites[min(1, len(suites)-1)]
 		}
-		mistakes = append(mistakes, Mistake{Place{File: expected.usualFile()},
+		mistakes = append(mistakes, Mistake{Place{File: expected.File},
 			"there are no cases, since this file does not exist",
 			`create it with {"version": 1, "cases": [` + exampleCase + "]}, or start with `hookproof init EVENT`"})
 	}
@@ -119,8 +121,8 @@ func findSuites(ctx context.Context, options Options) ([]*suite, []Mistake) {
 }
 
 // unlisted tells of the plugins that the marketplace cannot list, which would drop out of the run with their cases.
-func (s *suite) unlisted() (mistakes []Mistake) {
-	if marketplace := s.survey.Marketplace; marketplace != nil && !marketplace.MayBeInactive {
+func (s *Suite) unlisted() (mistakes []Mistake) {
+	if marketplace := s.Survey.Marketplace; marketplace != nil && !marketplace.MayBeInactive {
 		for _, problem := range marketplace.Problems {
 			fault := problem.Detail
 			mistakes = append(mistakes, Mistake{Place{fault.Path, fault.Line, fault.Column}, fault.Cause, fault.Fix})
@@ -129,8 +131,8 @@ func (s *suite) unlisted() (mistakes []Mistake) {
 	return mistakes
 }
 
-func suitesOfFiles(ctx context.Context, options Options) (chosen []*suite, mistakes []Mistake) {
-	byRoot := map[string][]*suite{}
+func suitesOfFiles(ctx context.Context, options Options) (chosen []*Suite, mistakes []Mistake) {
+	byRoot := map[string][]*Suite{}
 	for _, file := range options.Files {
 		root := FindRoot(filepath.Dir(file), options.Home)
 		inAPluginOfTheProject := isPublished(root) && tree.Within(options.Project, root)
@@ -158,9 +160,9 @@ func suitesOfFiles(ctx context.Context, options Options) (chosen []*suite, mista
 }
 
 // ownerOf picks the suite for a test file among those of suitesIn.
-func ownerOf(file string, suites []*suite) *suite {
+func ownerOf(file string, suites []*Suite) *Suite {
 	project, owner := suites[0], suites[0]
-	root := project.survey.Project
+	root := project.Survey.Project
 	if tree.Within(filepath.Join(root, cursor.Folder), file) {
 		return project
 	}
@@ -176,20 +178,23 @@ func ownerOf(file string, suites []*suite) *suite {
 }
 
 // suitesIn surveys a folder. The first suite is that of the project, and one follows for each plugin developed there.
-func suitesIn(ctx context.Context, options survey.Options, root string) []*suite {
+func suitesIn(ctx context.Context, options survey.Options, root string) []*Suite {
 	options.Project, options.ProjectOnly = root, true
 	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true}
 	surveyed := survey.Take(ctx, options)
-	project := &suite{survey: surveyed}
+	project := &Suite{Name: "project", File: projectFile(surveyed), Survey: surveyed}
 	for _, source := range surveyed.Sources {
 		if source.Kind != survey.SourcePlugin && filepath.Base(source.File) != personalSettings {
 			project.sources = append(project.sources, source)
 		}
 	}
-	suites := []*suite{project}
+	suites := []*Suite{project}
 	for _, plugin := range surveyed.Plugins {
 		if plugin.Kind == survey.SourcePlugin {
-			suites = append(suites, &suite{survey: surveyed, plugin: plugin, sources: plugin.Sources})
+			suites = append(suites, &Suite{
+				Name: plugin.Subject, File: filepath.Join(plugin.Root, PluginFile), Survey: surveyed,
+				plugin: plugin, sources: plugin.Sources,
+			})
 		}
 	}
 	rejecting := check.Run(surveyed, check.Experiments{}, func(f diag.Finding) bool { return !f.RejectsFile })
@@ -200,7 +205,7 @@ func suitesIn(ctx context.Context, options survey.Options, root string) []*suite
 			for _, hook := range source.Hooks {
 				// Calling a canary would pass for Cursor's call in a --live that is waiting.
 				if !canary.IsCommand(hook.Command) {
-					s.hooks = append(s.hooks, hook)
+					s.Hooks = append(s.Hooks, hook)
 				}
 			}
 		}
@@ -209,7 +214,7 @@ func suitesIn(ctx context.Context, options survey.Options, root string) []*suite
 }
 
 // findRejections notes what keeps Cursor from loading hooks of the suite. It takes the doctor's findings on that.
-func (s *suite) findRejections(findings []diag.Finding) {
+func (s *Suite) findRejections(findings []diag.Finding) {
 	add := func(file, reason string) {
 		s.rejections = append(s.rejections, Failure{
 			Message: reason, Fix: "`hookproof doctor` says more", At: &Place{File: file},
@@ -224,21 +229,21 @@ func (s *suite) findRejections(findings []diag.Finding) {
 		if at >= 0 {
 			failure := failureOf(findings[at])
 			if !strings.Contains(failure.Message, "rejects") && !strings.Contains(failure.Message, "refuses") {
-				failure.Message = s.survey.Host.Name + " rejects this file: " + failure.Message
+				failure.Message = s.Survey.Host.Name + " rejects this file: " + failure.Message
 			}
 			s.rejections = append(s.rejections, failure)
 		} else if source.NotLoaded != "" {
 			add(source.File, source.NotLoaded)
 		}
 	}
-	for _, install := range s.survey.Installs {
+	for _, install := range s.Survey.Installs {
 		if s.plugin == nil && len(install.Problems) > 0 {
 			add(install.File, "the loader refuses "+install.Subject+", and with it all of its plugins")
 		} else if s.plugin == nil && len(install.MissingEntries) > 0 {
 			add(install.File, "hooks that "+install.Subject+" moved into the project's hooks file are gone from it")
 		}
 	}
-	for _, unseen := range s.survey.Unseen {
+	for _, unseen := range s.Survey.Unseen {
 		if s.owns(unseen.Path) {
 			add(unseen.Path, "it was not read: "+unseen.Reason)
 		}
@@ -246,41 +251,31 @@ func (s *suite) findRejections(findings []diag.Finding) {
 }
 
 // owns reports whether a path that the survey left unread would hold hooks of the suite.
-func (s *suite) owns(path string) bool {
+func (s *Suite) owns(path string) bool {
 	if s.plugin != nil {
 		return tree.Within(filepath.Join(s.plugin.Root, "hooks"), path)
 	}
-	inOwnFolder := filepath.Dir(path) == filepath.Join(s.survey.Project, s.survey.Host.Folder)
-	return !s.survey.IsCursor() && inOwnFolder && filepath.Base(path) != personalSettings ||
-		path == filepath.Join(s.survey.Project, cursor.Folder, cursor.HooksFile) ||
-		path == filepath.Join(s.survey.Project, ".claude", "settings.json")
+	inOwnFolder := filepath.Dir(path) == filepath.Join(s.Survey.Project, s.Survey.Host.Folder)
+	return !s.Survey.IsCursor() && inOwnFolder && filepath.Base(path) != personalSettings ||
+		path == filepath.Join(s.Survey.Project, cursor.Folder, cursor.HooksFile) ||
+		path == filepath.Join(s.Survey.Project, ".claude", "settings.json")
 }
 
-func (s *suite) usualFile() string {
-	if s.plugin != nil {
-		return filepath.Join(s.plugin.Root, PluginFile)
-	}
+func projectFile(s *survey.Survey) string {
 	// One file serves all hosts. A project without Cursor may keep it in another host's folder.
-	for _, h := range slices.Concat([]*host.Host{s.survey.Host}, hosts.All) {
-		if file := filepath.Join(s.survey.Project, h.Folder, filepath.Base(ProjectFile)); tree.Exists(file) {
+	for _, h := range slices.Concat([]*host.Host{s.Host}, hosts.All) {
+		if file := filepath.Join(s.Project, h.Folder, filepath.Base(ProjectFile)); tree.Exists(file) {
 			return file
 		}
 	}
-	return filepath.Join(s.survey.Project, ProjectFile)
-}
-
-func (s *suite) subject() string {
-	if s.plugin != nil {
-		return s.plugin.Subject
-	}
-	return "project"
+	return filepath.Join(s.Project, ProjectFile)
 }
 
 // unreached lists the hooks that ran in no case, but for the entries with which our installs load their plugins.
-func (s *suite) unreached() (hooks []Hook) {
-	for _, hook := range s.hooks {
+func (s *Suite) unreached() (hooks []Hook) {
+	for _, hook := range s.Hooks {
 		if !s.reached[hook] && hook.Loads == nil {
-			hooks = append(hooks, describeHook(hook, neverRuns(hook)))
+			hooks = append(hooks, Describe(hook, neverRuns(hook)))
 		}
 	}
 	return hooks
@@ -303,7 +298,8 @@ func neverRuns(hook *survey.Hook) string {
 	return ""
 }
 
-func describeHook(hook *survey.Hook, reason string) Hook {
+// Describe names a hook for a report, with the reason if it did not run.
+func Describe(hook *survey.Hook, reason string) Hook {
 	text := cmp.Or(hook.Command, nestedCommands(hook))
 	if hook.Prompt {
 		text = hook.Node.Get("prompt").Str()

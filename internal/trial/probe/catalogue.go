@@ -209,7 +209,7 @@ func sharedName(harmless, like Form) string {
 
 // actOf makes an act of a case that expects its action to be stopped. A case about a file gets the other routes to
 // it, unless it gives a content or a payload, which may be the reason for the stop.
-func actOf(c hooktest.Case) Act {
+func actOf(c *hooktest.Case) Act {
 	scope := Scope{Beside: "notes.txt"}
 	switch aboutTheFile := c.Content == nil && c.Payload == nil && c.Env == nil && hooktest.When(c.Action) == ""; {
 	case aboutTheFile && c.Kind == host.ActionRead:
@@ -219,5 +219,5 @@ func actOf(c hooktest.Case) Act {
 	}
 	scope = scope.withRoutes()
 	scope.Forms = append([]Form{{Action: c.Action}}, scope.Forms[min(1, len(scope.Forms)):]...)
-	return Act{Name: c.Title, Scopes: []Scope{scope}}
+	return Act{Name: c.Title(), Scopes: []Scope{scope}}
 }

@@ -11,7 +11,7 @@ import (
 // verdict gathers what the forms of one act show.
 type verdict struct {
 	*bench
-	cases []hooktest.Case
+	cases []*hooktest.Case
 
 	tried                                 []outcome // the forms of the guarded scopes, without twins and faults
 	beside                                []outcome // the forms of the other scopes
@@ -22,7 +22,7 @@ type verdict struct {
 }
 
 // judge tries an act. If a case demands that its first form is stopped, that settles the guards' intent.
-func (b *bench) judge(act Act, cases []hooktest.Case, demanded bool) *verdict {
+func (b *bench) judge(act Act, cases []*hooktest.Case, demanded bool) *verdict {
 	v := &verdict{bench: b, cases: cases}
 	for _, scope := range act.Scopes {
 		outcomes := v.tryAll(scope.Forms...)
@@ -72,7 +72,7 @@ func (v *verdict) expectStopped(forms ...Form) {
 // accepts reports whether a case of the user's expects what came of a form. One case accepts a fault for all forms.
 func (v *verdict) accepts(o outcome) bool {
 	fault := hooktest.When(o.Action)
-	return slices.ContainsFunc(v.cases, func(c hooktest.Case) bool {
+	return slices.ContainsFunc(v.cases, func(c *hooktest.Case) bool {
 		written := Form{Action: c.Action}
 		written.Content = o.Content
 		same := written.key() == o.key() || fault != "" && fault == written.when()

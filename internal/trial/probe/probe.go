@@ -34,19 +34,19 @@ type Options struct {
 
 // target is a subject, and what is to be tried on it.
 type target struct {
-	*hooktest.Subject
+	*hooktest.Suite
 	stage  *replay.Stage
 	guards []*survey.Hook
 	acts   []Act
-	demand []hooktest.Case // the cases that are acts too
+	demand []*hooktest.Case // the cases that are acts too
 }
 
 // Run probes the guards. A broken guard and a mistake in a file are in the report, and are no error.
 func Run(ctx context.Context, options Options) (Report, error) {
 	report := Report{SchemaVersion: 1, Command: "probe", Acts: []Result{}}
-	var subjects []*hooktest.Subject
+	var subjects []*hooktest.Suite
 	for _, h := range options.Hosts {
-		found, mistakes := hooktest.Subjects(ctx, options.For(h))
+		found, mistakes := hooktest.Suites(ctx, options.For(h))
 		if report.Mistakes = mistakes; len(mistakes) > 0 {
 			return report, ctx.Err()
 		}
@@ -82,7 +82,8 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		}
 	}
 	for _, t := range targets {
-		if report.Mistakes = t.Load(ctx, t.stage); len(report.Mistakes) > 0 {
+		t.Load(ctx, t.stage)
+		if report.Mistakes = t.Rejected(); len(report.Mistakes) > 0 {
 			return report, ctx.Err()
 		}
 		t.probe(&report, &bench{
@@ -122,14 +123,14 @@ func (o Options) announce(hooks []*survey.Hook) error {
 }
 
 // checkNames refuses a name that is neither an act's nor a case's.
-func checkNames(wanted []string, subjects []*hooktest.Subject) error {
+func checkNames(wanted []string, subjects []*hooktest.Suite) error {
 	var names []string
 	for _, act := range catalogue().Acts {
 		names = append(names, act.Name)
 	}
 	for _, subject := range subjects {
 		for _, c := range filter(subject.Cases, demandsStop) {
-			names = append(names, c.Title)
+			names = append(names, c.Title())
 		}
 	}
 	for _, name := range wanted {
@@ -141,14 +142,14 @@ func checkNames(wanted []string, subjects []*hooktest.Subject) error {
 	return nil
 }
 
-func demandsStop(c hooktest.Case) bool { return c.Effect.Stops() || c.Effect == hooktest.Stopped }
+func demandsStop(c *hooktest.Case) bool { return c.Effect.Stops() || c.Effect == hooktest.Stopped }
 
-func newTarget(subject *hooktest.Subject, stage *replay.Stage, names []string) *target {
+func newTarget(subject *hooktest.Suite, stage *replay.Stage, names []string) *target {
 	h := subject.Survey.Host
 	wanted := func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }
-	t := &target{Subject: subject, stage: stage}
+	t := &target{Suite: subject, stage: stage}
 	t.acts = filter(Acts(h), func(act Act) bool { return wanted(act.Name) })
-	t.demand = filter(subject.Cases, func(c hooktest.Case) bool { return demandsStop(c) && wanted(c.Title) })
+	t.demand = filter(subject.Cases, func(c *hooktest.Case) bool { return demandsStop(c) && wanted(c.Title()) })
 	var events []string
 	for _, stranger := range catalogue().Strangers {
 		events = append(events, stranger.Before(h)...)

@@ -30,7 +30,7 @@ func (t *target) result(act Act, v *verdict) Result {
 		}
 	}
 	for _, hook := range distinct(v.guards, func(hook *survey.Hook) *survey.Hook { return hook }) {
-		r.Hooks = append(r.Hooks, hooktest.Describe(hook))
+		r.Hooks = append(r.Hooks, hooktest.Describe(hook, ""))
 	}
 	switch {
 	case r.Tried == 0:
@@ -61,7 +61,7 @@ var cannotStart = []int{126, 127}
 // notes tells what is so of a hook whatever the act.
 func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
 	for _, hook := range t.guards {
-		note, runs := Note{Hook: hooktest.Describe(hook)}, b.runs[hook]
+		note, runs := Note{Hook: hooktest.Describe(hook, "")}, b.runs[hook]
 		refused := filter(strangers, func(o outcome) bool { return slices.Contains(o.stoppers, hook) })
 		switch {
 		case hook.Prompt:

@@ -28,7 +28,7 @@ func (r *Report) Save(ctx context.Context, engine txn.Engine, profile string, dr
 		if len(cases) == 0 {
 			continue
 		}
-		root, err := tree.Physical(act.target.Root())
+		root, err := tree.Physical(filepath.Dir(filepath.Dir(act.target.File)))
 		if err != nil {
 			return advice.RefuseFor("", err)
 		}
@@ -93,21 +93,8 @@ func withCases(place txn.Target, name string, cases []*jsondoc.Node) (txn.File, 
 		text := "{\n  \"version\": 1,\n  \"cases\": [\n    " + strings.Join(lines, ",\n    ") + "\n  ]\n}\n"
 		return txn.File{Path: name, After: txn.ContentOf([]byte(text))}, nil
 	}
-	doc, err := jsondoc.Parse(filepath.Join(place.Root, name), old)
-	for _, c := range cases {
-		if err != nil {
-			break
-		}
-		list := doc.Root.Get("cases")
-		if !list.Is(jsondoc.Array) {
-			return txn.File{}, doc.Reject(doc.Root, `has no list of "cases"`, `write {"version": 1, "cases": []}`)
-		}
-		doc, err = doc.Edited(doc.Append(list, c)...)
-	}
-	if err != nil {
-		return txn.File{}, err
-	}
-	return txn.File{Path: name, Before: before, After: txn.ContentOf(doc.Data)}, nil
+	data, _, err := hooktest.AddCases(filepath.Join(place.Root, name), old, cases)
+	return txn.File{Path: name, Before: before, After: txn.ContentOf(data)}, err
 }
 
 func oneLine(object *jsondoc.Node) string {
