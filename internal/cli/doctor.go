@@ -58,7 +58,11 @@ func (c *doctorCmd) Run(host *Host) error {
 		}
 		return err
 	}
-	if err := c.expandShorthands(); err != nil {
+	if c.Dir != "" && c.Project != "" {
+		return advice.Usagef("DIR and --project both name the project: use one")
+	}
+	c.Project = cmp.Or(c.Project, c.Dir)
+	if err := chooseFormat(&c.Format, c.JSON); err != nil {
 		return err
 	}
 	options, err := c.options(host)
@@ -85,15 +89,6 @@ func (c *doctorCmd) Run(host *Host) error {
 		return errReported
 	}
 	return nil
-}
-
-// expandShorthands turns DIR and --json into the flags that they stand for.
-func (c *doctorCmd) expandShorthands() error {
-	if c.Dir != "" && c.Project != "" {
-		return advice.Usagef("DIR and --project both name the project: use one")
-	}
-	c.Project = cmp.Or(c.Project, c.Dir)
-	return chooseFormat(&c.Format, c.JSON)
 }
 
 // doctorOptions returns the options for a plain examination of what --project and --profile name.
@@ -129,28 +124,21 @@ func (c *doctorCmd) options(host *Host) (doctor.Options, error) {
 		return options, advice.Usagef("--ignore: %v", err)
 	}
 	err := cmp.Or(
-		c.checkHosts(options), options.CheckTrace(),
-		c.checkCombination(host), c.checkLive(options.Profile, c.DryRun), c.checkPlaces(options))
+		c.checkCombination(host, options), options.CheckTrace(),
+		c.checkLive(options.Profile, c.DryRun), c.checkPlaces(options))
 	if err == nil {
 		options.Replay, err = c.replay(host, options)
 	}
 	return options, err
 }
 
-// checkHosts refuses flags that the chosen hosts rule out.
-func (c *doctorCmd) checkHosts(options doctor.Options) error {
+// checkCombination refuses flags that need or exclude each other.
+func (c *doctorCmd) checkCombination(host *Host, options doctor.Options) error {
 	switch {
 	case len(options.Hosts) > 1 && (c.Trace != "" || c.Replay || c.Live):
 		return advice.Usagef("--trace, --run and --live are about one host: name it with --host")
 	case options.Host != hosts.All[0] && (c.Live || c.Logs != ""):
 		return advice.Usagef("--live and --logs are for Cursor alone; --run tries the hooks of %s", options.Host)
-	}
-	return nil
-}
-
-// checkCombination refuses flags that need or exclude each other.
-func (c *doctorCmd) checkCombination(host *Host) error {
-	switch {
 	case c.Match != "" && c.Trace == "" && !c.Replay:
 		return advice.Usagef("--match needs --trace or --run")
 	case len(c.OS) > 1 && (c.Trace != "" || c.Replay || c.Live):

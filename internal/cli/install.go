@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/hookproof/hookproof/internal/doctor"
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/install/report"
@@ -41,10 +43,7 @@ Examples:
 // Run installs or updates.
 func (c *installCmd) Run(host *Host) error {
 	req, err := c.request(host)
-	if err != nil {
-		return err
-	}
-	if err := c.checkLike(); err != nil {
+	if err := cmp.Or(err, c.checkLike()); err != nil {
 		return err
 	}
 	implied := req.Mode == ""
@@ -60,10 +59,7 @@ func (c *installCmd) Run(host *Host) error {
 	} else if implied {
 		host.Notify("No --project was given, so this installs into your profile (--mode local).")
 	}
-	if err := c.applyGate(&req); err != nil {
-		return err
-	}
-	if err := c.checkLive(req.Profile, c.DryRun); err != nil {
+	if err := cmp.Or(c.applyGate(&req), c.checkLive(req.Profile, c.DryRun)); err != nil {
 		return err
 	}
 	if err := checkProfile(req.Profile); err != nil && c.Live {

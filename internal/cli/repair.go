@@ -34,10 +34,7 @@ Examples:
 // Run restores installs to their receipts.
 func (c *repairCmd) Run(host *Host) error {
 	req, err := c.request(host)
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(c.applyHooks(&req), c.applyGate(&req)); err != nil {
+	if err := cmp.Or(err, c.applyHooks(&req), c.applyGate(&req)); err != nil {
 		return err
 	}
 	c.addNearestProject(host, &req)

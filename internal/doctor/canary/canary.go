@@ -115,7 +115,10 @@ const pollInterval = 100 * time.Millisecond
 // Watch plants the canaries, waits until all were called or the time is up, and removes
 // them. If ctx is cancelled it still removes them, and returns the context's error.
 func Watch(ctx context.Context, engine txn.Engine, options Options) (outcome *Outcome, err error) {
-	sites := sitesOf(options)
+	sites := []site{{txn.Profile(options.Profile)}}
+	if options.Project != "" {
+		sites = append(sites, site{txn.Project(options.Project)})
+	}
 	for _, site := range sites {
 		if trace := Inspect(site.Target, options.Now()); trace.Running {
 			cause := fmt.Sprintf("another hookproof (process %d) is already waiting for Cursor", trace.PID)

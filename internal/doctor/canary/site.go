@@ -27,14 +27,6 @@ const localPlugin = cursor.LocalPlugins + "/" + Name
 // site is a profile or a project. Each holds all that is needed to clean it.
 type site struct{ txn.Target }
 
-func sitesOf(options Options) []site {
-	sites := []site{{txn.Profile(options.Profile)}}
-	if options.Project != "" {
-		sites = append(sites, site{txn.Project(options.Project)})
-	}
-	return sites
-}
-
 func (s site) isProfile() bool             { return s.Work == "." }
 func (s site) hooksFile() string           { return path.Join(s.Work, cursor.HooksFile) }
 func (s site) inFolder(name string) string { return path.Join(s.Work, Name, name) }

@@ -59,19 +59,13 @@ func (r *reading) find() (hooks, plugins []logFile) {
 // their time, as 20260903T041607; a place without any is taken as one launch.
 // A log that was copied beside them counts as a launch of its own, and comes first.
 func launches(place string) []string {
-	info, err := os.Stat(place)
-	if err != nil {
-		return nil
-	}
 	var found, loose []string
-	if info.IsDir() {
-		entries, _ := os.ReadDir(place) // walk reports the error
-		for _, entry := range slices.Backward(entries) {
-			if name := entry.Name(); entry.IsDir() && len(name) >= 8 && strings.Trim(name[:4], "0123456789") == "" {
-				found = append(found, filepath.Join(place, name))
-			} else if isLog(name) {
-				loose = append(loose, filepath.Join(place, name))
-			}
+	entries, _ := os.ReadDir(place) // walk reports the error
+	for _, entry := range slices.Backward(entries) {
+		if name := entry.Name(); entry.IsDir() && len(name) >= 8 && strings.Trim(name[:4], "0123456789") == "" {
+			found = append(found, filepath.Join(place, name))
+		} else if isLog(name) {
+			loose = append(loose, filepath.Join(place, name))
 		}
 	}
 	if len(found) == 0 {

@@ -43,10 +43,8 @@ func plainPath(name string) string {
 		if rest, ok := strings.CutPrefix(name, scheme); ok {
 			_, rest, _ = strings.Cut(rest, "/")
 			name = "/" + rest
-			if strings.Contains(name, "%") {
-				if decoded, err := url.PathUnescape(name); err == nil {
-					name = decoded
-				}
+			if decoded, err := url.PathUnescape(name); err == nil {
+				name = decoded
 			}
 		}
 	}

@@ -79,13 +79,6 @@ func (s Stage) sample(event, match string) *jsondoc.Node {
 	return doc.Root
 }
 
-func (p *Play) sample(event string) *jsondoc.Node {
-	if p.Kind == host.ActionEvent {
-		return p.stage.sample(event, cmp.Or(p.Match, p.tool()))
-	}
-	return p.stage.sample(event, p.tool())
-}
-
 // file returns the absolute path that a read, a write or a delete is about.
 func (p *Play) file() string {
 	return p.stage.Absolute(cmp.Or(p.input.Get("file_path").Str(), p.Target))
@@ -120,7 +113,11 @@ func (p *Play) toolInput() *jsondoc.Node {
 // payloadFor returns what the hooks of an event receive: the sample, with the action and its Payload in it.
 // It is nil for an event that has no sample.
 func (p *Play) payloadFor(event host.Event) *jsondoc.Node {
-	sample := p.sample(event.Name)
+	match := p.tool()
+	if p.Kind == host.ActionEvent {
+		match = cmp.Or(p.Match, match)
+	}
+	sample := p.stage.sample(event.Name, match)
 	var members []*jsondoc.Node
 	switch {
 	case p.Whole:

@@ -10,14 +10,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/internal/disk/tree"
-	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/secret"
@@ -94,26 +92,22 @@ func Run(ctx context.Context, hook Hook, setting Setting, payload []byte) Result
 	if ctx.Err() != nil {
 		return Result{Ending: Interrupted}
 	}
-	prepare := posixCommand
-	if setting.OS == command.Windows && hook.Event.Host.Shell.PowerShell {
-		prepare = powerShellCommand
-	}
-	call, err := prepare(substitute(hook), setting.Environ, payload)
+	file, err := os.CreateTemp("", "hookproof-payload-*.json")
 	if err != nil {
 		return Result{Ending: NotStarted, Err: err}
 	}
-	defer os.Remove(call.payloadFile)
-	mark := markVariable + "=" + rand.Text()
-	cmd := exec.Command(call.argv[0], call.argv[1:]...)
-	cmd.Dir, cmd.Env = hook.Dir, append(environment(hook, setting), mark)
-	if !call.readsFile {
-		stdin, _, openErr := tree.Open(call.payloadFile)
-		if openErr != nil {
-			return Result{Ending: NotStarted, Err: openErr}
-		}
-		defer stdin.Close()
-		cmd.Stdin = stdin
+	defer os.Remove(file.Name())
+	_, err = file.Write(payload)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return Result{Ending: NotStarted, Err: err}
 	}
+	cmd, stdin, err := shellCommand(hook, setting, file.Name())
+	if err != nil {
+		return Result{Ending: NotStarted, Err: err}
+	}
+	defer stdin.Close()
+	mark := markVariable + "=" + rand.Text()
+	cmd.Dir, cmd.Env = hook.Dir, append(environment(hook, setting), mark)
 	limit, _ := hook.Limit()
 	result := supervise(ctx, cmd, mark, limit)
 	result.Secrets = secret.In(hook.Command)

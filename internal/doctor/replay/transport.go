@@ -7,21 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/text/quote"
 	"github.com/hookproof/hookproof/internal/text/variables"
 )
-
-// call is a process to start.
-type call struct {
-	argv        []string
-	payloadFile string // temporary
-	readsFile   bool   // the process opens that itself, and needs nothing on stdin
-}
-
-func posixCommand(text string, environ []string, payload []byte) (call, error) {
-	file, err := savePayload(payload)
-	return call{argv: []string{posixShell(environ), "-c", text}, payloadFile: file}, err
-}
 
 // posixShell returns the user's shell, as Cursor uses it, unless that is no POSIX shell.
 func posixShell(environ []string) string {
@@ -34,19 +24,12 @@ func posixShell(environ []string) string {
 	return "/bin/sh"
 }
 
-// powerShellCommand runs a command in the form of Cursor's CLI, which adds no & before it, and keeps its exit code.
-func powerShellCommand(text string, environ []string, payload []byte) (call, error) {
-	shell, err := powerShell(environ)
-	if err != nil {
-		return call{}, err
-	}
-	file, err := savePayload(payload)
-	script := "$OutputEncoding = [Text.UTF8Encoding]::new($true); " +
-		"Get-Content -Raw -Encoding UTF8 -LiteralPath " + quote.PowerShell(file) +
+// powerShellScript runs a command in the form of Cursor's CLI, which adds no & before it, and keeps its exit code.
+func powerShellScript(text, payloadFile string) string {
+	return "$OutputEncoding = [Text.UTF8Encoding]::new($true); " +
+		"Get-Content -Raw -Encoding UTF8 -LiteralPath " + quote.PowerShell(payloadFile) +
 		" | & { $input | " + text + "; $global:ok = $? }\n" +
 		"if ($null -ne $LASTEXITCODE) { exit $LASTEXITCODE }; if (-not $ok) { exit 1 }"
-	args := []string{shell, "-NoProfile", "-NonInteractive", "-Command", script}
-	return call{argv: args, payloadFile: file, readsFile: true}, err
 }
 
 func powerShell(environ []string) (string, error) {
@@ -63,15 +46,15 @@ func powerShell(environ []string) (string, error) {
 	return "", errors.New("neither pwsh nor powershell is on PATH")
 }
 
-func savePayload(payload []byte) (string, error) {
-	file, err := os.CreateTemp("", "hookproof-payload-*.json")
-	if err != nil {
-		return "", err
+// shellCommand returns the process that runs a hook on the payload in a file. If that is its stdin, close it.
+func shellCommand(hook Hook, setting Setting, payloadFile string) (cmd *exec.Cmd, stdin *os.File, err error) {
+	if setting.OS == command.Windows && hook.Event.Host.Shell.PowerShell {
+		shell, err := powerShell(setting.Environ)
+		script := powerShellScript(substitute(hook), payloadFile)
+		return exec.Command(shell, "-NoProfile", "-NonInteractive", "-Command", script), nil, err
 	}
-	_, err = file.Write(payload)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(file.Name())
-		return "", err
-	}
-	return file.Name(), nil
+	cmd = exec.Command(posixShell(setting.Environ), "-c", substitute(hook))
+	stdin, _, err = tree.Open(payloadFile)
+	cmd.Stdin = stdin
+	return cmd, stdin, err
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/layout"
@@ -40,7 +39,14 @@ func (s *Survey) observe() {
 	if s.Omit.Evidence {
 		return
 	}
-	s.findCanaries()
+	for _, target := range []txn.Target{txn.Project(s.Project), txn.Profile(s.Profile)} {
+		if target.Root == "" {
+			continue
+		}
+		if trace := canary.Inspect(target, s.Now); trace.Path != "" {
+			s.Evidence.Canaries = append(s.Evidence.Canaries, trace)
+		}
+	}
 	if s.ProjectOnly && s.Logs == "" {
 		return
 	}
@@ -54,21 +60,6 @@ func (s *Survey) observe() {
 		s.readLogs(places)
 	}
 	s.Evidence.Builds = machine.Builds(s.Evidence.Logs)
-}
-
-func (s *Survey) findCanaries() {
-	targets := []txn.Target{txn.Project(s.Project)}
-	if !s.ProjectOnly {
-		targets = append(targets, txn.Profile(s.Profile))
-	}
-	for _, target := range targets {
-		if target.Root == "" {
-			continue
-		}
-		if trace := canary.Inspect(target, s.Now); trace.Path != "" {
-			s.Evidence.Canaries = append(s.Evidence.Canaries, trace)
-		}
-	}
 }
 
 func (s *Survey) readLogs(places []logs.Place) {
@@ -138,16 +129,10 @@ func matchesOf(pattern string) func(string) bool {
 	if matcher.All(pattern) {
 		return nil
 	}
-	compile := sync.OnceValues(func() (*matcher.Matcher, error) {
-		return matcher.Compile(cursor.Host.Matchers, pattern)
-	})
+	compiled, err := matcher.Compile(cursor.Host.Matchers, pattern)
 	return func(subject string) bool {
-		compiled, err := compile()
-		if err != nil {
-			return false
-		}
 		found, _ := compiled.Test(subject)
-		return found
+		return found && err == nil
 	}
 }
 

@@ -34,12 +34,16 @@ func (s *Survey) readFiles(inProject, inProfile []*record.Install) {
 
 // files returns the host's own files of the scopes that are surveyed.
 func (s *Survey) files() []host.File {
-	// Opened as a workspace, the home directory has the user's file in the place of a project's.
-	hasProject := s.Project != "" && !tree.SameFile(filepath.Join(s.Project, s.Host.Folder), s.Profile)
 	surveyed := map[host.Scope]bool{
-		host.ScopeMachine: !s.ProjectOnly, host.ScopeProject: hasProject, host.ScopeUser: s.Profile != "",
+		host.ScopeMachine: !s.ProjectOnly, host.ScopeProject: s.hasProject(), host.ScopeUser: s.Profile != "",
 	}
 	return slices.DeleteFunc(s.Host.Files(s.places()), func(file host.File) bool { return !surveyed[file.Scope] })
+}
+
+// hasProject reports whether there is a project with a folder of its own for the host.
+// Opened as a workspace, the home directory has the user's in that place.
+func (s *Survey) hasProject() bool {
+	return s.Project != "" && !tree.SameFile(filepath.Join(s.Project, s.Host.Folder), s.Profile)
 }
 
 func (s *Survey) places() host.Machine {

@@ -52,14 +52,12 @@ func (s *Survey) readClaudePlugins() {
 
 // enabledInClaude returns the sorted ids, NAME@MARKETPLACE, of the plugins that Claude Code's settings switch on.
 func (s *Survey) enabledInClaude() []string {
-	files := []string{filepath.Join(s.Home, cursor.ClaudeFolder, "settings.json")} // a later one overrides
-	if s.Project != "" {
-		folder := filepath.Join(s.Project, cursor.ClaudeFolder)
-		files = append(files, filepath.Join(folder, "settings.json"), filepath.Join(folder, "settings.local.json"))
-	}
 	var settings []settingsFile
-	for _, file := range slices.Backward(files) {
-		if doc, err := jsondoc.Read(file); err == nil { // readClaudeSettings reports a fault
+	for _, file := range cursor.ClaudeFiles(s.places()) {
+		if file.Scope == host.ScopeProject && s.Project == "" {
+			continue
+		}
+		if doc, err := jsondoc.Read(file.Path); err == nil { // readClaudeSettings reports a fault
 			settings = append(settings, settingsFile{Doc: doc})
 		}
 	}

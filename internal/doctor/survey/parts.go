@@ -64,7 +64,7 @@ func (s *Survey) readContent() {
 	if s.Omit.Surroundings {
 		return
 	}
-	if root := filepath.Join(s.Project, cursor.Folder); s.Project != "" && !tree.SameFile(root, s.Profile) {
+	if root := filepath.Join(s.Project, cursor.Folder); s.hasProject() {
 		s.readPlainRules(s.readFolder("project", root), root)
 	}
 	if s.Profile != "" {

@@ -2,7 +2,6 @@ package survey
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -51,11 +50,6 @@ func readPlace(file host.File) (*jsondoc.Doc, error) {
 		return file.Read(file.Path)
 	}
 	return jsondoc.Read(file.Path)
-}
-
-func isEmpty(err error) bool {
-	fault, ok := errors.AsType[*jsondoc.Error](err)
-	return ok && fault.Fault == jsondoc.Empty
 }
 
 // holdsHooks reports whether settings have "hooks", for more than the host's own notes on them.
@@ -182,14 +176,9 @@ func spellings(path string) []string {
 // findUnreadFiles looks for hooks where people put them by mistake. Beside hooks that the project does register,
 // such a file is more likely a template.
 func (s *Survey) findUnreadFiles() {
-	var proper string
-	for _, file := range s.files() {
-		if file.Scope == host.ScopeProject && file.Read == nil {
-			proper = file.Path
-		}
-	}
+	proper := s.Host.SharedFile(s.Project).Path
 	registers := slices.ContainsFunc(s.Sources, func(source *Source) bool { return source.Kind == Project })
-	if proper == "" || registers || len(s.Plugins) > 0 {
+	if !s.hasProject() || registers || len(s.Plugins) > 0 {
 		return
 	}
 	for _, name := range s.Host.Mistaken {

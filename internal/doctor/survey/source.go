@@ -144,12 +144,7 @@ type Hook struct {
 }
 
 // Place returns the node that stands for the hook in a finding: its command, or else the entry.
-func (h *Hook) Place() *jsondoc.Node {
-	if h.CommandNode != nil {
-		return h.CommandNode
-	}
-	return h.Node
-}
+func (h *Hook) Place() *jsondoc.Node { return cmp.Or(h.CommandNode, h.Node) }
 
 // Entry returns where the hook stands, as a finding in its script names it.
 func (h *Hook) Entry() diag.Entry {

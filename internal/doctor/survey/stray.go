@@ -55,7 +55,7 @@ var (
 )
 
 func (s *Survey) findStrays() {
-	if folder := filepath.Join(s.Project, cursor.Folder); s.Project != "" && !tree.SameFile(folder, s.Profile) {
+	if folder := filepath.Join(s.Project, cursor.Folder); s.hasProject() {
 		template := Stray{Origin: Origin{Subject: "project"}, Proper: filepath.Join(folder, cursor.HooksFile)}
 		s.lookForStrays(template, folder, strayCandidates(folder))
 		s.lookInSettings(template, filepath.Join(folder, "settings.json"))
@@ -101,9 +101,6 @@ func strayCandidates(folder string) []string {
 	places := slices.Clone(straysInFolder)
 	lacking := !tree.Seen(filepath.Join(folder, cursor.HooksFile))
 	for _, dir := range []string{".", "hooks"} {
-		if !tree.IsFolder(filepath.Join(folder, dir)) {
-			continue
-		}
 		entries, _ := os.ReadDir(filepath.Join(folder, dir))
 		for _, entry := range entries {
 			name := strings.ToLower(entry.Name())

@@ -214,14 +214,8 @@ func (s *Survey) outOfScope(path string) bool {
 
 // folders lists the names in dir that may be folders, but for hidden ones.
 func (s *Survey) folders(dir string) []string {
-	if !tree.IsFolder(dir) {
-		if _, err := os.Stat(dir); err != nil && !tree.Absent(err) {
-			s.Unseen = append(s.Unseen, Unseen{Path: dir, Reason: tree.Reason(err), Failed: true})
-		}
-		return nil
-	}
 	entries, err := os.ReadDir(dir)
-	if err != nil {
+	if err != nil && !tree.Absent(err) {
 		s.Unseen = append(s.Unseen, Unseen{Path: dir, Reason: tree.Reason(err), Failed: true})
 	}
 	var names []string

@@ -2,9 +2,11 @@ package survey
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -54,7 +56,8 @@ func (s *Survey) declaresHooks(file host.File) bool {
 	}
 	doc, err := readPlace(file)
 	if err != nil {
-		return !tree.Absent(err) && !isEmpty(err)
+		fault, ok := errors.AsType[*jsondoc.Error](err)
+		return !tree.Absent(err) && (!ok || fault.Fault != jsondoc.Empty)
 	}
 	return s.holdsHooks(doc.Root) ||
 		!s.ProjectOnly && len(enabledIn([]settingsFile{{Doc: doc}}, s.Host.Settings.Enabled)) > 0
