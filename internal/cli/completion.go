@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -32,6 +31,5 @@ func (c *completionCmd) Run(host *Host, parsed *kong.Context) error {
 	if c.Line != "" {
 		text = strings.Join(completion.Answer(parsed.Model.Node, c.Line), "\n")
 	}
-	_, err := io.WriteString(host.Stdout, text)
-	return err
+	return host.printText(text, nil)
 }

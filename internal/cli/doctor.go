@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"io"
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/author/manual"
@@ -52,11 +51,7 @@ Examples:
 // Run checks, after any repairs, and prints the report.
 func (c *doctorCmd) Run(host *Host) error {
 	if c.Explain != "" {
-		text, err := manual.Explain(hosts.ByID(c.Host[0]), c.Explain)
-		if err == nil {
-			_, err = io.WriteString(host.Stdout, text)
-		}
-		return err
+		return host.printText(manual.Explain(hosts.ByID(c.Host[0]), c.Explain))
 	}
 	if c.Dir != "" && c.Project != "" {
 		return advice.Usagef("DIR and --project both name the project: use one")

@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/hookproof/hookproof/internal/author/manual"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 )
 
 type eventsCmd struct {
 	Event string `arg:"" optional:"" help:"The event to show; without one, all are listed."`
-	hostFlag
-	JSON bool `name:"json" help:"Print the same as JSON."`
+	Host  string `enum:"${hosts}" default:"cursor" placeholder:"cursor|claude|codex" help:"The program whose hooks are meant."`
+	JSON  bool   `name:"json" help:"Print the same as JSON."`
 }
 
 // Help is the text below the usage line.
@@ -23,10 +22,11 @@ func (eventsCmd) Help() string {
 
 // Run prints the list of events, or the page of one.
 func (c *eventsCmd) Run(host *Host) error {
-	events := manual.Events(c.described())
+	described := hosts.ByID(c.Host)
+	events := manual.Events(described)
 	text := manual.List(events)
 	if c.Event != "" {
-		event, err := manual.Lookup(c.described(), c.Event)
+		event, err := manual.Lookup(described, c.Event)
 		if err != nil {
 			return err
 		}
@@ -38,8 +38,7 @@ func (c *eventsCmd) Run(host *Host) error {
 			envelope
 			AsOf   string         `json:"asOf"`
 			Events []manual.Event `json:"events"`
-		}{envelopeOf("events", nil), c.described().AsOf, events}, nil)
+		}{envelopeOf("events", nil), described.AsOf, events}, nil)
 	}
-	_, err := io.WriteString(host.Stdout, text)
-	return err
+	return host.printText(text, nil)
 }

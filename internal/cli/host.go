@@ -96,11 +96,6 @@ func (h *Host) Terminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// Color reports whether output to a stream may be coloured.
-func (h *Host) Color(stream io.Writer) bool {
-	return h.Terminal(stream) && h.Getenv("NO_COLOR") == "" && h.Getenv("TERM") != "dumb"
-}
-
 // Width returns the columns that $COLUMNS names, or else those of the terminal on stdout, or else zero.
 func (h *Host) Width() int {
 	const narrowest = 40

@@ -8,13 +8,6 @@ import (
 	"github.com/hookproof/hookproof/internal/host/hosts"
 )
 
-// hostFlag is --host, for a command that is about one host.
-type hostFlag struct {
-	Host string `enum:"${hosts}" default:"cursor" placeholder:"cursor|claude|codex" help:"The program whose hooks are meant."`
-}
-
-func (f hostFlag) described() *host.Host { return hosts.ByID(f.Host) }
-
 // hostsFlag is --host, for a command that serves several hosts in one run.
 type hostsFlag struct {
 	Host []string `enum:"${hosts},all" default:"cursor" placeholder:"cursor|claude|codex|all" help:"The program whose hooks are meant; may be repeated. All is each that has hooks or a manifest here."`

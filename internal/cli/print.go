@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/install"
@@ -44,7 +45,8 @@ func (h *Host) exit(err error) int {
 
 // view returns how paths and colours are shown on stdout.
 func (h *Host) view(project string) page.View {
-	return page.View{Project: project, Home: h.Home, Color: h.Color(h.Stdout), Width: h.Width()}
+	color := h.Terminal(h.Stdout) && h.Getenv("NO_COLOR") == "" && h.Getenv("TERM") != "dumb"
+	return page.View{Project: project, Home: h.Home, Color: color, Width: h.Width()}
 }
 
 // page starts a page of results, on stdout.
@@ -111,4 +113,12 @@ func (h *Host) printOutcome(outcome report.Outcome, req install.Request, asJSON 
 	p.Verbose = req.Verbose
 	outcome.Print(p, req, head.Error)
 	return cmp.Or(err, p.Err())
+}
+
+// printText prints a text of our own, unless making it has failed.
+func (h *Host) printText(text string, err error) error {
+	if err == nil {
+		_, err = io.WriteString(h.Stdout, text)
+	}
+	return err
 }

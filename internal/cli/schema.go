@@ -20,8 +20,5 @@ Examples:
 // Run prints the schema.
 func (c *schemaCmd) Run(host *Host) error {
 	text, err := manual.Schema(c.Name)
-	if err == nil {
-		_, err = host.Stdout.Write(text)
-	}
-	return err
+	return host.printText(string(text), err)
 }

@@ -8,5 +8,4 @@ const (
 	Doc  Evidence = "doc"  // the vendor's documentation or schemas
 	Seen Evidence = "seen" // a public report with logs
 	Said Evidence = "said" // stated by other projects, without logs
-	Open Evidence = "open" // not established
 )

@@ -129,7 +129,6 @@ func gapsThat(pass func(cursor.Gap) bool) []Gap {
 func (g Gap) String() string {
 	evidence := map[host.Evidence]string{
 		host.Doc: "documented", host.Seen: "reported with logs", host.Said: "reported without logs",
-		host.Open: "not established",
 	}[g.Evidence]
 	text := "Lost in " + g.Where + ": " + g.Loses + " (" + evidence + ")."
 	if g.Remedy != "" {

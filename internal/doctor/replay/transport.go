@@ -46,7 +46,8 @@ func powerShell(environ []string) (string, error) {
 	return "", errors.New("neither pwsh nor powershell is on PATH")
 }
 
-// shellCommand returns the process that runs a hook on the payload in a file. If that is its stdin, close it.
+// shellCommand returns the process that runs a hook on the payload in a file, and the stdin to close afterwards.
+// PowerShell opens the file itself, so that is nil for it.
 func shellCommand(hook Hook, setting Setting, payloadFile string) (cmd *exec.Cmd, stdin *os.File, err error) {
 	if setting.OS == command.Windows && hook.Event.Host.Shell.PowerShell {
 		shell, err := powerShell(setting.Environ)

@@ -84,20 +84,12 @@ func (s *Survey) addPlugin(plugin *Plugin) {
 		plugin.Name = cmp.Or(described.Name, plugin.Name)
 		plugin.File = cmp.Or(described.Manifest, described.Marketplace).Path
 	}
-	noun := "plugin "
-	switch plugin.Kind {
-	case CachedPlugin:
-		noun = "cached plugin "
-	case CLIPlugin:
-		noun = "CLI plugin "
-	case ClaudePlugin:
-		noun = "Claude Code plugin "
-	}
+	origin := map[Kind]string{CachedPlugin: "cached ", CLIPlugin: "CLI ", ClaudePlugin: "Claude Code "}[plugin.Kind]
 	if plugin.Kind == SourcePlugin && !s.IsCursor() && described != nil && described.Manifest != nil {
 		// Whether a host that falls back to another's manifest is ever given the plugin, only its author knows.
 		plugin.MayBeInactive = described.ManifestPlace() != s.Host.Plugins.Manifests[0]
 	}
-	s.identify(&plugin.Origin, noun+plugin.Name, plugin.Channel)
+	s.identify(&plugin.Origin, origin+"plugin "+plugin.Name, plugin.Channel)
 	switch {
 	case plugin.LinkTarget != "":
 		plugin.NotLoaded = "Cursor rejects a local plugin that is linked from outside plugins/local"

@@ -52,12 +52,8 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 			notes = append(notes, `the payload holds nothing of the real file: give the text to find in "content"`)
 		}
 	}
-	for _, failure := range t.suite.rejections {
-		failure.Message, failure.rejection = mask(failure.Message), true
-		result.Failures = append(result.Failures, failure)
-	}
-	for _, failure := range failures {
-		failure.Message = mask(failure.Message)
+	for i, failure := range slices.Concat(t.suite.rejections, failures) {
+		failure.Message, failure.rejection = mask(failure.Message), i < len(t.suite.rejections)
 		result.Failures = append(result.Failures, failure)
 	}
 	for _, note := range advice.Distinct(notes) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
@@ -104,12 +103,6 @@ type HookRun struct {
 func placeOf(doc *jsondoc.Doc, node *jsondoc.Node) Place {
 	line, column := doc.Position(node.Start)
 	return Place{doc.Path, line, column}
-}
-
-func failureOf(f diag.Finding) Failure {
-	return Failure{
-		Code: f.Code, Message: f.Message, Fix: f.Fix, At: &Place{f.File, f.Line, f.Column},
-	}
 }
 
 func milliseconds(d time.Duration) int64 { return max(1, d.Milliseconds()) }

@@ -96,9 +96,8 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 	}
 	for _, run := range t.Runs() {
 		for _, fault := range check.RunFaults(run) {
-			failure := failureOf(fault)
-			failure.At = new(placeOf(run.Entry.Source.Doc, run.Entry.Place()))
-			failures = append(failures, failure)
+			at := placeOf(run.Entry.Source.Doc, run.Entry.Place())
+			failures = append(failures, Failure{Code: fault.Code, Message: fault.Message, Fix: fault.Fix, At: &at})
 		}
 	}
 	// A write or a bare event may be there to test what follows it. Any other case tests the guards.

@@ -227,7 +227,8 @@ func (s *Suite) findRejections(findings []diag.Finding) {
 	for _, source := range s.sources {
 		at := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.File == source.File && source.Off == nil })
 		if at >= 0 {
-			failure := failureOf(findings[at])
+			f := findings[at]
+			failure := Failure{Code: f.Code, Message: f.Message, Fix: f.Fix, At: &Place{f.File, f.Line, f.Column}}
 			if !strings.Contains(failure.Message, "rejects") && !strings.Contains(failure.Message, "refuses") {
 				failure.Message = s.Survey.Host.Name + " rejects this file: " + failure.Message
 			}
@@ -283,19 +284,13 @@ func (s *Suite) unreached() (hooks []Hook) {
 
 // neverRuns says why no case could run a hook, or is empty.
 func neverRuns(hook *survey.Hook) string {
-	switch {
-	case hook.Source.NotLoaded != "":
-		return hook.Source.NotLoaded
-	case hook.Skipped() != "":
-		return hook.Skipped()
-	case hook.Needs() != "":
-		return hook.Needs()
-	case hook.Command == "" && nestedCommands(hook) != "":
-		return `the command is nested in "hooks", as for Claude Code, and the entry itself has none`
-	case hook.Command == "":
-		return "the entry has no command"
+	if why := cmp.Or(hook.Source.NotLoaded, hook.Skipped(), hook.Needs()); why != "" || hook.Command != "" {
+		return why
 	}
-	return ""
+	if nestedCommands(hook) != "" {
+		return `the command is nested in "hooks", as for Claude Code, and the entry itself has none`
+	}
+	return "the entry has no command"
 }
 
 // Describe names a hook for a report, with the reason if it did not run.
