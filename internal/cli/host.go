@@ -2,17 +2,20 @@ package cli
 
 import (
 	"context"
+	"debug/buildinfo"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/term"
 
+	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -141,4 +144,29 @@ func (h *Host) progress() func(done, total int64) {
 			due, shown = now.Add(100*time.Millisecond), true
 		}
 	}
+}
+
+const installProgram = "github.com/hookproof/hookproof/cmd/install"
+
+// withoutShadow moves a folder to the end of PATH if our own `install` lies in it. pre-commit builds all
+// our programs into one folder and puts that first, where hooks would find ours in place of the system's.
+func withoutShadow(environ []string, folder string) []string {
+	if built, err := buildinfo.ReadFile(filepath.Join(folder, "install")); err != nil || built.Path != installProgram {
+		return environ
+	}
+	environ = slices.Clone(environ)
+	for at, pair := range environ {
+		if list, isPath := strings.CutPrefix(pair, "PATH="); isPath {
+			var others, ours []string
+			for _, entry := range filepath.SplitList(list) {
+				if tree.SameFile(entry, folder) {
+					ours = append(ours, entry)
+				} else {
+					others = append(others, entry)
+				}
+			}
+			environ[at] = "PATH=" + strings.Join(append(others, ours...), string(os.PathListSeparator))
+		}
+	}
+	return environ
 }

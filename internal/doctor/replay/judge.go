@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 )
 
@@ -178,4 +179,59 @@ func notAPlugin(path string) string {
 		return "it has no " + inventory.Manifests[0]
 	}
 	return ""
+}
+
+// NoLoopLimit is the Hook.LoopLimit of a hook that may follow up for ever.
+const NoLoopLimit = -1
+
+// lateLoop stands for the last turn of a hook without a limit.
+const lateLoop = 100
+
+// LastLoop returns the highest loop_count at which Cursor still sends the hook's follow-up.
+func (h Hook) LastLoop() int {
+	switch {
+	case h.LoopLimit > 0:
+		return h.LoopLimit - 1
+	case h.Unlimited():
+		return lateLoop
+	}
+	return cursor.DefaultLoopLimit - 1
+}
+
+// Unlimited reports whether nothing but the hook itself ends its follow-ups.
+func (h Hook) Unlimited() bool { return h.LoopLimit == NoLoopLimit || h.LoopLimit == 0 && h.Claude }
+
+// FollowsUp reports whether the reply would have Cursor send another prompt.
+func (v Verdict) FollowsUp() bool {
+	text, _ := v.Reply["followup_message"].(string)
+	return text != ""
+}
+
+// Outcome is what the hooks of one event decide together.
+type Outcome struct {
+	Effect host.Effect
+	// Reply holds the fields that the host would act on, under its own names. It is never nil.
+	Reply map[string]any
+	// Decider is the index of the verdict that Effect comes from, or -1 if there are none.
+	Decider int
+}
+
+// byStrictness puts last what prevails.
+var byStrictness = []host.Effect{host.Proceeds, host.Allowed, host.Rewritten, host.Asked, host.Undecided, host.Blocked}
+
+// Merge joins the verdicts of the hooks that one event called: the strictest prevails, whatever its source, and the
+// host joins the fields. Give the verdicts in the order of a survey's hooks. With none, the effect is Allowed.
+func Merge(verdicts []Verdict) Outcome {
+	outcome := Outcome{Effect: host.Allowed, Reply: map[string]any{}, Decider: -1}
+	for i, verdict := range verdicts {
+		stricter := slices.Index(byStrictness, verdict.Effect) > slices.Index(byStrictness, outcome.Effect)
+		laterRewrite := verdict.Effect == host.Rewritten && outcome.Effect == host.Rewritten
+		if i == 0 || stricter || laterRewrite {
+			outcome.Effect, outcome.Decider = verdict.Effect, i
+		}
+		for name, value := range verdict.Reply {
+			outcome.Reply[name] = verdict.Hook.Event.Host.MergeField(name, outcome.Reply[name], value)
+		}
+	}
+	return outcome
 }

@@ -101,3 +101,10 @@ var variables = []host.Variable{
 	{Name: "CLAUDE_PLUGIN_DATA", Holds: host.HoldsPluginData, Evidence: host.Doc, PluginOnly: true,
 		Meaning: "A folder of the plugin's that outlives its updates."},
 }
+
+// replies are Claude Code's rules for exit codes and output (doc). golden/conformance holds those that bear on a
+// tool call or a prompt to the real program.
+var replies = nested.Rules{
+	AnyExitCode: true, RefusesNull: true, StartsJSON: "{",
+	TextIsTold: []string{"SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PostModelSwitch"},
+}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -126,4 +127,19 @@ func Split(err error) []error {
 func Sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}
+
+// DidYouMean returns a question that names the candidate which a mistyped name most likely means,
+// with a space after it. It is empty if none is near.
+func DidYouMean(name string, candidates []string) string {
+	best, edits := english.Nearest(name, candidates)
+	if best != "" && edits <= max(2, len(name)/3) {
+		return "Did you mean " + best + "? "
+	}
+	for _, candidate := range candidates {
+		if strings.Contains(candidate, strings.ToLower(name)) {
+			return "Did you mean " + candidate + "? "
+		}
+	}
+	return ""
 }

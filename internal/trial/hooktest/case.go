@@ -73,3 +73,51 @@ func (c *Case) describeAction() string {
 
 // Title returns the name of the case, or else its action.
 func (c *Case) Title() string { return cmp.Or(c.name, c.describeAction()) }
+
+// Members returns an action as a case spells it, without what the case expects.
+func Members(action replay.Action) []*jsondoc.Node {
+	var members []*jsondoc.Node
+	add := func(key string, value *jsondoc.Node) {
+		if value != nil {
+			members = append(members, jsondoc.Member(key, value))
+		}
+	}
+	target := jsondoc.NewString(action.Target)
+	if cmp.Or(action.Server, action.Input) != nil {
+		add("tool", target)
+		add("server", action.Server)
+		add("input", action.Input)
+		target, members = jsondoc.NewObject(members...), nil
+	}
+	add(action.Kind, target)
+	add("content", action.Content)
+	add("payload", action.Payload)
+	add("env", action.Env)
+	if when := When(action); when != "" {
+		add("when", jsondoc.NewString(when))
+	}
+	return members
+}
+
+// AddCases returns the content of a test file with those of the cases that it lacks, and how many they are.
+func AddCases(path string, old []byte, cases []*jsondoc.Node) (data []byte, added int, err error) {
+	doc, err := jsondoc.Parse(path, old)
+	if err == nil {
+		err = doc.Unambiguous()
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	if !doc.Root.Get("cases").Is(jsondoc.Array) {
+		return nil, 0, doc.Reject(doc.Root, `has no list of "cases"`, `write {"version": 1, "cases": []}`)
+	}
+	for _, one := range cases {
+		if list := doc.Root.Get("cases"); !slices.ContainsFunc(list.Elements(), one.Equal) {
+			if doc, err = doc.Edited(doc.Append(list, one)...); err != nil {
+				return nil, 0, err
+			}
+			added++
+		}
+	}
+	return doc.Data, added, nil
+}

@@ -316,3 +316,27 @@ func nestedCommands(hook *survey.Hook) string {
 	}
 	return strings.Join(commands, "; ")
 }
+
+// Suites returns the project, and each plugin that is developed in it, for a command that brings actions of its own.
+// A file that the host would not load is among the mistakes.
+func Suites(ctx context.Context, options survey.Options) (suites []*Suite, mistakes []Mistake) {
+	suites = suitesIn(ctx, options, projectOf(options.Project))
+	mistakes = suites[0].unlisted()
+	for _, s := range suites {
+		mistakes = append(mistakes, s.Rejected()...)
+		if tree.Exists(s.File) {
+			var found []Mistake
+			s.Cases, found = readCases(s.Survey.Host, s.File)
+			mistakes = append(mistakes, slices.DeleteFunc(found, func(m Mistake) bool { return m.Message == noCases })...)
+		}
+	}
+	return suites, mistakes
+}
+
+// Rejected returns what is known so far to keep hooks of the suite from being loaded.
+func (s *Suite) Rejected() (mistakes []Mistake) {
+	for _, rejection := range s.rejections {
+		mistakes = append(mistakes, Mistake{*rejection.At, rejection.Message, rejection.Fix})
+	}
+	return mistakes
+}
