@@ -284,7 +284,8 @@ func (o Options) SignOfUse() string {
 		signs = []string{filepath.Join(s.Project, rules.Manifests[0]), filepath.Join(s.Project, rules.Marketplaces[0])}
 	}
 	if s.IsCursor() && s.Profile != "" {
-		signs = append(signs, filepath.Join(s.Profile, cursor.LocalPlugins), filepath.Join(s.Profile, cursor.PluginCache))
+		signs = append(signs,
+			filepath.Join(s.Profile, cursor.LocalPlugins), filepath.Join(s.Profile, cursor.PluginCache))
 	}
 	if at := slices.IndexFunc(signs, tree.Seen); at >= 0 {
 		return signs[at]

@@ -98,7 +98,8 @@ const ClaudeArgsFrom = "3.31"
 // as whole words. In a plain list of tools, such as Edit|Write, each is then named once.
 func FromClaudeMatcher(matcher string) string {
 	names := map[string]string{"Bash": "Shell", "Edit": "Write"}
-	renamed := wordOrEscape().ReplaceAllStringFunc(matcher, func(word string) string { return cmp.Or(names[word], word) })
+	rename := func(word string) string { return cmp.Or(names[word], word) }
+	renamed := wordOrEscape().ReplaceAllStringFunc(matcher, rename)
 	if strings.ContainsAny(renamed, `[\`) {
 		return renamed // a bar may be a plain character here
 	}

@@ -327,7 +327,8 @@ func Suites(ctx context.Context, options survey.Options) (suites []*Suite, mista
 		if tree.Exists(s.File) {
 			var found []Mistake
 			s.Cases, found = readCases(s.Survey.Host, s.File)
-			mistakes = append(mistakes, slices.DeleteFunc(found, func(m Mistake) bool { return m.Message == noCases })...)
+			found = slices.DeleteFunc(found, func(m Mistake) bool { return m.Message == noCases })
+			mistakes = append(mistakes, found...)
 		}
 	}
 	return suites, mistakes
