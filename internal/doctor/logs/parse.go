@@ -106,7 +106,7 @@ func (p *parser) logLine(line string) {
 	if command, ok := strings.CutPrefix(line, "Command: "); ok {
 		p.run = &record{kind: ran, at: p.clock, event: p.banner, blocks: &p.blocks}
 		p.pendingRuns = max(p.pendingRuns-1, 0)
-		p.blocks = blocks{}
+		p.blocks = blocks{stdin: p.stdin.emptied(), stdout: p.stdout.emptied(), stderr: p.stderr.emptied()}
 		p.addCommand(command)
 		return
 	}

@@ -32,6 +32,11 @@ func (b *block) write(data []byte) {
 	}
 }
 
+// emptied returns a block that takes over the memory of this one.
+func (b *block) emptied() block { return block{text: b.text[:0]} }
+
+func (b *block) clone() block { return block{slices.Clone(b.text), b.shown, b.cut} }
+
 // answer returns what a run left behind, and whether the log shows enough of that to judge it.
 func (run *record) answer() (answer host.Answer, known bool) {
 	answer = host.Answer{

@@ -69,13 +69,16 @@ func (hook *watch) count(run *record) {
 	}
 
 	event, _ := cursor.Host.Event(hook.Event)
-	if !event.Blocks {
+	if !event.Blocks || run.exit == 0 && hook.usualReply != "" && hook.usualReply == string(run.stdout.text) {
 		return
 	}
 	answer, known := run.answer()
 	answer.FailClosed, answer.Imported = hook.FailClosed, hook.Imported
 	ruling := event.Judge(answer)
 	if !known || !ruling.Effect.Stops() {
+		if known && run.exit == 0 {
+			hook.usualReply = string(run.stdout.text)
+		}
 		return
 	}
 	if ruling.Effect == host.Asked {
@@ -84,7 +87,7 @@ func (hook *watch) count(run *record) {
 		hook.Blocked++
 	}
 	hook.LastRefusal = Refusal{
-		At: run.at, Effect: ruling.Effect, Exit: run.exit, Message: ruling.Message, payload: run.stdin,
+		At: run.at, Effect: ruling.Effect, Exit: run.exit, Message: ruling.Message, payload: run.stdin.clone(),
 	}
 	for _, slip := range ruling.Slips {
 		hook.LastRefusal.Slips = append(hook.LastRefusal.Slips, slip.Kind)

@@ -54,6 +54,7 @@ type watch struct {
 	occasion      int       // the serial of the request that it last missed
 	before        time.Time // LastMissed before that one
 	mayHaveRun    bool      // a run may have been its own
+	usualReply    string    // the last that let its action go on; most replies are the same, and need no judging
 }
 
 // readWindow adds the evidence of one hooks log to the report.
