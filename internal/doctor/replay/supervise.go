@@ -21,7 +21,7 @@ func supervise(ctx context.Context, cmd *exec.Cmd, mark string, limit time.Durat
 		if err != nil {
 			return Result{Ending: NotStarted, Err: err}
 		}
-		defer stream.writer.Close() // lets the reader finish if no process was started
+		defer stream.close()
 		streams[i] = stream
 	}
 	stdout, stderr := streams[0], streams[1]
@@ -122,3 +122,6 @@ func (c *capture) kept() (data []byte, overflowed bool) {
 	defer c.mu.Unlock()
 	return slices.Clone(c.data), c.overflowed
 }
+
+// close lets the reader finish if no process was started.
+func (c *capture) close() { _ = c.writer.Close() }
