@@ -10,11 +10,15 @@ import (
 
 // View is what a renderer needs to know besides the report. The zero value prints absolute paths without colour.
 type View struct {
-	page.View // SARIF and GitHub paths are relative to its Repository, and if Verbose, text shows every remark in full
-
-	FixFlags     string   // what `hookproof doctor --fix` needs to look where this run did, with a leading space
-	LiveCommand  string   // the command that watches for delivery; empty to advise none
-	ProbeCommand string   // the command that tries guards which have no cases; empty to advise none
+	Project      string // text shows paths below it as relative ones
+	Home         string // and paths below this with a tilde
+	Repository   string // SARIF and GitHub paths are relative to it
+	FixFlags     string // what `hookproof doctor --fix` needs to look where this run did, with a leading space
+	LiveCommand  string // the command that watches for delivery; empty to advise none
+	ProbeCommand string // the command that tries guards which have no cases; empty to advise none
+	Color        bool
+	Width        int      // the terminal's columns, to which text cuts commands and source lines; zero for no terminal
+	Verbose      bool     // text shows every remark in full
 	TraceOnly    bool     // text shows a report's trace, and only counts its findings
 	Codes        Registry // the source of SARIF's rules
 	Version      string   // the program's version, for SARIF
@@ -26,7 +30,11 @@ type printer struct {
 	view View
 }
 
-func newPrinter(w io.Writer, v View) *printer { return &printer{page.New(w, "text", v.View), v} }
+func newPrinter(w io.Writer, v View) *printer {
+	return &printer{page.New(w, "text", page.View{
+		Project: v.Project, Home: v.Home, Repository: v.Repository, Color: v.Color, Width: v.Width, Verbose: v.Verbose,
+	}), v}
+}
 
 // JSON writes the report in the shape of schema/report.schema.json.
 func JSON(w io.Writer, report Report) error {

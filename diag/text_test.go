@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 func TestTextCountsFaultsThatAreTooManyToRead(t *testing.T) {
@@ -18,7 +16,7 @@ func TestTextCountsFaultsThatAreTooManyToRead(t *testing.T) {
 	findings = append(findings, Finding{Code: "HP110", Severity: Error, Subject: "hooks"})
 	for verbose, want := range map[bool]int{false: maxAlike, true: maxAlike + 5} {
 		var out strings.Builder
-		if err := Text(&out, NewReport(findings, false), View{View: page.View{Verbose: verbose}}); err != nil {
+		if err := Text(&out, NewReport(findings, false), View{Verbose: verbose}); err != nil {
 			t.Fatal(err)
 		}
 		text := out.String()

@@ -12,7 +12,6 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
-	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 func TestFindProjectIsTheNearestAndNeverHome(t *testing.T) {
@@ -107,7 +106,7 @@ func FuzzDocument(f *testing.F) {
 		}
 		report, err := Run(t.Context(), options)
 		if err == nil {
-			err = diag.Text(io.Discard, report, diag.View{View: page.View{Verbose: true}})
+			err = diag.Text(io.Discard, report, diag.View{Verbose: true})
 		}
 		if err == nil {
 			_, err = Fix(t.Context(), options, txn.Engine{}, true)

@@ -19,8 +19,10 @@ import (
 
 // Print writes the report of a run with these options, as text, json, sarif, github or markdown.
 func (o Options) Print(w io.Writer, report diag.Report, format string, how page.View) error {
-	how.Project, how.Home = o.Project, o.Home
-	view := diag.View{View: how, TraceOnly: o.Replay == nil && o.Live == nil, Codes: Codes(), Version: o.Version}
+	view := diag.View{
+		Project: o.Project, Home: o.Home, Color: how.Color, Width: how.Width, Verbose: how.Verbose,
+		TraceOnly: o.Replay == nil && o.Live == nil, Codes: Codes(), Version: o.Version,
+	}
 	for _, flag := range o.Commands.Doctor() {
 		view.FixFlags += " " + flag
 	}

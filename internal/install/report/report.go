@@ -17,7 +17,8 @@ import (
 type printer struct{ *page.Page }
 
 func (p printer) findings(findings []diag.Finding) {
-	_ = diag.TextFindings(p, findings, diag.View{View: p.View}) // the page keeps the error
+	view := diag.View{Project: p.Project, Home: p.Home, Color: p.Color, Width: p.Width, Verbose: p.Verbose}
+	_ = diag.TextFindings(p, findings, view) // the page keeps the error
 }
 
 func (p printer) from(source record.Source) string {
