@@ -36,7 +36,7 @@ func checkDuplicates(p *Pass) {
 	slices.SortStableFunc(hooks, func(a, b *survey.Hook) int { return cmp.Compare(rank(a), rank(b)) })
 
 	hooksByJob := map[job][]*survey.Hook{}
-	plugins, overlaps := p.pluginHooks(hooks), overlaps{}
+	plugins, overlaps := indexPluginHooks(p.TargetOS(), hooks), overlaps{}
 	for _, hook := range hooks {
 		event, _ := p.Event(hook.Event)
 		reported := false
@@ -57,7 +57,7 @@ func checkDuplicates(p *Pass) {
 		if reported || hook.Source.Kind != survey.User {
 			continue
 		}
-		if other := p.pointedInto(hook, plugins[hook.Event]); other != nil {
+		if other := plugins.pointedInto(hook); other != nil {
 			p.reportDuplicate(hook, other, "this hook points into a plugin that declares %s itself: %s",
 				hook.Event, placeOf(other, hook))
 		}

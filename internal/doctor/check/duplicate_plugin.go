@@ -3,7 +3,6 @@ package check
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
@@ -71,51 +70,76 @@ func shareEvent(a, b *survey.Plugin) bool {
 	return slices.ContainsFunc(events(a), func(name string) bool { return slices.Contains(others, name) })
 }
 
-// pluginHook is the first hook that a source of a plugin has for an event.
-type pluginHook struct {
-	*survey.Hook
-	root string // the command.PathKey of the plugin's folder
+// pluginHooks finds, from the paths in a user's hook, the plugins that it points into.
+type pluginHooks struct {
+	os          string
+	first       map[eventInFolder][]*survey.Hook // each source's first hook for the event
+	longestRoot int
 }
 
-// pluginHooks picks those out of some hooks, by event. A plugin comes before one that lies within it.
-func (p *Pass) pluginHooks(hooks []*survey.Hook) map[string][]pluginHook {
-	byEvent := map[string][]pluginHook{}
+// eventInFolder is an event, and the command.PathKey of a plugin's folder.
+type eventInFolder struct{ event, root string }
+
+func indexPluginHooks(os string, hooks []*survey.Hook) pluginHooks {
+	index := pluginHooks{os: os, first: map[eventInFolder][]*survey.Hook{}}
 	for _, hook := range hooks {
-		root, listed := hook.Source.PluginRoot(), byEvent[hook.Event]
-		if root == "" || len(listed) > 0 && listed[len(listed)-1].Source == hook.Source {
+		root := hook.Source.PluginRoot()
+		if root == "" {
 			continue
 		}
 		if hook.Source.Kind == survey.CachedPlugin {
 			root = filepath.Dir(root) // any version of it
 		}
-		byEvent[hook.Event] = append(listed, pluginHook{hook, command.PathKey(p.TargetOS(), root)})
+		key := eventInFolder{hook.Event, command.PathKey(os, root)}
+		sameSource := func(other *survey.Hook) bool { return other.Source == hook.Source }
+		if !slices.ContainsFunc(index.first[key], sameSource) {
+			index.first[key] = append(index.first[key], hook)
+		}
+		index.longestRoot = max(index.longestRoot, len(key.root))
 	}
-	for _, listed := range byEvent {
-		slices.SortStableFunc(listed, func(a, b pluginHook) int { return len(a.root) - len(b.root) })
-	}
-	return byEvent
+	return index
 }
 
-// pointedInto returns the hook of a plugin that a user's hook runs in, runs or is given a part of; or nil.
-// Of a plugin's source, only running a part counts.
-func (p *Pass) pointedInto(hook *survey.Hook, plugins []pluginHook) *survey.Hook {
+// pointedInto returns a hook for the same event of a plugin that a hook runs in,
+// runs or is given a part of; or nil. Of a plugin's source, only running a part counts.
+func (index pluginHooks) pointedInto(hook *survey.Hook) *survey.Hook {
 	for i, run := range hook.Probed.Runs {
 		if run.InWorkspace {
 			continue
 		}
-		scripts := []string{run.Script, hook.Probed.Facts[i].Script.Physical}
-		for at, name := range slices.Concat(scripts, []string{run.Dir}, run.Args) {
-			key := command.PathKey(p.TargetOS(), name)
-			for _, other := range plugins {
-				rest, below := strings.CutPrefix(key, other.root)
-				holds := name != "" && below && (rest == "" || rest[0] == '/')
-				counts := at < len(scripts) || other.Source.Kind != survey.SourcePlugin
-				// A plugin that is developed in the home folder holds every user hook.
-				if holds && counts && !command.Within(p.TargetOS(), other.root, hook.Source.Dir) {
-					return other.Hook
+		for _, script := range []string{run.Script, hook.Probed.Facts[i].Script.Physical} {
+			if others := index.containing(hook, script); len(others) > 0 {
+				return others[0]
+			}
+		}
+		for _, name := range append([]string{run.Dir}, run.Args...) {
+			for _, other := range index.containing(hook, name) {
+				if other.Source.Kind != survey.SourcePlugin {
+					return other
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// containing returns the hooks, for the event of hook, of the plugins whose folder is or holds name.
+func (index pluginHooks) containing(hook *survey.Hook, name string) []*survey.Hook {
+	if name == "" {
+		return nil
+	}
+	var others []*survey.Hook
+	name = command.PathKey(index.os, name) + "/"
+	for end := range min(len(name), index.longestRoot+1) {
+		if name[end] != '/' {
+			continue
+		}
+		root := name[:end]
+		found := index.first[eventInFolder{hook.Event, root}]
+		// A plugin that is developed in the home folder holds every user hook.
+		if len(found) > 0 && !command.Within(index.os, root, hook.Source.Dir) {
+			others = append(others, found...)
+		}
+	}
+	return others
 }

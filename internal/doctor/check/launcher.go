@@ -53,7 +53,10 @@ func (p *Pass) withLauncher(hook *survey.Hook, f diag.Finding) diag.Finding {
 		return f.WithFix("its author can add a launcher for Git's bash, with `hookproof doctor %s` in its source",
 			fixFlags)
 	}
-	file, env := p.launcherFor(source), hook.Probed.Env
+	if p.launchers[source] == "" {
+		p.launchers[source] = p.launcherFor(source)
+	}
+	file, env := p.launchers[source], hook.Probed.Env
 	if hook.InWorkspace != nil {
 		env.Dir = filepath.Dir(env.PluginRoot) // any folder but the plugin's, which a source is examined from
 	}

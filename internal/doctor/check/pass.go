@@ -23,6 +23,7 @@ type Pass struct {
 	findings        []diag.Finding
 	secrets         secret.Values                    // of the commands that have a finding
 	byScript        map[*script.File][]*survey.Hook  // remembered for hooksStarting
+	launchers       map[*survey.Source]string        // the results of launcherFor
 	possibleReplies map[*survey.Hook][]possibleReply // remembered for the method of that name
 	slipsRead       map[slipOfHook][]diag.Finding    // for tellOnce
 }

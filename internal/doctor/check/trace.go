@@ -26,7 +26,10 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 		return f.Severity == diag.Warning && !f.Verdict && f.Milliseconds == 0 // a replay's are told after the trace
 	})
 	inEntries := byFile(only(warnings, func(f diag.Finding) bool { return f.Hook == nil }))
-	inScripts := only(warnings, isScriptFault)
+	inScripts := map[diag.Entry][]diag.Finding{}
+	for _, f := range only(warnings, isScriptFault) {
+		inScripts[*f.Hook] = append(inScripts[*f.Hook], f)
+	}
 	unloaded := unloadedInstalls(s, findings)
 	for _, source := range s.Sources {
 		if source.Doc == nil {
@@ -50,7 +53,7 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 					}
 				}
 				if step.Outcome == diag.WouldRun || step.Outcome == diag.MayRun {
-					step.Warnings = warningsOf(hook, inEntries, inScripts)
+					step.Warnings = warningsOf(hook, inEntries, inScripts[hook.Entry()])
 				}
 				trace.Hooks = append(trace.Hooks, step)
 			}
@@ -67,15 +70,12 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 }
 
 // warningsOf words the warnings about one hook: the first in its entry, and those in its script.
-func warningsOf(hook *survey.Hook, inEntries findingsByFile, inScripts []diag.Finding) (texts []string) {
+func warningsOf(hook *survey.Hook, inEntries findingsByFile, inScript []diag.Finding) (texts []string) {
 	if f := inEntries.about(hook); f != nil {
 		texts = append(texts, f.Message+" ("+f.Code+")")
 	}
-	entry := hook.Entry()
-	for _, f := range inScripts {
-		if *f.Hook == entry {
-			texts = append(texts, fmt.Sprintf("%s (%s, at %s:%d)", f.Message, f.Code, filepath.Base(f.File), f.Line))
-		}
+	for _, f := range inScript {
+		texts = append(texts, fmt.Sprintf("%s (%s, at %s:%d)", f.Message, f.Code, filepath.Base(f.File), f.Line))
 	}
 	return texts
 }
