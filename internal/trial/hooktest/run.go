@@ -85,11 +85,10 @@ func (t *trial) remarks() (failures []Failure, notes []string) {
 		switch {
 		case run.Absence == replay.NoFile:
 			waited = true
-		case run.Absence == replay.Unrunnable && !run.Entry.Prompt:
+		case run.Absence == replay.Unrunnable && run.Entry.Needs() == "":
 			failures = append(failures, Failure{Message: run.Skipped})
 		case run.Absence == replay.Unrunnable:
-			notes = append(notes, "a prompt hook of "+run.Entry.Event+" was not run, since it needs "+
-				run.Entry.Source.Host.Name+"'s model")
+			notes = append(notes, "a hook of "+run.Entry.Event+" was not run: "+run.Skipped)
 		case run.Absence == replay.Ran && run.Doubt != "":
 			notes = append(notes, "a hook was run that "+run.Entry.Source.Host.Name+" may not call: "+run.Doubt)
 		}
