@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"syscall"
 	"time"
 
@@ -42,6 +43,8 @@ func Disk() FS { return disk{} }
 
 type disk struct{}
 
+var buffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
+
 func (disk) Create(name string, perm fs.FileMode, content io.Reader) error {
 	if perm&0o111 != 0 {
 		// A child forked just now would inherit the open file, and running the
@@ -54,7 +57,10 @@ func (disk) Create(name string, perm fs.FileMode, content io.Reader) error {
 		return err
 	}
 	handOver(name)
-	_, err = io.Copy(file, content)
+	buffer := buffers.Get().(*[256 << 10]byte)
+	defer buffers.Put(buffer)
+	// The wrapper hides ReadFrom, which would allocate a buffer for each file.
+	_, err = io.CopyBuffer(struct{ io.Writer }{file}, content, buffer[:])
 	return errors.Join(err, file.Close())
 }
 
