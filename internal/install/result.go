@@ -105,8 +105,9 @@ func (c *command) warn(notes *advice.Notes, a attempt) *profile.Presence {
 	options, flags := a.goal.Options, a.current.Flags
 	var codes []string
 	for _, finding := range options.Accepted {
-		codes = record.Union(codes, []string{finding.Code})
+		codes = append(codes, finding.Code)
 	}
+	codes = record.Union(codes)
 	if len(codes) > 0 {
 		notes.Warn("This install has %s that --ignore accepted (%s). %s takes that back.",
 			english.Plural(len(options.Accepted), "finding"), strings.Join(codes, ", "),

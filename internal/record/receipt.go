@@ -266,7 +266,9 @@ func (i *Install) legacyReceipt(old *jsondoc.Node) *Receipt {
 
 // Union returns the names of all lists, sorted and each once, as a receipt stores them.
 func Union(lists ...[]string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+	names := slices.Concat(lists...)
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Without returns the names that are not among the unwanted ones.

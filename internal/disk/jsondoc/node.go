@@ -109,7 +109,7 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
-// Members returns an object's members in order, without those that a repeated key hides.
+// Members returns a new list of an object's members in order, without those that a repeated key hides.
 func (n *Node) Members() []*Node {
 	return slices.DeleteFunc(slices.Clone(n.itemsOf(Object)), func(m *Node) bool { return n.Get(m.Key.Text) != m })
 }
@@ -232,13 +232,14 @@ func Member(key string, value *Node) *Node {
 // With returns a copy of an object, which may be nil, in which each member replaces or follows those it has.
 func With(object *Node, members ...*Node) *Node {
 	var merged []*Node
+	places := map[string]int{}
 	for _, member := range slices.Concat(object.Members(), members) {
 		copied := Member(member.Key.Text, member)
-		at := slices.IndexFunc(merged, func(earlier *Node) bool { return earlier.Key.Text == member.Key.Text })
-		if at < 0 {
-			merged = append(merged, copied)
-		} else {
+		if at, known := places[member.Key.Text]; known {
 			merged[at] = copied
+		} else {
+			places[member.Key.Text] = len(merged)
+			merged = append(merged, copied)
 		}
 	}
 	return NewObject(merged...)

@@ -157,6 +157,9 @@ func (t Target) marked() []Leftover {
 	children, _ := os.ReadDir(t.inWork("."))
 	for _, child := range children {
 		name := child.Name()
+		if !strings.Contains(name, "-stage-") && !strings.Contains(name, "-backup-") {
+			continue // spares the doctor compiling the pattern
+		}
 		match := scratchName().FindStringSubmatch(name)
 		if match == nil || !isMarked(t.inWork(name), match[1]) {
 			continue

@@ -137,12 +137,12 @@ func (h scriptedHook) mainScript() (path string) {
 
 // fate sums up a hook, given the warnings and errors of its host.
 func (h scriptedHook) fate(faults []diag.Finding) fate {
-	source := h.hook.Source
+	source, entry := h.hook.Source, h.hook.Entry()
 	inEntry := byFile(slices.DeleteFunc(slices.Clone(faults), func(f diag.Finding) bool {
 		return f.Severity < diag.Error && !f.Lowered && f.Code != codeMatcherDead.ID
 	})).about(h.hook)
 	faulty := inEntry != nil || slices.ContainsFunc(faults, func(f diag.Finding) bool {
-		return f.Hook != nil && *f.Hook == h.hook.Entry()
+		return f.Hook != nil && *f.Hook == entry
 	})
 	switch {
 	case source.NotLoaded != "", source.Distrusted, h.hook.Lost != "",

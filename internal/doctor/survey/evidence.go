@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/layout"
@@ -129,10 +130,16 @@ func matchesOf(pattern string) func(string) bool {
 	if matcher.All(pattern) {
 		return nil
 	}
-	compiled, err := matcher.Compile(cursor.Host.Matchers, pattern)
+	compile := sync.OnceValues(func() (*matcher.Matcher, error) {
+		return matcher.Compile(cursor.Host.Matchers, pattern)
+	})
 	return func(subject string) bool {
+		compiled, err := compile()
+		if err != nil {
+			return false
+		}
 		found, _ := compiled.Test(subject)
-		return found && err == nil
+		return found
 	}
 }
 

@@ -71,8 +71,7 @@ func (m *Machine) task(env Env, run Run) TaskFacts {
 	var found TaskFacts
 	for dir := run.Dir; m.sees(env, dir); dir = filepath.Dir(dir) {
 		program, _ := m.find(env, filepath.Join(dir, "node_modules", ".bin", run.Task.Name))
-		module := m.script(env, Run{Interpreter: "bun"}, filepath.Join(dir, run.Task.Name)) // bun adds an extension
-		if run.Task.OrProgram && (program.Presence == Present || module.Presence == Present) {
+		if run.Task.OrProgram && (program.Presence == Present || m.hasModule(env, dir, run.Task.Name)) {
 			return TaskFacts{}
 		}
 		manifest, _ := m.find(env, filepath.Join(dir, "package.json"))
@@ -98,4 +97,9 @@ func (m *Machine) task(env Env, run Run) TaskFacts {
 	}
 	found.Missing = m.sees(env, run.Dir)
 	return found
+}
+
+// hasModule reports whether bun would find a file for a name without extension.
+func (m *Machine) hasModule(env Env, dir, name string) bool {
+	return m.script(env, Run{Interpreter: "bun"}, filepath.Join(dir, name)).Presence == Present
 }

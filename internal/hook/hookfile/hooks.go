@@ -129,7 +129,7 @@ func Document(hooks []Hook) *jsondoc.Node {
 		}
 		entry := hook.Node
 		if hook.Group != nil {
-			shared := slices.DeleteFunc(slices.Clone(hook.Group.Members()), func(member *jsondoc.Node) bool {
+			shared := slices.DeleteFunc(hook.Group.Members(), func(member *jsondoc.Node) bool {
 				return member.Key.Text == "hooks"
 			})
 			entry = jsondoc.NewObject(append(shared, jsondoc.Member("hooks", jsondoc.NewArray(hook.Node)))...)

@@ -88,11 +88,12 @@ func Prepare(root string, files []tree.Entry, skills []string, to Destination) (
 // standardFields returns a standard manifest without what would come alive in Cursor's: it loses its unknown
 // fields, and declares empty hooks and servers where Cursor would otherwise discover another host's.
 func (p *Prepared) standardFields(pkg bundle, manifest, listed *jsondoc.Node) *jsondoc.Node {
-	members := manifest.Members()
+	ignored := map[*jsondoc.Node]bool{}
 	for _, member := range inventory.IgnoredFields(manifest) {
 		p.note("The field %q of plugin.json is ignored, as Agent Plugins asks", member.Key.Text)
-		members = slices.DeleteFunc(members, func(other *jsondoc.Node) bool { return other == member })
+		ignored[member] = true
 	}
+	members := slices.DeleteFunc(manifest.Members(), func(member *jsondoc.Node) bool { return ignored[member] })
 	if pkg.has(cursor.PluginHooks) && listed.Get("hooks") == nil {
 		p.note("%s is not loaded: a portable package has no hooks, unless it also has a %s",
 			cursor.PluginHooks, layout.Manifest)

@@ -53,7 +53,10 @@ type summaryKey struct {
 type memo[K comparable, V any] struct{ entries sync.Map }
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
-	entry, _ := m.entries.LoadOrStore(key, sync.OnceValue(compute))
+	entry, found := m.entries.Load(key)
+	if !found {
+		entry, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
+	}
 	return entry.(func() V)()
 }
 
@@ -168,6 +171,9 @@ func (r *Reader) source(path string) *source {
 // parsable replaces each byte that is not UTF-8, which a shell and Node pass over and some parsers refuse.
 // All offsets stay as they are.
 func parsable(code string) string {
+	if utf8.ValidString(code) {
+		return code
+	}
 	data := []byte(code)
 	for i, r := range code {
 		if r == utf8.RuneError && !strings.HasPrefix(code[i:], string(utf8.RuneError)) {

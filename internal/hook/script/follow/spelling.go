@@ -115,6 +115,12 @@ func flatten(v *value, fuel *int) [][]*value {
 		if len(result)*len(endings) > maxSpellings {
 			endings = [][]*value{{anything}}
 		}
+		if len(endings) == 1 { // the usual case, in which nothing need be copied
+			for i := range result {
+				result[i] = append(result[i], endings[0]...)
+			}
+			continue
+		}
 		var longer [][]*value
 		for _, start := range result {
 			for _, ending := range endings {
