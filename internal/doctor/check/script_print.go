@@ -164,17 +164,15 @@ func checkExits(h scriptedHook) {
 		case ruling.Effect != host.Allowed:
 		case slices.ContainsFunc(own, func(output *script.Output) bool { return h.replyStops(output, exit.Code) }):
 		case slices.ContainsFunc(own, refuses):
-			h.report(exit.Place, codeExitOne.Warnf(
+			h.reportExit(exit, codeExitOne.Warnf(
 				"after exit code %d %s drops the reply and lets the action go on, so this guard never blocks here",
-				exit.Code, h.event.Host).WithFix("exit with 0 after the reply; or %s", host.BlockEverywhere).
-				WithRepair("exit with %d", host.ExitBlocks).WithEdits(h.exitEdits(exit)...))
+				exit.Code, h.event.Host).WithFix("exit with 0 after the reply; or %s", host.BlockEverywhere))
 		case says(own, guess.SaysBlocked.Pattern()),
 			len(h.event.Permissions) > 0 && !h.isGuard() && !h.onlyForwards() && says(own, anyWord()) &&
 				!says(own, guess.GivesUp.Pattern()):
-			h.report(exit.Place, codeExitOne.Warnf(
+			h.reportExit(exit, codeExitOne.Warnf(
 				"exit code %d lets the action go on, so this guard never blocks here", exit.Code).
-				WithFix("%s", host.BlockEverywhere).
-				WithRepair("exit with %d", host.ExitBlocks).WithEdits(h.exitEdits(exit)...))
+				WithFix("%s", host.BlockEverywhere))
 		}
 	}
 }
@@ -207,4 +205,9 @@ func (h scriptedHook) isMute(exit script.Exit, own []*script.Output) bool {
 	// A program that has failed, a logger, or code that was not read may have said why.
 	return len(h.Gaps) == 0 && !slices.ContainsFunc([]string{"warn", "warning", "error"}, h.Mentions) &&
 		!slices.ContainsFunc(exit.May, func(output *script.Output) bool { return output.Form == script.UnknownForm })
+}
+
+// reportExit reports an exit whose code does not block, with the repair that makes it do so.
+func (h scriptedHook) reportExit(exit script.Exit, f diag.Finding) {
+	h.report(exit.Place, f.WithRepair("exit with %d", host.ExitBlocks).WithEdits(h.exitEdits(exit)...))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	_ "embed" // for the launcher
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"path"
@@ -111,7 +112,9 @@ func (p project) Complete(current record.Current, wanted goal.Goal) (goal.Goal, 
 	})
 	wanted.Unlisted = append(wanted.Unlisted, loader)
 
-	wanted.Token = tree.Sum([]byte(rand.Text()))[:layout.TokenLength]
+	token := make([]byte, layout.TokenLength/2)
+	_, _ = rand.Read(token) // it never fails
+	wanted.Token = hex.EncodeToString(token)
 
 	callsLauncher := func(entry hookfile.Entry) bool {
 		return strings.HasPrefix(entry.Value.Get("command").Str(), path.Join(current.BasePath, launcher.Name)+" ")

@@ -1,7 +1,6 @@
 package follow
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -19,7 +18,10 @@ type spawned struct {
 
 // option returns one of the options, which is null if it is not given.
 func (s spawned) option(name string) *value {
-	return cmp.Or(call{named: *s.options.members}.option(name), nothing)
+	if found := s.options.members.find(name); found != nil {
+		return found.value
+	}
+	return nothing
 }
 
 // inherits reports whether the program gets the stdin and the stdout of the one that starts it.
