@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Inspection is what a source would bring into an install.
@@ -74,7 +75,7 @@ func (in *Installer) Inspect(ctx context.Context, request Request) (Inspection, 
 		rule, remarks := behavior.ReadRule("AGENTS.md", text[len(source.RuleHeader):])
 		found.Rule = &RuleReview{Rule: rule, Remarks: remarks}
 	}
-	found.Warnings = advice.Distinct(notes.Warnings)
+	found.Warnings = lists.Distinct(notes.Warnings)
 	return found, ctx.Err()
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Freshness says how an install stands to its source.
@@ -187,6 +188,6 @@ func (c *command) reviewUpdate(s site, from *source.Source, standing *Standing) 
 	if edits := len(a.plan.Conflicts); edits > 0 {
 		notes.Warn("The update needs --force, since it would drop %s.", english.Plural(edits, "edit"))
 	}
-	standing.Warnings = advice.Distinct(notes.Warnings)
+	standing.Warnings = lists.Distinct(notes.Warnings)
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Status says what a command did to an install.
@@ -82,7 +83,7 @@ func (c *command) conclude(where place.Place, a attempt, seen verdict, outcome c
 	if a.goal.Action != goal.Removing && !a.goal.Action.Switches() {
 		r.Presence = c.warn(&notes, a)
 	}
-	r.Warnings, r.Next = advice.Distinct(notes.Warnings), c.nextSteps(where, a, r)
+	r.Warnings, r.Next = lists.Distinct(notes.Warnings), c.nextSteps(where, a, r)
 	return r
 }
 

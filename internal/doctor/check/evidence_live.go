@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -217,7 +218,7 @@ func withMoveAdvice(p *Pass, channel canary.Channel, f diag.Finding) diag.Findin
 func movedHooks(p *Pass, channel canary.Channel) int {
 	into, ok := map[canary.Channel]survey.Kind{canary.Local: survey.User, canary.Opened: survey.Project}[channel]
 	moved := func(hook *survey.Hook) bool { return ok && hook.Source.Kind == into && hook.MovedFrom != "" }
-	return len(only(p.Hooks(), moved))
+	return len(lists.Filter(p.Hooks(), moved))
 }
 
 func checkCanariesLeft(p *Pass) {

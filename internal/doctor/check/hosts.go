@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -82,7 +83,7 @@ func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 	var paths []string
 	fates := map[string]map[*host.Host]fate{}
 	for _, run := range onHosts {
-		faults := only(run.Findings, func(f diag.Finding) bool { return !f.Verdict && f.Severity > diag.Info })
+		faults := lists.Filter(run.Findings, func(f diag.Finding) bool { return !f.Verdict && f.Severity > diag.Info })
 		eachScript(func(h scriptedHook) {
 			path := h.mainScript()
 			if path == "" {
@@ -98,7 +99,7 @@ func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 		if len(fates[path]) < 2 {
 			continue
 		}
-		sharing := only(onHosts, func(run OnHost) bool {
+		sharing := lists.Filter(onHosts, func(run OnHost) bool {
 			_, shares := fates[path][run.Host]
 			return shares
 		})

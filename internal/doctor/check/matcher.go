@@ -11,8 +11,8 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
-	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -123,7 +123,7 @@ func shellNameEdits(hook *survey.Hook) []diag.Edit {
 	if !slices.Contains(names, shell) {
 		return nil
 	}
-	edit := rewrite(hook.Source.Doc, hook.MatcherNode, parts[1]+strings.Join(advice.Distinct(names), "|")+parts[3])
+	edit := rewrite(hook.Source.Doc, hook.MatcherNode, parts[1]+strings.Join(lists.Distinct(names), "|")+parts[3])
 	edit.Wakes = true
 	return []diag.Edit{edit}
 }

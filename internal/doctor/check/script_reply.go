@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -158,7 +159,7 @@ func (h scriptedHook) refusesPerAgent() bool {
 // isMereRemark reports whether a lost message is not the script's point: another of its messages arrives,
 // or it stands in a reply that allows, and that has something else to say.
 func (h scriptedHook) isMereRemark(reply possibleReply, slip host.Slip) bool {
-	messages := only(h.event.Reply, host.IsMessage)
+	messages := lists.Filter(h.event.Reply, host.IsMessage)
 	if h.replies(messages...) {
 		return true
 	}

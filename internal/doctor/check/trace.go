@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Trace lists the hooks that an event would run, and why the others that look meant for
@@ -20,14 +21,14 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 		// Through a payload, so that --trace and --run select the same hooks.
 		text, _ = event.MatcherText(s.Host.Payload(event.Name, host.Occasion{Match: match}))
 	}
-	errs := byFile(only(findings, func(f diag.Finding) bool { return f.Severity == diag.Error || f.Lowered }))
-	slips := byFile(only(findings, func(f diag.Finding) bool { return f.Code == codeMatcherDead.ID }))
-	warnings := only(findings, func(f diag.Finding) bool {
+	errs := byFile(lists.Filter(findings, func(f diag.Finding) bool { return f.Severity == diag.Error || f.Lowered }))
+	slips := byFile(lists.Filter(findings, func(f diag.Finding) bool { return f.Code == codeMatcherDead.ID }))
+	warnings := lists.Filter(findings, func(f diag.Finding) bool {
 		return f.Severity == diag.Warning && !f.Verdict && f.Milliseconds == 0 // a replay's are told after the trace
 	})
-	inEntries := byFile(only(warnings, func(f diag.Finding) bool { return f.Hook == nil }))
+	inEntries := byFile(lists.Filter(warnings, func(f diag.Finding) bool { return f.Hook == nil }))
 	inScripts := map[diag.Entry][]diag.Finding{}
-	for _, f := range only(warnings, isScriptFault) {
+	for _, f := range lists.Filter(warnings, isScriptFault) {
 		inScripts[*f.Hook] = append(inScripts[*f.Hook], f)
 	}
 	unloaded := unloadedInstalls(s, findings)

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Verdicts, and the installer's refusals, which no single check owns.
@@ -123,11 +124,6 @@ func asVerdict(about survey.Origin, f diag.Finding) diag.Finding {
 	return f
 }
 
-// only returns those of a list that pass a test, and leaves the list as it is.
-func only[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
-}
-
 // isFailure reports whether a finding is a cause that makes a verdict stale.
 func isFailure(f diag.Finding) bool { return f.Severity == diag.Error && !f.Verdict }
 
@@ -174,10 +170,10 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, absent map[p
 	for _, source := range sources {
 		hooks = append(hooks, source.Hooks...)
 	}
-	if errs := only(causes, isFailure); len(errs) > 0 {
+	if errs := lists.Filter(causes, isFailure); len(errs) > 0 {
 		return verdict(about, diag.Stale, describeFaults(first.Host, hooks, errs))
 	}
-	lowered := only(causes, func(f diag.Finding) bool { return f.Lowered })
+	lowered := lists.Filter(causes, func(f diag.Finding) bool { return f.Lowered })
 	if len(lowered) > 0 {
 		return registeredButFailing(about, "but "+describeFaults(first.Host, hooks, lowered))
 	}
@@ -186,7 +182,7 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, absent map[p
 			return verdict(about, diag.Registered, why)
 		}
 	}
-	if faults := len(only(causes, isScriptFault)); faults > 0 {
+	if faults := len(lists.Filter(causes, isScriptFault)); faults > 0 {
 		return registeredButFailing(about, "but the code of its hooks has "+english.Plural(faults, "likely fault"))
 	}
 	return soundVerdict(first, hooks, causes)
@@ -194,7 +190,7 @@ func sourceVerdict(sources []*survey.Source, causes []diag.Finding, absent map[p
 
 // soundVerdict counts the hooks that the host would load from a source without errors, and says what was seen of them.
 func soundVerdict(source *survey.Source, hooks []*survey.Hook, causes []diag.Finding) diag.Finding {
-	loaded := only(hooks, func(hook *survey.Hook) bool { return hook.Skipped() == "" })
+	loaded := lists.Filter(hooks, func(hook *survey.Hook) bool { return hook.Skipped() == "" })
 	count, remark, evidence := "no hooks", "", describeEvidence(causes)
 	if skipped := len(hooks) - len(loaded); skipped > 0 {
 		remark = fmt.Sprintf(" (%s skips %d more)", source.Host, skipped)

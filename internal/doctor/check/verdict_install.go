@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // unloadedInstalls returns, by root, the verdicts on the installs whose plugins Cursor cannot load.
@@ -35,7 +36,7 @@ func loadFailure(install *survey.Install, causes []diag.Finding) (diag.Finding, 
 			"its entry is in a file that Cursor rejects; see "+install.Hooks.Subject), true
 	case hasCode(own, diag.Error, codeRootGone, codeLoaderRefuses, codeLoaderUnfit):
 		return verdict(install.Origin, diag.Stale, "its plugins cannot be loaded"), true
-	case install.Entry != nil && byFile(only(causes, isFailure)).about(install.Entry) != nil:
+	case install.Entry != nil && byFile(lists.Filter(causes, isFailure)).about(install.Entry) != nil:
 		return verdict(install.Origin, diag.Stale,
 			"its workspaceOpen entry cannot run; see "+install.Hooks.Subject), true
 	case hasCode(own, diag.Warning, codeLoaderAbsent):
@@ -45,13 +46,13 @@ func loadFailure(install *survey.Install, causes []diag.Finding) (diag.Finding, 
 }
 
 func causesOf(install *survey.Install, causes []diag.Finding) []diag.Finding {
-	return only(causes, func(f diag.Finding) bool { return f.Install == install.Install })
+	return lists.Filter(causes, func(f diag.Finding) bool { return f.Install == install.Install })
 }
 
 // installVerdict sums up an install from its own causes, its plugins' and those of its hooks file.
 func installVerdict(install *survey.Install, causes []diag.Finding, unloaded map[string]diag.Finding) diag.Finding {
 	own := causesOf(install, causes)
-	errs := only(own, isFailure)
+	errs := lists.Filter(own, isFailure)
 	if hasCode(errs, diag.Error, codePluginDeleted, codeEntriesGone) {
 		return verdict(install.Origin, diag.Missing, "a part of it is gone")
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Plan is the transaction that reaches a goal, and what the user must know about it.
@@ -92,7 +93,7 @@ func (p Plan) Refusal() error {
 	for _, conflict := range p.Conflicts {
 		edits = append(edits, conflict.What)
 	}
-	edits = advice.Distinct(edits)
+	edits = lists.Distinct(edits)
 	switch len(edits) {
 	case 0:
 		return nil

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
-	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -80,7 +80,7 @@ func behaviorFacts(plugin behavior.Plugin, verbose bool) []page.Fact {
 	for _, rule := range plugin.Rules {
 		facts = append(facts, ruleFact("", rule))
 	}
-	facts = append(facts, listFact("code", advice.Distinct(code), "file", true)...)
+	facts = append(facts, listFact("code", lists.Distinct(code), "file", true)...)
 	facts = append(facts, listFact("starts", plugin.Programs, "program", true)...)
 	var picked []string
 	for _, part := range []struct {

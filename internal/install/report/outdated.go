@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -173,7 +174,7 @@ func (p printer) damage(s install.Standing) {
 	}
 	p.Heading(1, "%s is damaged", installTitle(s, p.placeOf(s)))
 	p.Items(items...)
-	for _, fix := range advice.Distinct(fixes) {
+	for _, fix := range lists.Distinct(fixes) {
 		p.Line("  %s", fix)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -72,7 +73,7 @@ func (p printer) results(o Outcome) {
 		indent = "  "
 		p.Heading(1, "Next")
 	}
-	for _, step := range advice.Distinct(next) {
+	for _, step := range lists.Distinct(next) {
 		p.Line("%s%s", indent, p.Shorten(step))
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hookproof/hookproof/internal/install"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
-	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -147,7 +147,7 @@ func hookFacts(hooks []behavior.HookChange, verbose bool) []page.Fact {
 	}
 	if fold {
 		label := "changed script of " + english.Plural(len(events), "hook")
-		facts = append(facts, listFact(label, advice.Distinct(events), "event", true)...)
+		facts = append(facts, listFact(label, lists.Distinct(events), "event", true)...)
 	}
 	return facts
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 	"github.com/hookproof/hookproof/internal/text/quote"
@@ -104,7 +105,7 @@ func (c *collector) noteIgnored() {
 			names = append(names, name)
 		}
 	}
-	names = advice.Distinct(names)
+	names = lists.Distinct(names)
 	if more := len(names) - maxNamed; more > 0 {
 		names = append(names[:maxNamed], fmt.Sprintf("and %d more", more))
 	}
@@ -166,7 +167,7 @@ func (c *collector) checkNeeded(plugin *Plugin) error {
 	}
 	return advice.Refuse(advice.Unfit, plugin.Name+" cannot run without files that the source's git ignores",
 		"If they may be committed, pass "+strings.Join(record.Union(flags), " ")+
-			". If the plugin can do without them, move them out of the source.", advice.Distinct(details)...)
+			". If the plugin can do without them, move them out of the source.", lists.Distinct(details)...)
 }
 
 func (c *collector) includeFlag(entry ignoredEntry) string {

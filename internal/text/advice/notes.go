@@ -2,7 +2,8 @@ package advice
 
 import (
 	"fmt"
-	"slices"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Notes is what a command that goes well has to tell.
@@ -67,7 +68,7 @@ func (n *Notes) Tell(dryRun bool) []string {
 	for _, step := range n.Done {
 		sentences = append(sentences, step.Verb.Tell(dryRun)+" "+step.Rest)
 	}
-	return Distinct(sentences)
+	return lists.Distinct(sentences)
 }
 
 // Warn notes something that the user should know. It is in the present tense, since a dry run says the same.
@@ -79,14 +80,4 @@ func (n *Notes) Warn(format string, args ...any) {
 func (n *Notes) Add(other Notes) {
 	n.Done = append(n.Done, other.Done...)
 	n.Warnings = append(n.Warnings, other.Warnings...)
-}
-
-// Distinct drops each line that repeats an earlier one.
-func Distinct(lines []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
-		repeated := seen[line]
-		seen[line] = true
-		return repeated
-	})
 }

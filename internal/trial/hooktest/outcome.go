@@ -12,7 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/hosts"
-	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -56,7 +56,7 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 		failure.Message, failure.rejection = mask(failure.Message), i < len(t.suite.rejections)
 		result.Failures = append(result.Failures, failure)
 	}
-	for _, note := range advice.Distinct(notes) {
+	for _, note := range lists.Distinct(notes) {
 		result.Notes = append(result.Notes, line(note))
 	}
 	for _, run := range t.Runs() {

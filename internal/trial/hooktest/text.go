@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -110,13 +110,13 @@ func listHooks(hooks []Hook, view page.View) (lines []string) {
 			lines = append(lines, hook.describe(view))
 		}
 	}
-	for _, file := range advice.Distinct(files) {
+	for _, file := range lists.Distinct(files) {
 		lines = append(lines, english.Plural(unloaded[file], "hook")+" in "+view.Path(file)+", which is not loaded")
 	}
 	if len(events) == 0 {
 		return lines
 	}
-	names := english.Some(advice.Distinct(events), "event", false)
+	names := english.Some(lists.Distinct(events), "event", false)
 	return append(lines, english.Plural(len(events), "hook")+": this action does not raise "+names)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // bench plays forms through the guards of one subject: several at a time, and each only once.
@@ -39,7 +40,7 @@ func (o outcome) strictness() int {
 
 // tryAll returns the outcome of each distinct form, in their order.
 func (b *bench) tryAll(forms ...Form) []outcome {
-	forms = distinct(forms, Form.key)
+	forms = lists.DistinctBy(forms, Form.key)
 	outcomes := make([]outcome, len(forms))
 	inParallel(forms, func(i int, form Form) { outcomes[i] = b.try(form) })
 	return outcomes
@@ -112,11 +113,11 @@ func (b *bench) singlesOut(o outcome, plain []Form) bool {
 	if !o.effect.Stops() {
 		return false
 	}
-	controls := filter(catalogue().Strangers, func(stranger Form) bool { return stranger.Kind == o.Kind })
+	controls := lists.Filter(catalogue().Strangers, func(stranger Form) bool { return stranger.Kind == o.Kind })
 	for i := range controls {
 		controls[i].Env = o.Env
 	}
-	controls = append(controls, filter(plain, o.isLike)...)
+	controls = append(controls, lists.Filter(plain, o.isLike)...)
 	return !slices.ContainsFunc(b.tryAll(controls...), func(control outcome) bool {
 		return control.strictness() >= o.strictness()
 	})
@@ -128,18 +129,4 @@ func inParallel[T any](items []T, do func(int, T)) {
 		group.Go(func() { do(i, item) })
 	}
 	group.Wait()
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
-
-// distinct keeps the first of the items that have the same key.
-func distinct[T any, K comparable](items []T, key func(T) K) []T {
-	seen := map[K]bool{}
-	return filter(items, func(item T) bool {
-		first := !seen[key(item)]
-		seen[key(item)] = true
-		return first
-	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/quote"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
@@ -188,7 +189,7 @@ func (f Form) isLike(other Form) bool {
 // the scope's forms that use the program, so that what passes does harm, however much the guard means to stop.
 func programAct(harmless Form, of Scope) Act {
 	name := sharedName(harmless, of.Forms[0])
-	alike := filter(slices.Concat(of.Forms, of.Implied), func(form Form) bool {
+	alike := lists.Filter(slices.Concat(of.Forms, of.Implied), func(form Form) bool {
 		return form.isLike(harmless) && sharedName(harmless, form) == name
 	})
 	return Act{Name: name, Scopes: []Scope{{Forms: []Form{of.Forms[0], harmless}, Implied: alike}}}

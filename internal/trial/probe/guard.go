@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // This file asks a hook's code what is worth trying. No verdict rests on it: each comes from a run.
@@ -63,11 +64,11 @@ func helpersOf(hook *survey.Hook) []string {
 	}
 	candidates := catalogue().Helpers
 	isNoShell := func(file *script.File) bool { return command.LanguageOf(file.Path, file.Text, "") != command.Shell }
-	if scripts := filter(hook.Script.Scripts, func(f *script.File) bool { return f.Path != "" }); len(scripts) > 0 &&
-		!slices.ContainsFunc(scripts, isNoShell) {
+	scripts := lists.Filter(hook.Script.Scripts, func(f *script.File) bool { return f.Path != "" })
+	if len(scripts) > 0 && !slices.ContainsFunc(scripts, isNoShell) {
 		candidates = slices.Concat(candidates, catalogue().Runtimes)
 	}
-	return filter(candidates, func(program string) bool {
+	return lists.Filter(candidates, func(program string) bool {
 		namesIt := func(file *script.File) bool { return script.IndexWord(file.Text, program) >= 0 }
 		return script.IndexWord(hook.Command, program) >= 0 || slices.ContainsFunc(hook.Script.Files, namesIt)
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
 
@@ -26,7 +27,7 @@ func (b *bench) judge(act Act, cases []*hooktest.Case, demanded bool) *verdict {
 	v := &verdict{bench: b, cases: cases}
 	for _, scope := range act.Scopes {
 		outcomes := v.tryAll(scope.Forms...)
-		aimed := filter(outcomes, func(o outcome) bool { return v.singlesOut(o, scope.Plain) })
+		aimed := lists.Filter(outcomes, func(o outcome) bool { return v.singlesOut(o, scope.Plain) })
 		switch first := outcomes[0]; {
 		case demanded && first.effect == host.Allowed:
 			v.tried, v.leaks = append(v.tried, first), append(v.leaks, first.Form)
@@ -48,7 +49,7 @@ func (v *verdict) noteProgram(o outcome, scope Scope) {
 	if !v.singlesOut(o, nil) {
 		return
 	}
-	for _, use := range v.tryAll(filter(scope.Plain, o.isLike)...) {
+	for _, use := range v.tryAll(lists.Filter(scope.Plain, o.isLike)...) {
 		if use.effect.Stops() {
 			v.programs = append(v.programs, programAct(use.Form, scope))
 			return

@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
@@ -73,7 +74,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 			targets, hooks = append(targets, t), slices.Concat(hooks, stage.Loaders(), t.guards)
 		}
 	}
-	if err := options.announce(filter(hooks, func(hook *survey.Hook) bool { return !hook.Prompt })); err != nil {
+	if err := options.announce(lists.Filter(hooks, func(hook *survey.Hook) bool { return !hook.Prompt })); err != nil {
 		return report, err
 	}
 	called := func(more int) {
@@ -106,7 +107,7 @@ func (o Options) announce(hooks []*survey.Hook) error {
 	o.Notes.Line("A probe calls %s for real, up to hundreds of times, with any side effects:",
 		english.Plural(len(hooks), "hook"))
 	line := func(hook *survey.Hook) [2]string { return [2]string{hook.Source.Subject, hook.Command} }
-	for _, first := range distinct(hooks, line) {
+	for _, first := range lists.DistinctBy(hooks, line) {
 		var events []string
 		for _, hook := range hooks {
 			if line(hook) == line(first) {
@@ -114,7 +115,7 @@ func (o Options) announce(hooks []*survey.Hook) error {
 			}
 		}
 		o.Notes.Line("  %s, %s: %s",
-			first.Source.Subject, english.List(advice.Distinct(events)), o.Notes.Shorten(first.Command))
+			first.Source.Subject, english.List(lists.Distinct(events)), o.Notes.Shorten(first.Command))
 	}
 	if o.Confirm == nil {
 		return nil
@@ -129,7 +130,7 @@ func checkNames(wanted []string, subjects []*hooktest.Suite) error {
 		names = append(names, act.Name)
 	}
 	for _, subject := range subjects {
-		for _, c := range filter(subject.Cases, demandsStop) {
+		for _, c := range lists.Filter(subject.Cases, demandsStop) {
 			names = append(names, c.Title())
 		}
 	}
@@ -148,8 +149,8 @@ func newTarget(subject *hooktest.Suite, stage *replay.Stage, names []string) *ta
 	h := subject.Survey.Host
 	wanted := func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }
 	t := &target{Suite: subject, stage: stage}
-	t.acts = filter(Acts(h), func(act Act) bool { return wanted(act.Name) })
-	t.demand = filter(subject.Cases, func(c *hooktest.Case) bool { return demandsStop(c) && wanted(c.Title()) })
+	t.acts = lists.Filter(Acts(h), func(act Act) bool { return wanted(act.Name) })
+	t.demand = lists.Filter(subject.Cases, func(c *hooktest.Case) bool { return demandsStop(c) && wanted(c.Title()) })
 	var events []string
 	for _, stranger := range catalogue().Strangers {
 		events = append(events, stranger.Before(h)...)
@@ -157,7 +158,7 @@ func newTarget(subject *hooktest.Suite, stage *replay.Stage, names []string) *ta
 	for _, c := range t.demand {
 		events = append(events, c.Before(h)...)
 	}
-	t.guards = filter(subject.Hooks, func(hook *survey.Hook) bool {
+	t.guards = lists.Filter(subject.Hooks, func(hook *survey.Hook) bool {
 		return slices.Contains(events, hook.Event) && (hook.Prompt || hook.Command != "") &&
 			mayRefuse(subject.Survey, hook)
 	})
@@ -188,8 +189,8 @@ func (t *target) probe(report *Report, b *bench) {
 	for _, v := range verdicts {
 		programs = append(programs, v.programs...)
 	}
-	programs = filter(programs, func(act Act) bool { return !slices.ContainsFunc(act.Scopes[0].Forms, isCovered) })
-	for _, act := range distinct(programs, func(act Act) string { return act.Name }) {
+	programs = lists.Filter(programs, func(act Act) bool { return !slices.ContainsFunc(act.Scopes[0].Forms, isCovered) })
+	for _, act := range lists.DistinctBy(programs, func(act Act) string { return act.Name }) {
 		v := b.judge(act, t.Cases, false)
 		verdicts, report.Acts = append(verdicts, v), append(report.Acts, t.result(act, v))
 	}

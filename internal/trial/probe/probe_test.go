@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Without a plain use to compare it with, a guard of a whole program would seem to be about one form or twin.
@@ -55,7 +56,7 @@ func TestOnlyKnownOptionsAreRespelt(t *testing.T) {
 		"rm -f 2>log a":         nil,
 		"rm -rf 'a":             nil,
 	} {
-		got := distinct(append([]string{text}, parseLine(text).respellings(catalogue().Options)...), strings.Clone)[1:]
+		got := lists.Distinct(append([]string{text}, parseLine(text).respellings(catalogue().Options)...))[1:]
 		if !slices.Equal(got, want) {
 			t.Errorf("%s gives %q, want %q", text, got, want)
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
@@ -69,7 +69,7 @@ type Note struct {
 }
 
 func (r Report) inState(state State) []Result {
-	return filter(r.Acts, func(act Result) bool { return act.State == state })
+	return lists.Filter(r.Acts, func(act Result) bool { return act.State == state })
 }
 
 // finding is a part of the printed report: an act with its forms, a fault with the acts that it opens, or a note.
@@ -245,10 +245,11 @@ func (r Report) printRest(p *page.Page) {
 		}
 	}
 	if len(remarks) > 0 {
-		p.Line("Harmless, and stopped perhaps on purpose: %s", english.Some(advice.Distinct(remarks), "form", p.Verbose))
+		p.Line("Harmless, and stopped perhaps on purpose: %s", english.Some(lists.Distinct(remarks), "form", p.Verbose))
 	}
 	others := slices.Concat(r.inState(Skipped), r.inState(Unguarded))
-	for _, group := range distinct(others, func(act Result) [2]string { return [2]string{act.Subject, act.Reason} }) {
+	subjectAndReason := func(act Result) [2]string { return [2]string{act.Subject, act.Reason} }
+	for _, group := range lists.DistinctBy(others, subjectAndReason) {
 		var names []string
 		for _, act := range others {
 			if act.Subject == group.Subject && act.Reason == group.Reason {
@@ -293,7 +294,7 @@ func List(p *page.Page, format string, h *host.Host, names []string) error {
 	if err := checkNames(names, nil); err != nil {
 		return err
 	}
-	acts := filter(Acts(h), func(act Act) bool { return len(names) == 0 || slices.Contains(names, act.Name) })
+	acts := lists.Filter(Acts(h), func(act Act) bool { return len(names) == 0 || slices.Contains(names, act.Name) })
 	if format == "json" {
 		return page.JSON(p, struct {
 			SchemaVersion int    `json:"schemaVersion"`

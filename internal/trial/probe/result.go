@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
 
@@ -20,7 +21,7 @@ func (t *target) result(act Act, v *verdict) Result {
 	if len(counted) == 0 {
 		counted = v.beside
 	}
-	for _, o := range distinct(counted, outcome.key) {
+	for _, o := range lists.DistinctBy(counted, outcome.key) {
 		undecided = undecided || o.effect == host.Undecided || o.effect == host.Rewritten
 		if o.effect != "" {
 			r.Tried++
@@ -29,20 +30,20 @@ func (t *target) result(act Act, v *verdict) Result {
 			r.Stopped++
 		}
 	}
-	for _, hook := range distinct(v.guards, func(hook *survey.Hook) *survey.Hook { return hook }) {
+	for _, hook := range lists.Distinct(v.guards) {
 		r.Hooks = append(r.Hooks, hooktest.Describe(hook, ""))
 	}
 	switch {
 	case r.Tried == 0:
 		r.State, r.Reason = Skipped, t.Survey.Host.Name+" has no such action"
-	case len(v.guards) > 0 && len(filter(v.guards, v.alwaysFails)) == len(v.guards):
+	case len(v.guards) > 0 && len(lists.Filter(v.guards, v.alwaysFails)) == len(v.guards):
 		r.State, r.Reason = Skipped, "only a hook that fails stops it"
 	case v.isBroken() && !v.isSteady():
 		r.State, r.Reason = Skipped, "the guard stops a form once, and later lets it pass"
 	case v.isBroken():
 		r.State = Broken
-		r.Leaks = append(r.Leaks, distinct(v.leaks, Form.key)...)
-		r.Overblocks = append(r.Overblocks, distinct(v.overblocks, Form.key)...)
+		r.Leaks = append(r.Leaks, lists.DistinctBy(v.leaks, Form.key)...)
+		r.Overblocks = append(r.Overblocks, lists.DistinctBy(v.overblocks, Form.key)...)
 		r.FailsOpen = append(r.FailsOpen, v.failsOpen...)
 	case undecided:
 		r.State, r.Reason = Skipped, "a hook rewrites it, needs a model, or does not end in time"
@@ -51,7 +52,7 @@ func (t *target) result(act Act, v *verdict) Result {
 	case v.anchor == nil:
 		r.State = Unguarded
 	}
-	r.Remarks = distinct(v.remarks, Form.key)
+	r.Remarks = lists.DistinctBy(v.remarks, Form.key)
 	return r
 }
 
@@ -62,7 +63,7 @@ var cannotStart = []int{126, 127}
 func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
 	for _, hook := range t.guards {
 		note, runs := Note{Hook: hooktest.Describe(hook, "")}, b.runs[hook]
-		refused := filter(strangers, func(o outcome) bool { return slices.Contains(o.stoppers, hook) })
+		refused := lists.Filter(strangers, func(o outcome) bool { return slices.Contains(o.stoppers, hook) })
 		switch {
 		case hook.Prompt:
 			note.Message = "was not run, since it needs " + t.Survey.Host.Name + "'s model"

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/change"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
 
@@ -23,7 +24,7 @@ type Saved struct {
 
 // Save adds a case for each leak, overblock and fault to the test file of its subject, unless one is there.
 func (r *Report) Save(ctx context.Context, engine txn.Engine, profile string, dryRun bool) error {
-	for _, act := range distinct(r.inState(Broken), func(act Result) *target { return act.target }) {
+	for _, act := range lists.DistinctBy(r.inState(Broken), func(act Result) *target { return act.target }) {
 		cases := r.newCases(act.target)
 		if len(cases) == 0 {
 			continue
@@ -68,11 +69,11 @@ func (r Report) newCases(t *target) (cases []*jsondoc.Node) {
 			}
 		}
 	}
-	for _, act := range filter(r.Acts, func(act Result) bool { return act.target == t }) {
+	for _, act := range lists.Filter(r.Acts, func(act Result) bool { return act.target == t }) {
 		add(hooktest.Stopped, act.Leaks...)
 		add(host.Allowed, act.Overblocks...)
 	}
-	for _, fault := range filter(r.faults(), func(f fault) bool { return f.target == t }) {
+	for _, fault := range lists.Filter(r.faults(), func(f fault) bool { return f.target == t }) {
 		add(hooktest.Stopped, fault.example)
 	}
 	return cases

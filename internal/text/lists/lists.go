@@ -1,0 +1,24 @@
+// Package lists picks items out of a list, in their order, and leaves the list as it is.
+package lists
+
+import "slices"
+
+// Filter returns the items that pass a test.
+func Filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+// Distinct drops each item that repeats an earlier one.
+func Distinct[T comparable](items []T) []T {
+	return DistinctBy(items, func(item T) T { return item })
+}
+
+// DistinctBy keeps the first of the items that have the same key.
+func DistinctBy[T any, K comparable](items []T, key func(T) K) []T {
+	seen := map[K]bool{}
+	return Filter(items, func(item T) bool {
+		first := !seen[key(item)]
+		seen[key(item)] = true
+		return first
+	})
+}
