@@ -4,7 +4,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 type bench struct {
@@ -21,9 +22,6 @@ type bench struct {
 	Runs        int      `default:"51" help:"How often each side of a comparison with a baseline runs."`
 	ScalingRuns int      `default:"5" help:"How often each side of a scaling row runs."`
 	Marketplace string   `type:"existingdir" help:"A checkout of cursor/plugins. By default, that in ../shared."`
-
-	scratch string
-	printed bool
 }
 
 func main() {
@@ -32,76 +30,41 @@ func main() {
 	parsed.FatalIfErrorf(b.run())
 }
 
-func (b *bench) run() (err error) {
-	b.scratch, err = os.MkdirTemp("", "hookproof-bench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(b.scratch)
-	// The programs are built as for a release.
-	err = command(append(os.Environ(), "CGO_ENABLED=0"), "go", "build", "-trimpath", "-ldflags=-s -w",
-		"-o", b.path("bin")+"/", "./cmd/hookproof", "./cmd/load-plugins")
-	if err != nil {
-		return err
-	}
-	if err := b.compareWithBaselines(); err != nil {
-		return err
-	}
-	if err := b.compareGuards(); err != nil {
-		return err
-	}
-	if err := b.compareProbe(); err != nil {
-		return err
-	}
-	for _, row := range scalings {
-		if err := b.compareSizes(row); err != nil {
-			return err
-		}
-	}
-	if !b.printed {
+func (b *bench) run() error {
+	rows := slices.Concat(b.selected("baselines", b.baselines()), b.selected("scaling", b.scalings()))
+	if len(rows) == 0 {
 		return errors.New("no row has such a name: docs/performance.md lists them")
 	}
-	return nil
-}
-
-// compareSizes prints a scaling row, if it is selected, and then frees the disk.
-func (b *bench) compareSizes(row scaling) error {
-	name := fmt.Sprintf(row.name, row.size)
-	if !b.selects("scaling", name) {
-		return nil
-	}
-	large, small := b.newWorld("large"), b.newWorld("small")
-	defer os.RemoveAll(large.root)
-	defer os.RemoveAll(small.root)
-	against := fmt.Sprintf("at %d", row.size/10)
-	c := comparison{name, against, row.setUp(large, row.size), row.setUp(small, row.size/10), row.limit, row.limitMB}
-	if err := cmp.Or(large.err, small.err); err != nil {
-		return err
-	}
-	return b.print(c, b.ScalingRuns)
-}
-
-func (b *bench) selects(table, name string) bool {
-	return len(b.Rows) == 0 ||
-		slices.ContainsFunc(b.Rows, func(text string) bool { return text == table || strings.Contains(name, text) })
-}
-
-func (b *bench) print(c comparison, runs int) error {
-	row, err := c.measure(max(runs, 1))
+	scratch, err := os.MkdirTemp("", "hookproof-bench-")
 	if err != nil {
 		return err
 	}
-	if !b.printed {
-		fmt.Println("| Work | ms | MB | Baseline | ms | MB | Ratio | At most | |")
-		fmt.Println("|---|--:|--:|---|--:|--:|--:|--:|---|")
-		b.printed = true
+	defer os.RemoveAll(scratch)
+	// The programs are built as for a release.
+	err = command(append(os.Environ(), "CGO_ENABLED=0"), "go", "build", "-trimpath", "-ldflags=-s -w",
+		"-o", scratch+"/", "./cmd/hookproof", "./cmd/load-plugins")
+	if err != nil {
+		return err
 	}
-	fmt.Println(row)
+	fmt.Println("| Work | ms | MB | Baseline | ms | MB | Ratio | At most | |")
+	fmt.Println("|---|--:|--:|---|--:|--:|--:|--:|---|")
+	for _, r := range rows {
+		first := world{root: scratch, hookproof: filepath.Join(scratch, "hookproof"), err: new(error)}
+		line, err := r.measure(first.another())
+		if err != nil {
+			return err
+		}
+		fmt.Println(line)
+	}
 	return nil
 }
 
-func (b *bench) path(elements ...string) string {
-	return filepath.Join(append([]string{b.scratch}, elements...)...)
+// selected returns those rows of a table that the command line asks for.
+func (b *bench) selected(table string, rows []row) []row {
+	return lists.Filter(rows, func(r row) bool {
+		names := func(text string) bool { return text == table || strings.Contains(r.name, text) }
+		return len(b.Rows) == 0 || slices.ContainsFunc(b.Rows, names)
+	})
 }
 
 func command(env []string, program string, args ...string) error {

@@ -3,8 +3,12 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -18,6 +22,7 @@ type work struct {
 	env      []string
 	commands [][]string
 	stdin    string
+	stdout   io.Writer
 	exitCode int // with which each command must end
 	prepare  func() error
 
@@ -34,7 +39,7 @@ func (w *work) run() error {
 	var total time.Duration
 	for _, args := range w.commands {
 		cmd := exec.Command(args[0], args[1:]...)
-		cmd.Dir, cmd.Env, cmd.Stdin = w.dir, w.env, strings.NewReader(w.stdin)
+		cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout = w.dir, w.env, strings.NewReader(w.stdin), w.stdout
 		start := time.Now()
 		if err := cmd.Run(); cmd.ProcessState.ExitCode() != w.exitCode {
 			return errors.Join(fmt.Errorf("%q in %s did not end with status %d", args, w.dir, w.exitCode), err)
@@ -46,40 +51,48 @@ func (w *work) run() error {
 	return nil
 }
 
+// decode runs a copy of the work, and reads the JSON that it prints.
+func (w *work) decode(into any) error {
+	var output strings.Builder
+	once := *w
+	once.stdout = &output
+	return cmp.Or(once.run(), json.Unmarshal([]byte(output.String()), into))
+}
+
 // milliseconds returns the median time, leaving out the first run, which warms the caches.
 func (w *work) milliseconds() float64 {
 	times := slices.Sorted(slices.Values(w.times[1:]))
 	return times[len(times)/2].Seconds() * 1000
 }
 
-// comparison is one row of the table.
-type comparison struct {
-	name, against  string
-	work, baseline *work
-	limit          float64 // the target for work's time over the baseline's
-	limitMB        int64   // the target for work's memory, if there is one
+// row is one comparison of a table.
+type row struct {
+	name, against string
+	limit         float64 // the target for the work's time over the baseline's
+	limitMB       int64   // the target for the work's memory, if there is one
+	runs          int
+	setUp         func(*world) (work, baseline *work)
 }
 
 // measure runs the two sides in turn, so that a change in the machine's load touches both alike.
-func (c comparison) measure(runs int) (row string, err error) {
-	work, baseline := *c.work, *c.baseline
-	for range runs + 1 {
-		if err := baseline.run(); err != nil {
-			return "", err
-		}
-		if err := work.run(); err != nil {
-			return "", err
-		}
+func (r row) measure(w *world) (string, error) {
+	defer os.RemoveAll(w.root)
+	work, baseline := r.setUp(w)
+	for run := 0; run <= max(r.runs, 1) && *w.err == nil; run++ {
+		w.note(cmp.Or(baseline.run(), work.run()))
+	}
+	if *w.err != nil {
+		return "", *w.err
 	}
 	ratio := work.milliseconds() / baseline.milliseconds()
-	target, met := fmt.Sprintf("%g×", c.limit), ratio <= c.limit
-	if c.limitMB > 0 {
-		target += fmt.Sprintf(", %d MB", c.limitMB)
-		met = met && work.peakKB>>10 < c.limitMB
+	target, met := fmt.Sprintf("%g×", r.limit), ratio <= r.limit
+	if r.limitMB > 0 {
+		target += fmt.Sprintf(", %d MB", r.limitMB)
+		met = met && work.peakKB>>10 < r.limitMB
 	}
 	verdict := map[bool]string{true: "met", false: "missed"}[met]
 	return fmt.Sprintf("| %s | %s | %s | %s | %.2f× | %s | %s |",
-		c.name, work.cells(), c.against, baseline.cells(), ratio, target, verdict), nil
+		r.name, work.cells(), r.against, baseline.cells(), ratio, target, verdict), nil
 }
 
 // cells returns the work's time and memory, as two cells of a row.

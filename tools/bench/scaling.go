@@ -9,41 +9,39 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 )
 
-// scaling is a row that compares one job with the same job at a tenth of its size.
-type scaling struct {
-	name    string // holds %d for the size
-	size    int
-	limit   float64
-	limitMB int64
-	setUp   func(w *world, size int) *work
-}
-
 // linear is the most that ten times the input may cost.
 const linear = 12
 
-var scalings = []scaling{
-	{"dry run of an update, files of %d MB", 300, linear, 64, dryRunOfLargeFiles},
-	{"moving %d hooks", 10_000, linear, 0, moveHooks},
-	{"updating %d moved hooks", 10_000, linear, 0, afterMoving("install", "v2")},
-	{"moving %d hooks back", 10_000, linear, 0, afterMoving("repair", "--hooks", "manifest")},
-	{"uninstalling %d moved hooks", 10_000, linear, 0, afterMoving("uninstall", "--all")},
-	{"doctor, %d user hooks and a plugin for every 20", 20_000, linear, 0, manyUserHooks},
-	{"doctor, one script under %d matchers", 20_000, linear, 0, manyMatchers},
-	{"doctor, %d findings", 20_000, linear, 0, manyFindings},
-	{"doctor, %d backtracking matchers", 100, 2, 0, slowMatchers},
-	{"doctor, %d JSON values", jsondoc.MaxValues, linear, 0, manyValues},
-	{"doctor, refusing %d JSON values", 2_000_000, linear, 64, manyValues},
-	{"fresh install, %d plugins", manyPlugins, linear, 0, installPlugins("--project", ".")},
-	{"fresh install, %d local plugins", manyPlugins, linear, 0, installPlugins("--mode", "local")},
-	{"fresh install, %d plugins with moved hooks", manyPlugins, linear, 0,
-		installPlugins("--project", ".", "--hooks", "project")},
-	{"unchanged reinstall, %d plugins", manyPlugins, linear, 0, withPlugins("install", "--project", ".")},
-	{"repair, %d plugins", manyPlugins, linear, 0, withPlugins("repair", "--project", ".")},
-	{"doctor, %d installed plugins", manyPlugins, 10, 64, withPlugins("doctor")},
-	{"loader, %d installed plugins", manyPlugins, 10, 64, loadPlugins},
-	{"fresh install, %d files", 20_000, linear, 0, installFiles},
-	{"doctor, %d installed files", 20_000, linear, 0, examineFiles},
-	{"test, %d cases", 2_000, linear, 0, manyCases},
+// scalings returns the rows that compare a job with the same job at a tenth of its size.
+func (b *bench) scalings() []row {
+	scaled := func(name string, size int, limit float64, limitMB int64, job func(w *world, size int) *work) row {
+		setUp := func(w *world) (*work, *work) { return job(w, size), job(w.another(), size/10) }
+		return row{fmt.Sprintf(name, size), fmt.Sprintf("at %d", size/10), limit, limitMB, b.ScalingRuns, setUp}
+	}
+	return []row{
+		scaled("dry run of an update, files of %d MB", 300, linear, 64, dryRunOfLargeFiles),
+		scaled("moving %d hooks", 10_000, linear, 0, moveHooks),
+		scaled("updating %d moved hooks", 10_000, linear, 0, afterMoving("install", "v2")),
+		scaled("moving %d hooks back", 10_000, linear, 0, afterMoving("repair", "--hooks", "manifest")),
+		scaled("uninstalling %d moved hooks", 10_000, linear, 0, afterMoving("uninstall", "--all")),
+		scaled("doctor, %d user hooks and a plugin for every 20", 20_000, linear, 0, manyUserHooks),
+		scaled("doctor, one script under %d matchers", 20_000, linear, 0, manyMatchers),
+		scaled("doctor, %d findings", 20_000, linear, 0, manyFindings),
+		scaled("doctor, %d backtracking matchers", 100, 2, 0, slowMatchers),
+		scaled("doctor, %d JSON values", jsondoc.MaxValues, linear, 0, manyValues),
+		scaled("doctor, refusing %d JSON values", 2_000_000, linear, 64, manyValues),
+		scaled("fresh install, %d plugins", manyPlugins, linear, 0, installPlugins("--project", ".")),
+		scaled("fresh install, %d local plugins", manyPlugins, linear, 0, installPlugins("--mode", "local")),
+		scaled("fresh install, %d plugins with moved hooks", manyPlugins, linear, 0,
+			installPlugins("--project", ".", "--hooks", "project")),
+		scaled("unchanged reinstall, %d plugins", manyPlugins, linear, 0, withPlugins("install", "--project", ".")),
+		scaled("repair, %d plugins", manyPlugins, linear, 0, withPlugins("repair", "--project", ".")),
+		scaled("doctor, %d installed plugins", manyPlugins, 10, 64, withPlugins("doctor")),
+		scaled("loader, %d installed plugins", manyPlugins, 10, 64, loadPlugins),
+		scaled("fresh install, %d files", 20_000, linear, 0, installFiles),
+		scaled("doctor, %d installed files", 20_000, linear, 0, examineFiles),
+		scaled("test, %d cases", 2_000, linear, 0, manyCases),
+	}
 }
 
 const (

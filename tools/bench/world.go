@@ -10,21 +10,22 @@ import (
 	"path/filepath"
 )
 
-// world is a scratch folder with a home and a project. It keeps the first error of setting it up.
+// world is a scratch folder with a home and a project.
 type world struct {
 	root      string
 	hookproof string
-	err       error
+	err       *error // the first one of a row, which its worlds share
 }
 
-func (b *bench) newWorld(name string) *world {
-	w := &world{root: b.path(name), hookproof: b.path("bin", "hookproof")}
-	w.note(os.MkdirAll(w.path("home"), 0o755))
-	w.note(os.MkdirAll(w.path("project"), 0o755))
-	return w
+// another returns an empty world within this one.
+func (w *world) another() *world {
+	inner := &world{root: w.path("world"), hookproof: w.hookproof, err: w.err}
+	w.note(os.MkdirAll(inner.path("home"), 0o755))
+	w.note(os.MkdirAll(inner.path("project"), 0o755))
+	return inner
 }
 
-func (w *world) note(err error) { w.err = cmp.Or(w.err, err) }
+func (w *world) note(err error) { *w.err = cmp.Or(*w.err, err) }
 
 func (w *world) path(name string) string { return filepath.Join(w.root, name) }
 
