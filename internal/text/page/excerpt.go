@@ -3,9 +3,9 @@ package page
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/fatih/color"
+	"github.com/rivo/uniseg"
 
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -73,18 +73,5 @@ func (v View) Fit(before, quote string) string {
 	return string(runes) + "…"
 }
 
-// width counts terminal cells: two for East Asian characters and emoji, none for combining marks.
-func width(text []rune) int {
-	cells := 0
-	for _, r := range text {
-		switch {
-		case unicode.Is(unicode.Mn, r):
-		case unicode.In(r, unicode.Han, unicode.Hangul, unicode.Hiragana, unicode.Katakana),
-			r >= 0x1F300 && r <= 0x1FAFF:
-			cells += 2
-		default:
-			cells++
-		}
-	}
-	return cells
-}
+// width counts the cells that a text takes in a terminal.
+func width(text []rune) int { return uniseg.StringWidth(string(text)) }

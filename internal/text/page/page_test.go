@@ -28,6 +28,16 @@ func TestCaretFollowsMaskingAndCutting(t *testing.T) {
 	}
 }
 
+func TestCaretCountsTheCellsOfWideCharacters(t *testing.T) {
+	for before, cells := range map[string]int{"日本": 4, "（Ａ）。": 8, "e\u0301": 1, "✅": 2} {
+		var out strings.Builder
+		New(&out, "text", View{}).Excerpt(1, before+"x", len(before))
+		if want := "| " + strings.Repeat(" ", cells) + "^\n"; !strings.HasSuffix(out.String(), want) {
+			t.Errorf("the caret is not %d cells in:\n%s", cells, out.String())
+		}
+	}
+}
+
 func TestJSONChangesNoValue(t *testing.T) {
 	want := "###[x] \u009b \U000E0001 \\#"
 	var out strings.Builder
