@@ -65,7 +65,7 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 	defer p.removeFiles(ctx)
 	absence, why := Ran, ""
 	var err error
-	if s.Environ, err = s.environFor(action); err != nil {
+	if p.stage.Environ, err = s.environFor(action); err != nil {
 		absence, why = Unrunnable, action.Missing+" could not be hidden: "+err.Error()
 	}
 	for _, name := range events {
@@ -80,7 +80,7 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 			if trial.Absence == Ran && absence != Ran {
 				trial.Absence, trial.Skipped = absence, why
 			} else if trial.Absence == Ran {
-				trial.Verdict = Judge(trial.Hook, Run(ctx, trial.Hook, s.setting(name), trial.payload))
+				trial.Verdict = Judge(trial.Hook, Run(ctx, trial.Hook, p.stage.setting(name), trial.payload))
 			}
 		}
 		if absence != Ran {
