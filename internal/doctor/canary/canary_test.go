@@ -17,6 +17,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -152,20 +153,20 @@ func TestACanaryAnswersAndKeepsNoContent(t *testing.T) {
 	for name, goos := range map[string]string{"in sh": "linux", "in PowerShell": "windows"} {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, nil)
-			setting := replay.Setting{OS: goos, Workspace: b.path("project"),
+			stage := replay.Stage{Survey: &survey.Survey{Options: survey.Options{HostOS: goos}},
 				Environ: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}}
-			b.options.OS = goos
+			stage.Workspace, b.options.OS = b.path("project"), goos
 			if goos == "windows" {
 				bin := t.TempDir()
 				shim := "#!/bin/sh\nexec " + quote.Sh(scenario.Need(t, "pwsh")) + ` "$@"`
 				b.check(os.WriteFile(filepath.Join(bin, "powershell"), []byte(shim), 0o755))
-				setting.Environ = append(setting.Environ, "PATH="+bin+":"+os.Getenv("PATH"),
+				stage.Environ = append(stage.Environ, "PATH="+bin+":"+os.Getenv("PATH"),
 					"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 			}
 			event, _ := cursor.Host.Event("preToolUse")
 			hook := replay.Hook{Event: event, Dir: b.path("home"), Timeout: time.Minute}
 			answers := func(when string) {
-				result := replay.Run(t.Context(), hook, setting,
+				result := stage.Run(t.Context(), hook,
 					cursor.Host.Payload("preToolUse", host.Occasion{Version: "3.19.3", Match: "deploy hunter2"}))
 				if string(result.Stdout) != "{}\n" || len(result.Stderr) > 0 || result.ExitCode != 0 {
 					t.Errorf("%s the canary answered %q and %q, exit %d (%v)", when, result.Stdout, result.Stderr,

@@ -31,19 +31,18 @@ func helper(role string) *exec.Cmd {
 }
 
 func TestTheJobEndsEveryDescendant(t *testing.T) {
-	output, err := newCapture()
+	parent := helper("parent")
+	pipe, err := parent.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)
 	}
-	parent := helper("parent")
-	parent.Stdout = output.writer
 	family, err := start(parent, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer family.release()
-	output.close()
-	if err := parent.Wait(); err != nil || closedSoon(output.drained) {
+	output := newCapture(pipe)
+	if state, err := parent.Process.Wait(); err != nil || !state.Success() || closedSoon(output.drained) {
 		t.Fatalf("the parent left no child: %v", err)
 	}
 	family.end()

@@ -2,12 +2,12 @@ package replay
 
 import (
 	"context"
-	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Play is an action, and what came of it.
@@ -80,7 +80,7 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 			if trial.Absence == Ran && absence != Ran {
 				trial.Absence, trial.Skipped = absence, why
 			} else if trial.Absence == Ran {
-				trial.Verdict = Judge(trial.Hook, Run(ctx, trial.Hook, p.stage.setting(name), trial.payload))
+				trial.Verdict = Judge(trial.Hook, p.stage.Run(ctx, trial.Hook, trial.payload))
 			}
 		}
 		if absence != Ran {
@@ -175,7 +175,7 @@ func (p *Play) trialsOf(event host.Event, payload *jsondoc.Node) (trials []*Tria
 func (p *Play) Runs() []*Trial { return running(p.Trials) }
 
 func running(trials []*Trial) []*Trial {
-	return slices.DeleteFunc(slices.Clone(trials), func(t *Trial) bool { return t.Absence != Ran })
+	return lists.Filter(trials, func(t *Trial) bool { return t.Absence == Ran })
 }
 
 // Outcome returns what the hooks decide together. Its Decider is an index into Runs.

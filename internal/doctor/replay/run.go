@@ -21,6 +21,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/quote"
 	"github.com/hookproof/hookproof/internal/text/secret"
@@ -60,15 +61,6 @@ func (h Hook) Limit() (limit time.Duration, own bool) {
 	return min(h.Timeout, LongestLimit), h.Timeout <= LongestLimit
 }
 
-// Setting is the session that hooks run in.
-type Setting struct {
-	OS         string // "windows" selects PowerShell; anything else, a POSIX shell
-	Environ    []string
-	Workspace  string
-	Version    string // the host's
-	PluginData string // a folder in which plugins may keep files
-}
-
 // Ending is how a run came to its end.
 type Ending int
 
@@ -93,31 +85,36 @@ type Result struct {
 	Secrets        *secret.Values // of the command and its environment, which the output may repeat
 }
 
+func notStarted(err error) Result { return Result{Ending: NotStarted, Err: err} }
+
 // Run runs a hook once with a payload, which is one line of JSON. Cancelling ctx ends it.
-func Run(ctx context.Context, hook Hook, setting Setting, payload []byte) Result {
+func (s Stage) Run(ctx context.Context, hook Hook, payload []byte) Result {
 	if ctx.Err() != nil {
 		return Result{Ending: Interrupted}
 	}
+	if event := hook.Event.Name; event != cursor.SessionStart && event != cursor.WorkspaceOpen {
+		s.Environ = slices.Concat(s.Environ, s.session)
+	}
 	file, err := os.CreateTemp("", "hookproof-payload-*.json")
 	if err != nil {
-		return Result{Ending: NotStarted, Err: err}
+		return notStarted(err)
 	}
 	defer os.Remove(file.Name())
 	_, err = file.Write(payload)
 	if err = errors.Join(err, file.Close()); err != nil {
-		return Result{Ending: NotStarted, Err: err}
+		return notStarted(err)
 	}
-	cmd, stdin, err := shellCommand(hook, setting, file.Name())
+	cmd, stdin, err := s.shellCommand(hook, file.Name())
 	if err != nil {
-		return Result{Ending: NotStarted, Err: err}
+		return notStarted(err)
 	}
 	defer stdin.Close()
 	mark := markVariable + "=" + rand.Text()
-	cmd.Dir, cmd.Env = hook.Dir, append(environment(hook, setting), mark)
+	cmd.Dir, cmd.Env = hook.Dir, append(s.environment(hook), mark)
 	limit, _ := hook.Limit()
 	result := supervise(ctx, cmd, mark, limit)
 	result.Secrets = secret.In(hook.Command)
-	result.Secrets.AddEnvironment(setting.Environ)
+	result.Secrets.AddEnvironment(s.Environ)
 	return result
 }
 
@@ -133,8 +130,8 @@ func substitute(hook Hook) string {
 }
 
 // environment replaces whatever an enclosing session of any host has set.
-func environment(hook Hook, setting Setting) []string {
-	environ := slices.DeleteFunc(slices.Clone(setting.Environ), func(pair string) bool {
+func (s Stage) environment(hook Hook) []string {
+	environ := slices.DeleteFunc(slices.Clone(s.Environ), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.ContainsFunc(hosts.All, func(h *host.Host) bool {
 			variable, given := h.Variable(name)
@@ -143,11 +140,11 @@ func environment(hook Hook, setting Setting) []string {
 	})
 	h := hook.Event.Host
 	values := map[host.Holding]string{
-		host.HoldsProject: setting.Workspace, host.HoldsPluginRoot: hook.PluginRoot,
-		host.HoldsVersion: cmp.Or(setting.Version, h.SampleVersion),
+		host.HoldsProject: s.Workspace, host.HoldsPluginRoot: hook.PluginRoot,
+		host.HoldsVersion: cmp.Or(s.Version, h.SampleVersion),
 	}
 	if hook.PluginRoot != "" {
-		values[host.HoldsPluginData] = setting.PluginData
+		values[host.HoldsPluginData] = s.scratch
 	}
 	for _, variable := range h.Variables {
 		if value := cmp.Or(variable.Value, values[variable.Holds]); value != "" {
@@ -192,13 +189,13 @@ func powerShell(environ []string) (string, error) {
 
 // shellCommand returns the process that runs a hook on the payload in a file, and the stdin to close afterwards.
 // PowerShell opens the file itself, so that is nil for it.
-func shellCommand(hook Hook, setting Setting, payloadFile string) (cmd *exec.Cmd, stdin *os.File, err error) {
-	if setting.OS == command.Windows && hook.Event.Host.Shell.PowerShell {
-		shell, err := powerShell(setting.Environ)
+func (s Stage) shellCommand(hook Hook, payloadFile string) (cmd *exec.Cmd, stdin *os.File, err error) {
+	if s.Survey.HostOS == command.Windows && hook.Event.Host.Shell.PowerShell {
+		shell, err := powerShell(s.Environ)
 		script := powerShellScript(substitute(hook), payloadFile)
 		return exec.Command(shell, "-NoProfile", "-NonInteractive", "-Command", script), nil, err
 	}
-	cmd = exec.Command(posixShell(setting.Environ), "-c", substitute(hook))
+	cmd = exec.Command(posixShell(s.Environ), "-c", substitute(hook))
 	stdin, _, err = tree.Open(payloadFile)
 	cmd.Stdin = stdin
 	return cmd, stdin, err

@@ -11,12 +11,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
-func setting() Setting {
-	return Setting{Environ: []string{"PATH=" + os.Getenv("PATH"), "CURSOR_PLUGIN_ROOT=/outer"}, Workspace: "/app",
-		Version: "9.9"}
+func stageOn(system string) Stage {
+	return Stage{
+		Survey:   &survey.Survey{Options: survey.Options{HostOS: system}},
+		Environ:  []string{"PATH=" + os.Getenv("PATH"), "CURSOR_PLUGIN_ROOT=/outer"},
+		Occasion: host.Occasion{Workspace: "/app", Version: "9.9"},
+	}
 }
 
 func TestAHookGetsWhatCursorGives(t *testing.T) {
@@ -37,8 +42,8 @@ func TestAHookGetsWhatCursorGives(t *testing.T) {
 		{"nor after an open quote", `echo "a`, "", ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			result := Run(t.Context(), Hook{Event: on("stop"), Command: test.command, Dir: dir, PluginRoot: test.root}, setting(),
-				[]byte(payload))
+			result := stageOn("linux").Run(t.Context(),
+				Hook{Event: on("stop"), Command: test.command, Dir: dir, PluginRoot: test.root}, []byte(payload))
 			if string(result.Stdout) != test.want {
 				t.Errorf("stdout %q, stderr %q", result.Stdout, result.Stderr)
 			}
@@ -50,9 +55,9 @@ func TestAHookGetsWhatCursorGives(t *testing.T) {
 }
 
 func TestTheShellsReportOfASignalLeavesThePayloadOut(t *testing.T) {
-	s := setting()
+	s := stageOn("linux")
 	s.Environ = append(s.Environ, "SHELL="+scenario.Need(t, "bash"))
-	result := Run(t.Context(), Hook{Event: on("stop"), Command: `sh -c 'kill -KILL $$'`, Dir: t.TempDir()}, s,
+	result := s.Run(t.Context(), Hook{Event: on("stop"), Command: `sh -c 'kill -KILL $$'`, Dir: t.TempDir()},
 		[]byte(`{"prompt":"private"}`))
 	if stderr := string(result.Stderr); result.ExitCode != 137 || strings.Contains(stderr, "private") {
 		t.Errorf("exit %d, stderr %q", result.ExitCode, stderr)
@@ -61,7 +66,8 @@ func TestTheShellsReportOfASignalLeavesThePayloadOut(t *testing.T) {
 
 func TestALargePayloadComesOnStdin(t *testing.T) {
 	payload := `"` + strings.Repeat("x", 300<<10) + `"`
-	result := Run(t.Context(), Hook{Event: on("stop"), Command: "cat", Dir: t.TempDir()}, setting(), []byte(payload))
+	result := stageOn("linux").Run(t.Context(), Hook{Event: on("stop"), Command: "cat", Dir: t.TempDir()},
+		[]byte(payload))
 	if string(result.Stdout) != payload {
 		t.Errorf("%d bytes: %v", len(result.Stdout), result.Err)
 	}
@@ -99,8 +105,8 @@ func TestNoDescendantOutlivesAHookThatIsCutShort(t *testing.T) {
 					}
 				}
 			}()
-			result := Run(ctx, Hook{Event: on("stop"), Command: family + test.then, Dir: dir, Timeout: test.timeout}, setting(),
-				[]byte("{}"))
+			result := stageOn("linux").Run(ctx,
+				Hook{Event: on("stop"), Command: family + test.then, Dir: dir, Timeout: test.timeout}, []byte("{}"))
 			if result.Ending != test.want || result.Lingered != (test.want == Exited) ||
 				len(result.Stdout) > OutputLimit {
 				t.Errorf("ending %d, lingered %v, %d bytes", result.Ending, result.Lingered, len(result.Stdout))
@@ -116,12 +122,11 @@ func TestNoDescendantOutlivesAHookThatIsCutShort(t *testing.T) {
 
 func TestPowerShellPipesThePayloadWithAByteOrderMark(t *testing.T) {
 	scenario.Need(t, "pwsh")
-	windows := setting()
-	windows.OS, windows.Environ = "windows",
-		append(windows.Environ, "HOME="+t.TempDir(), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
-			"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
+	windows := stageOn("windows")
+	windows.Environ = append(windows.Environ, "HOME="+t.TempDir(), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
+		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 	hook := Hook{Event: on("stop"), Command: `sh -c 'cat; exit 2'`, Dir: t.TempDir(), Timeout: time.Minute}
-	result := Run(t.Context(), hook, windows, []byte(`{"a":"é '@ $x"}`))
+	result := windows.Run(t.Context(), hook, []byte(`{"a":"é '@ $x"}`))
 	if string(result.Stdout) != "\uFEFF"+`{"a":"é '@ $x"}`+"\n" || result.ExitCode != 2 {
 		t.Errorf("exit %d, stdout %q, stderr %q", result.ExitCode, result.Stdout, result.Stderr)
 	}
@@ -129,7 +134,7 @@ func TestPowerShellPipesThePayloadWithAByteOrderMark(t *testing.T) {
 		"NAME=value cat": 1, `"cat"`: 1, "{ $input | cat }": 1, "cat # ours": 1, `& "cat"`: 0,
 	} {
 		hook.Command = text
-		if result := Run(t.Context(), hook, windows, []byte("{}")); result.ExitCode != want {
+		if result := windows.Run(t.Context(), hook, []byte("{}")); result.ExitCode != want {
 			t.Errorf("%s exits with %d", text, result.ExitCode)
 		}
 	}

@@ -81,11 +81,13 @@ func (p *Play) claim(path string, needed bool) error {
 		file.text = cmp.Or(p.input.Get("content"), p.Content).Str()
 	}
 	p.files = append(p.files, file)
-	err := file.create(s.Workspace, path)
-	if err == nil && p.Kind == host.ActionDelete {
-		err = os.Remove(path)
+	if err := file.create(s.Workspace, path); err != nil {
+		return errors.New("cannot be written: " + tree.Reason(err))
 	}
-	return err
+	if p.Kind == host.ActionDelete {
+		return os.Remove(path)
+	}
+	return nil
 }
 
 // removeFiles takes away what the play made, but for a file into which somebody else has saved something.
@@ -118,7 +120,7 @@ func (p *Play) hooksWrote(ctx context.Context, file *scratchFile, text string) b
 	for _, trial := range p.Runs() {
 		payload := bytes.ReplaceAll(trial.payload, []byte(jsondoc.Quote(file.path)), []byte(jsondoc.Quote(path)))
 		if trial.Effect == host.Proceeds && !bytes.Equal(payload, trial.payload) {
-			Run(ctx, trial.Hook, p.stage.setting(trial.Hook.Event.Name), payload)
+			p.stage.Run(ctx, trial.Hook, payload)
 		}
 	}
 	again, err := p.stage.ReadInside(path)
@@ -139,34 +141,29 @@ type scratchFile struct {
 func (s *scratchFile) create(workspace, path string) error {
 	name, err := filepath.Rel(workspace, path)
 	if err != nil {
-		return errOutside
+		return err
 	}
 	// Through a root, no link can lead the write, or the removal, out of the workspace.
 	if s.root, err = os.OpenRoot(workspace); err != nil {
-		return cannotWrite(err)
+		return err
 	}
 	for _, folder := range slices.Backward(tree.Parents(filepath.ToSlash(name))) {
 		if _, err := s.root.Lstat(folder); !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err := s.root.Mkdir(folder, 0o777); err != nil {
-			return cannotWrite(err)
+			return err
 		}
 		s.made = append(s.made, folder)
 	}
 	file, err := s.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return cannotWrite(err)
+		return err
 	}
 	s.path, s.made = path, append(s.made, name)
 	_, err = file.WriteString(s.text)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return cannotWrite(err)
-	}
-	return nil
+	return errors.Join(err, file.Close())
 }
-
-func cannotWrite(err error) error { return errors.New("cannot be written: " + tree.Reason(err)) }
 
 // remove takes away what create made, and says what had to stay. A folder stays if something else was put into it.
 func (s *scratchFile) remove() (left []string) {

@@ -14,7 +14,6 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
-	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/quote"
 	"github.com/hookproof/hookproof/internal/text/variables"
 )
@@ -131,16 +130,6 @@ func (s Stage) runnable(event host.Event, entry *survey.Hook) Hook {
 		hook.LoopLimit = int(max(1, min(number, 1e9)))
 	}
 	return hook
-}
-
-// setting returns what the hooks of an event run in.
-func (s Stage) setting(event string) Setting {
-	setting := Setting{OS: s.Survey.HostOS, Environ: s.Environ, Workspace: s.Workspace, Version: s.Version}
-	setting.PluginData = s.scratch
-	if event != cursor.SessionStart && event != cursor.WorkspaceOpen {
-		setting.Environ = slices.Concat(s.Environ, s.session)
-	}
-	return setting
 }
 
 // marks is what Windows has been seen to put before a payload.

@@ -2,11 +2,11 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -15,35 +15,29 @@ const pipeGrace = time.Second
 
 // supervise runs cmd to one of the endings.
 func supervise(ctx context.Context, cmd *exec.Cmd, mark string, limit time.Duration) Result {
-	var streams [2]*capture
-	for i := range streams {
-		stream, err := newCapture()
-		if err != nil {
-			return Result{Ending: NotStarted, Err: err}
-		}
-		defer stream.close()
-		streams[i] = stream
+	outPipe, outErr := cmd.StdoutPipe()
+	errPipe, errErr := cmd.StderrPipe()
+	if err := errors.Join(outErr, errErr); err != nil {
+		return notStarted(err)
 	}
-	stdout, stderr := streams[0], streams[1]
-	// With files of our own as its streams, Wait returns when the hook exits, not when its last child does.
-	cmd.Stdout, cmd.Stderr = stdout.writer, stderr.writer
 	began := time.Now()
 	family, err := start(cmd, mark)
 	if err != nil {
-		return Result{Ending: NotStarted, Err: err}
+		return notStarted(err)
 	}
 	defer family.release()
-	_, _ = stdout.writer.Close(), stderr.writer.Close()
+	stdout, stderr := newCapture(outPipe), newCapture(errPipe)
 
+	var state *os.ProcessState
 	exited := make(chan struct{})
 	go func() {
-		_ = cmd.Wait() // the exit code is read from ProcessState
+		state, _ = cmd.Process.Wait() // cmd.Wait would close the pipes before they are read to their end
 		close(exited)
 	}()
 	var result Result
 	select {
 	case <-exited:
-		result.ExitCode = exitCode(cmd.ProcessState)
+		result.ExitCode = exitCode(state)
 	case <-time.After(limit):
 		result.Ending = TimedOut
 	case <-stdout.full:
@@ -59,11 +53,11 @@ func supervise(ctx context.Context, cmd *exec.Cmd, mark string, limit time.Durat
 		closedSoon(exited, stdout.drained, stderr.drained)
 	}
 	var overflowed bool
-	result.Stdout, overflowed = stdout.kept()
+	result.Stdout, overflowed = stdout.end()
 	if overflowed && result.Ending == Exited {
 		result.Ending = Flooded
 	}
-	result.Stderr, result.StderrFlooded = stderr.kept()
+	result.Stderr, result.StderrFlooded = stderr.end()
 	return result
 }
 
@@ -82,46 +76,28 @@ func closedSoon(channels ...chan struct{}) bool {
 
 // capture is a pipe that is read to its end, of which the first OutputLimit bytes are kept.
 type capture struct {
-	writer  *os.File
+	pipe    io.Closer
+	data    []byte
 	full    chan struct{} // closed when the limit is passed
 	drained chan struct{} // closed when every writer is gone
-
-	mu         sync.Mutex
-	data       []byte
-	overflowed bool
 }
 
-func newCapture() (*capture, error) {
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	c := &capture{writer: writer, full: make(chan struct{}), drained: make(chan struct{})}
+func newCapture(pipe io.ReadCloser) *capture {
+	c := &capture{pipe: pipe, full: make(chan struct{}), drained: make(chan struct{})}
 	go func() {
 		defer close(c.drained)
-		defer reader.Close()
-		_, _ = io.Copy(c, reader)
+		c.data, _ = io.ReadAll(io.LimitReader(pipe, OutputLimit+1)) // an error is the end of the stream
+		if len(c.data) > OutputLimit {
+			close(c.full)
+			_, _ = io.Copy(io.Discard, pipe)
+		}
 	}()
-	return c, nil
+	return c
 }
 
-func (c *capture) Write(p []byte) (int, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	room := OutputLimit - len(c.data)
-	c.data = append(c.data, p[:min(room, len(p))]...)
-	if len(p) > room && !c.overflowed {
-		c.overflowed = true
-		close(c.full)
-	}
-	return len(p), nil
+// end stops reading, and returns what was kept.
+func (c *capture) end() (data []byte, overflowed bool) {
+	_ = c.pipe.Close()
+	<-c.drained
+	return slices.Clone(c.data[:min(len(c.data), OutputLimit)]), len(c.data) > OutputLimit
 }
-
-func (c *capture) kept() (data []byte, overflowed bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.data), c.overflowed
-}
-
-// close lets the reader finish if no process was started.
-func (c *capture) close() { _ = c.writer.Close() }
