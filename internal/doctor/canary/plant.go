@@ -1,10 +1,9 @@
 package canary
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -23,42 +22,31 @@ const grace = time.Minute
 
 // plant puts the site's canaries in place, as many as it can.
 func (s site) plant(ctx context.Context, engine txn.Engine, options Options) (probes []Probe, planted bool) {
-	channels := []Channel{User, Local}
+	// A hooks file that is read-only, or a linked plugins folder, must not cost the other channel.
+	attempts := [][]Channel{{User, Local}, {Local}, {User}}
 	if !s.isProfile() {
-		channels = []Channel{Project}
+		attempts = [][]Channel{{Project}}
 		if options.Installed {
-			channels = append(channels, Opened)
+			attempts = [][]Channel{{Project, Opened}}
 		}
 	}
+	_, unswept := s.sweep(ctx, engine)
 	skipped := map[Channel]error{}
-	_, err := s.sweep(ctx, engine)
-	attempts := [][]Channel{channels}
-	if s.isProfile() {
-		// A hooks file that is read-only, or a linked plugins folder, must not cost the other channel.
-		attempts = append(attempts, []Channel{Local}, []Channel{User})
-	}
-	var used []Channel
 	for _, attempt := range attempts {
-		if err != nil || used != nil || ctx.Err() != nil {
+		if unswept != nil || planted || ctx.Err() != nil {
 			break
 		}
 		plan := func(state txn.State) (txn.Plan, error) { return s.plan(options, attempt, state) }
-		_, failure := engine.Run(ctx, s.Target, plan, nil)
-		if failure == nil {
-			used = attempt
-		}
+		_, err := engine.Run(ctx, s.Target, plan, nil)
+		planted = err == nil
 		for _, channel := range attempt {
-			skipped[channel] = failure
+			skipped[channel] = err
 		}
 	}
-	for _, channel := range channels {
-		probe := Probe{Channel: channel}
-		if !slices.Contains(used, channel) {
-			probe.Skipped = errors.Join(err, skipped[channel], ctx.Err())
-		}
-		probes = append(probes, probe)
+	for _, channel := range attempts[0] {
+		probes = append(probes, Probe{Channel: channel, Skipped: cmp.Or(unswept, skipped[channel])})
 	}
-	return probes, used != nil
+	return probes, planted
 }
 
 // plan puts the record first and the entries last, so that nothing is ever called before it can answer.
@@ -74,9 +62,9 @@ func (s site) plan(options Options, channels []Channel, state txn.State) (txn.Pl
 	rec.Created = slices.DeleteFunc(s.folders(), func(folder string) bool {
 		return tree.Exists(s.abs(folder)) && !slices.Contains(state.Created, folder)
 	})
-	hook := script{os: options.OS, dir: dir, pid: rec.PID, expires: rec.Expires, plugin: s.abs(s.inFolder(openedDir))}
+	hook := script{os: options.OS, dir: dir}
 	folder := []tree.Entry{
-		hook.file(), tree.Text(".gitignore", []byte("*\n")), {Path: arrivalsDir, Kind: tree.Dir, Mode: 0o755},
+		hook.file(rec), tree.Text(".gitignore", []byte("*\n")), {Path: arrivalsDir, Kind: tree.Dir, Mode: 0o755},
 	}
 
 	var steps []txn.Step
@@ -131,8 +119,7 @@ func (s site) addEntries(entries []hookfile.Entry, rec *record) (txn.Step, error
 		return nil, err
 	}
 	if info, err := os.Stat(location); err == nil {
-		digest := sha256.Sum256(before.Bytes())
-		rec.Digest, rec.Changed = digest[:], info.ModTime()
+		rec.Digest, rec.Changed = tree.Sum(before.Bytes()), info.ModTime()
 	}
 	after, err := editor.Content()
 	rec.Trace = editor.Trace
@@ -144,12 +131,9 @@ func plugin(name string, entries []hookfile.Entry) []tree.Entry {
 	editor, _ := hookfile.Edit("", nil, hookfile.Trace{}) // nothing can be wrong with a new file
 	_ = editor.AddAll(entries)
 	const description = "Temporary: hookproof doctor --live is checking that plugin hooks arrive."
-	manifest := jsondoc.NewObject(
-		jsondoc.Member("name", jsondoc.NewString(name)),
-		jsondoc.Member("description", jsondoc.NewString(description)),
-		jsondoc.Member("hooks", jsondoc.NewString("./"+cursor.PluginHooks)))
+	const manifest = `{"name": %q, "description": %q, "hooks": %q}` + "\n"
 	return []tree.Entry{
-		tree.Text(layout.Manifest, jsondoc.Format(manifest)),
+		tree.Text(layout.Manifest, fmt.Appendf(nil, manifest, name, description, "./"+cursor.PluginHooks)),
 		tree.Text(cursor.PluginHooks, jsondoc.Format(editor.Root())),
 	}
 }

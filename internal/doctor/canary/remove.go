@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -132,7 +131,7 @@ func (s site) leftBehind(err error) error {
 
 // removeEntries returns the change that takes every canary out of the hooks file, or nil if it has none.
 func (s site) removeEntries(rec *record) (txn.Step, error) {
-	if rec != nil && rec.Digest == nil && !rec.Trace.Created {
+	if rec != nil && rec.Digest == "" && !rec.Trace.Created {
 		return nil, nil // that channel was skipped
 	}
 	before, err := s.Read(s.hooksFile())
@@ -163,9 +162,7 @@ func (s site) restoreTime(rec *record) {
 	if rec == nil || rec.Changed.IsZero() {
 		return
 	}
-	if content, err := s.Read(s.hooksFile()); err == nil && content != nil {
-		if digest := sha256.Sum256(content.Data); bytes.Equal(digest[:], rec.Digest) {
-			_ = os.Chtimes(s.abs(s.hooksFile()), time.Time{}, rec.Changed) // failing costs only old evidence
-		}
+	if content, err := s.Read(s.hooksFile()); err == nil && tree.Sum(content.Bytes()) == rec.Digest {
+		_ = os.Chtimes(s.abs(s.hooksFile()), time.Time{}, rec.Changed) // failing costs only old evidence
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 	"unicode/utf16"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
@@ -56,13 +55,7 @@ func IsCommand(text string) bool {
 }
 
 // script is the hook that one site's canaries run.
-type script struct {
-	os      string
-	dir     string
-	pid     int // it records only while this process lives
-	expires time.Time
-	plugin  string // what it names in reply to workspaceOpen
-}
+type script struct{ os, dir string }
 
 func (s script) form() (name, text string) {
 	if s.os == command.Windows {
@@ -71,10 +64,11 @@ func (s script) form() (name, text string) {
 	return "canary.sh", shScript
 }
 
-func (s script) file() tree.Entry {
+// file returns a script that records only while the process of rec lives, and until that expires.
+func (s script) file(rec record) tree.Entry {
 	name, text := s.form()
-	reply := `{"pluginPaths": [` + ascii(jsondoc.Quote(s.plugin)) + `]}`
-	return tree.Text(name, fmt.Appendf(nil, text, s.pid, s.expires.Unix(),
+	reply := `{"pluginPaths": [` + ascii(jsondoc.Quote(filepath.Join(s.dir, openedDir))) + `]}`
+	return tree.Text(name, fmt.Appendf(nil, text, rec.PID, rec.Expires.Unix(),
 		quote.For(s.os, filepath.Join(s.dir, arrivalsDir)), quote.For(s.os, reply)))
 }
 
@@ -87,10 +81,9 @@ func (s script) entry(channel Channel, event string) hookfile.Entry {
 	return hookfile.Command(event, shCaller+call)
 }
 
-func (s script) entries(channel Channel) []hookfile.Entry {
-	entries := make([]hookfile.Entry, len(Events))
-	for i, event := range Events {
-		entries[i] = s.entry(channel, event)
+func (s script) entries(channel Channel) (entries []hookfile.Entry) {
+	for _, event := range Events {
+		entries = append(entries, s.entry(channel, event))
 	}
 	return entries
 }

@@ -51,7 +51,7 @@ type record struct {
 	Trace   hookfile.Trace `json:"trace"`
 
 	// The hooks file as it was, so that getting it back does not count as a change of its hooks.
-	Digest  []byte    `json:"digest,omitempty"`
+	Digest  string    `json:"digest,omitempty"`
 	Changed time.Time `json:"changed,omitzero"`
 }
 
