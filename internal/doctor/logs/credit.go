@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // start is what the log said of a hook before its command ended. Hooks may
@@ -61,9 +62,7 @@ func (w *window) takeRun(rec *record, step *step) {
 		w.takeTeamRun(rec)
 	}
 	if len(owners) > 1 && known {
-		owners = slices.DeleteFunc(owners, func(hook *watch) bool {
-			return hook.Matches != nil && !hook.Matches(subject)
-		})
+		owners = lists.Filter(owners, func(hook *watch) bool { return hook.Matches == nil || hook.Matches(subject) })
 	}
 	if len(candidates) == 0 {
 		// Cursor may have logged a command within one of its own.
@@ -90,14 +89,10 @@ func (w *window) takeRun(rec *record, step *step) {
 
 // takeTeamRun credits a run to the team's hook of its event, of which there is one at a time.
 func (w *window) takeTeamRun(rec *record) {
-	w.team = slices.DeleteFunc(w.team, func(hook *watch) bool {
-		return hook.Event == rec.event && hook.Command != rec.text
-	})
-	i := slices.IndexFunc(w.team, func(hook *watch) bool { return hook.Event == rec.event })
-	if i < 0 {
-		i, w.team = len(w.team), append(w.team, &watch{Hook: Hook{Event: rec.event, Command: rec.text}})
+	if hook := w.team[rec.event]; hook == nil || hook.Command != rec.text {
+		w.team[rec.event] = &watch{Hook: Hook{Event: rec.event, Command: rec.text}}
 	}
-	w.team[i].count(rec)
+	w.team[rec.event].count(rec)
 }
 
 // owners narrows the hooks with a run's command to those that an open start
@@ -107,12 +102,7 @@ func (w *window) owners(candidates []*watch) ([]*watch, Channel) {
 		return candidates, ""
 	}
 	for i, begun := range slices.Backward(w.starts) {
-		var fitting []*watch
-		for _, hook := range candidates {
-			if w.fits(begun, w.Sources[hook.source]) {
-				fitting = append(fitting, hook)
-			}
-		}
+		fitting := lists.Filter(candidates, func(hook *watch) bool { return w.fits(begun, w.Sources[hook.source]) })
 		if len(fitting) > 0 {
 			w.starts = slices.Delete(w.starts, i, i+1)
 			return fitting, begun.channel

@@ -120,12 +120,9 @@ func isLog(name string) bool {
 // scopeOf returns the nearest folder above a plugins log that has hooks logs:
 // its window, or else its launch. The server of a remote window has none.
 func scopeOf(path, launch string, hooks []logFile) string {
-	for dir := filepath.Dir(path); tree.Within(launch, dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(path); tree.Within(launch, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if slices.ContainsFunc(hooks, func(file logFile) bool { return tree.Within(dir, file.path) }) {
 			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			break
 		}
 	}
 	return ""

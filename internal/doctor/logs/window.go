@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +22,7 @@ type window struct {
 	readAll time.Time // in a log that was cut, the time from which nothing was left out
 
 	watches map[string][]*watch // by event
-	team    []*watch
+	team    map[string]*watch   // likewise
 	steps   map[string]*step
 	event   string // the last one requested
 	starts  []start
@@ -87,7 +88,7 @@ func (r *reading) readWindow(log logFile, plugins []pluginLoads) {
 func (r *reading) newWindow(log logFile, plugins []pluginLoads) *window {
 	w := &window{
 		reading: r, log: log, watches: map[string][]*watch{}, steps: map[string]*step{},
-		loaded: make([]loadedSince, len(r.Sources)), files: map[Channel]Load{},
+		loaded: make([]loadedSince, len(r.Sources)), files: map[Channel]Load{}, team: map[string]*watch{},
 	}
 	for _, name := range cursor.Host.EventNames() {
 		w.steps[name] = &step{}
@@ -252,7 +253,8 @@ func (w *window) merge(cut bool) {
 			report.Tallies[hook.source][hook.index].add(hook)
 		}
 	}
-	for _, hook := range w.team {
+	for _, event := range slices.Sorted(maps.Keys(w.team)) {
+		hook := w.team[event]
 		i := slices.IndexFunc(report.Team, func(t TeamHook) bool {
 			return t.Event == hook.Event && t.Command == hook.Command
 		})
