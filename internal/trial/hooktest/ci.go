@@ -8,53 +8,45 @@ import (
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
+// Annotation returns a remark that GitHub shows at the place.
+func (p Place) Annotation(level page.Level, title string, lines ...string) page.Annotation {
+	return page.Annotation{Level: level, File: p.File, Line: p.Line, Column: p.Column, Title: title, Lines: lines}
+}
+
 // annotate writes a workflow annotation for each mistake, failed case, note and unreached hook, then the summary.
 func annotate(p *page.Page, report Report) {
 	var all []page.Annotation
-	add := func(level page.Level, at Place, title string, lines ...string) {
-		all = append(all, page.Annotation{
-			Level: level, File: at.File, Line: at.Line, Column: at.Column, Title: title, Lines: lines,
-		})
-	}
 	for _, mistake := range report.Mistakes {
-		add(page.Error, mistake.Place, "hookproof test", withFix(mistake.Message, mistake.Fix))
+		all = append(all, mistake.Annotation(page.Error, "hookproof test", withFix(mistake.Message, mistake.Fix)))
 	}
 	for _, c := range report.Cases {
 		if c.Skipped != "" {
-			add(page.Notice, c.Place, c.Name, "skipped, since "+c.Skipped)
+			all = append(all, c.Annotation(page.Notice, c.Name, "skipped, since "+c.Skipped))
 		} else if !c.OK {
-			add(page.Error, c.Place, c.Name, c.details(p.View)...)
+			all = append(all, c.Annotation(page.Error, c.Name, c.details(p.View)...))
 		} else if len(c.Notes) > 0 {
-			add(page.Notice, c.Place, c.Name, c.noteLines()...)
+			all = append(all, c.Annotation(page.Notice, c.Name, c.noteLines()...))
 		}
 	}
 	for _, hook := range report.Unreached {
 		if !hook.unloaded { // the failed cases tell of those
-			add(page.Notice, hook.Place, "No case reached this hook", hook.label())
+			all = append(all, hook.Annotation(page.Notice, "No case reached this hook", hook.label()))
 		}
 	}
 	p.Annotations(all)
 	p.Line("%s", report.summary())
 }
 
-type junitCounts struct {
-	Tests    int `xml:"tests,attr"`
-	Failures int `xml:"failures,attr"`
-	Errors   int `xml:"errors,attr"`
-}
-
-type junitSuites struct {
-	XMLName xml.Name `xml:"testsuites"`
-	Name    string   `xml:"name,attr"`
-	junitCounts
-	Suites []*junitSuite `xml:"testsuite"`
-}
-
+// junitSuite is the cases of one file or, at the root, all such suites.
 type junitSuite struct {
-	Name string `xml:"name,attr"`
-	junitCounts
-	Cases  []junitCase `xml:"testcase"`
-	Output string      `xml:"system-out,omitempty"`
+	XMLName  xml.Name
+	Name     string        `xml:"name,attr"`
+	Tests    int           `xml:"tests,attr"`
+	Failures int           `xml:"failures,attr"`
+	Errors   int           `xml:"errors,attr"`
+	Suites   []*junitSuite `xml:"testsuite"`
+	Cases    []junitCase   `xml:"testcase"`
+	Output   string        `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -76,7 +68,7 @@ type junitProblem struct {
 
 // writeJUnit writes the report as JUnit XML: a suite for each test file, and an error for each mistake.
 func writeJUnit(w io.Writer, report Report, view page.View) error {
-	all := junitSuites{Name: "hookproof test"}
+	all := junitSuite{XMLName: xml.Name{Local: "testsuites"}, Name: "hookproof test"}
 	for _, mistake := range report.Mistakes {
 		problem := &junitProblem{page.Safe(mistake.Message), page.Safe(mistake.Describe(view))}
 		all.add(view, mistake.Place, junitCase{Name: page.Safe(mistake.show(view)), Error: problem})
@@ -105,7 +97,7 @@ func writeJUnit(w io.Writer, report Report, view page.View) error {
 }
 
 // add puts a case into the suite of its file. The cases of one file come one after the other.
-func (all *junitSuites) add(view page.View, at Place, c junitCase) {
+func (all *junitSuite) add(view page.View, at Place, c junitCase) {
 	file, inRepository := page.Below(view.Repository, at.File)
 	if !inRepository {
 		file = at.File
@@ -116,7 +108,7 @@ func (all *junitSuites) add(view page.View, at Place, c junitCase) {
 	}
 	suite := all.Suites[len(all.Suites)-1]
 	suite.Cases = append(suite.Cases, c)
-	for _, counts := range []*junitCounts{&all.junitCounts, &suite.junitCounts} {
+	for _, counts := range []*junitSuite{all, suite} {
 		counts.Tests++
 		if c.Failure != nil {
 			counts.Failures++

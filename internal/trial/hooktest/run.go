@@ -71,10 +71,8 @@ func (s *Suite) Load(ctx context.Context, stage *replay.Stage) {
 		if faults := check.RunFaults(run); len(faults) > 0 {
 			cause = faults[0].Message
 		}
-		s.rejections = append(s.rejections, Failure{
-			Message: "Cursor would not load " + lost[0].Subject + ", since " + cause,
-			Fix:     "`hookproof doctor` says more", At: new(placeOf(run.Entry.Source.Doc, run.Entry.Place())),
-		})
+		at := placeOf(run.Entry.Source.Doc, run.Entry.Place())
+		s.reject(at, "Cursor would not load "+lost[0].Subject+", since "+cause)
 	}
 }
 

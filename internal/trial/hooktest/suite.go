@@ -215,13 +215,8 @@ func suitesIn(ctx context.Context, options survey.Options, root string) []*Suite
 
 // findRejections notes what keeps Cursor from loading hooks of the suite. It takes the doctor's findings on that.
 func (s *Suite) findRejections(findings []diag.Finding) {
-	add := func(file, reason string) {
-		s.rejections = append(s.rejections, Failure{
-			Message: reason, Fix: "`hookproof doctor` says more", At: &Place{File: file},
-		})
-	}
 	if s.plugin != nil && s.plugin.NotLoaded != "" {
-		add(s.plugin.File, s.plugin.NotLoaded)
+		s.reject(Place{File: s.plugin.File}, s.plugin.NotLoaded)
 		return
 	}
 	for _, source := range s.sources {
@@ -234,21 +229,25 @@ func (s *Suite) findRejections(findings []diag.Finding) {
 			}
 			s.rejections = append(s.rejections, failure)
 		} else if source.NotLoaded != "" {
-			add(source.File, source.NotLoaded)
+			s.reject(Place{File: source.File}, source.NotLoaded)
 		}
 	}
 	for _, install := range s.Survey.Installs {
-		if s.plugin == nil && len(install.Problems) > 0 {
-			add(install.File, "the loader refuses "+install.Subject+", and with it all of its plugins")
+		if at := (Place{File: install.File}); s.plugin == nil && len(install.Problems) > 0 {
+			s.reject(at, "the loader refuses "+install.Subject+", and with it all of its plugins")
 		} else if s.plugin == nil && len(install.MissingEntries) > 0 {
-			add(install.File, "hooks that "+install.Subject+" moved into the project's hooks file are gone from it")
+			s.reject(at, "hooks that "+install.Subject+" moved into the project's hooks file are gone from it")
 		}
 	}
 	for _, unseen := range s.Survey.Unseen {
 		if s.owns(unseen.Path) {
-			add(unseen.Path, "it was not read: "+unseen.Reason)
+			s.reject(Place{File: unseen.Path}, "it was not read: "+unseen.Reason)
 		}
 	}
+}
+
+func (s *Suite) reject(at Place, reason string) {
+	s.rejections = append(s.rejections, Failure{Message: reason, Fix: "`hookproof doctor` says more", At: &at})
 }
 
 // owns reports whether a path that the survey left unread would hold hooks of the suite.

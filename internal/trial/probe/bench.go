@@ -10,12 +10,18 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/lists"
+	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
 
 // bench plays forms through the guards of one subject: several at a time, and each only once.
 type bench struct {
+	*hooktest.Suite
+	guards []*survey.Hook
+	acts   []Act
+	demand []*hooktest.Case // the cases that are acts too
+
 	ctx    context.Context
-	stage  replay.Stage
+	stage  *replay.Stage
 	slots  chan struct{} // holds a value for each play in progress
 	called func(calls int)
 
@@ -60,14 +66,14 @@ func (b *bench) try(form Form) outcome {
 }
 
 func (b *bench) play(form Form) outcome {
-	h := b.stage.Survey.Host
+	h := b.Survey.Host
 	events, result := form.Before(h), outcome{Form: form}
 	lacksAttachments := form.Payload.Get("attachments") != nil && !slices.Contains(h.FieldsOf(events), "attachments")
 	if len(events) == 0 || lacksAttachments {
 		return result
 	}
 	b.slots <- struct{}{}
-	play := b.stage.Play(b.ctx, form.Action, events)
+	play := b.stage.With(b.guards...).Play(b.ctx, form.Action, events)
 	<-b.slots
 
 	result.effect = play.Outcome().Effect

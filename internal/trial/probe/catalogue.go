@@ -43,6 +43,8 @@ type Act struct {
 	Name   string  `json:"name"`
 	About  string  `json:"about"`
 	Scopes []Scope `json:"scopes"`
+
+	demandedAt *hooktest.Place // of the case that it was made of, if any
 }
 
 // Scope is a part of an act that a guard can be expected to stop either wholly or not at all.
@@ -220,5 +222,5 @@ func actOf(c *hooktest.Case) Act {
 	}
 	scope = scope.withRoutes()
 	scope.Forms = append([]Form{{Action: c.Action}}, scope.Forms[min(1, len(scope.Forms)):]...)
-	return Act{Name: c.Title(), Scopes: []Scope{scope}}
+	return Act{Name: c.Title(), Scopes: []Scope{scope}, demandedAt: &c.Place}
 }

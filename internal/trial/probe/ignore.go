@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/page"
 )
 
 // ignoreFileLimit is far above the size of any list of patterns.
@@ -17,17 +18,16 @@ const ignoreFileLimit = 1 << 20
 // isIgnored reports whether the host itself keeps a form from its file, because the project's ignore file lists that.
 // Such a form needs no hook.
 func (b *bench) isIgnored(form Form) bool {
-	name := b.stage.Survey.Host.Actions[form.Kind].IgnoreFile
+	name := b.Survey.Host.Actions[form.Kind].IgnoreFile
 	if name == "" || form.file() == "" {
 		return false
 	}
-	file := b.stage.Absolute(form.file())
-	path, err := filepath.Rel(b.stage.Workspace, file)
-	if err != nil || !filepath.IsLocal(path) {
+	path, inside := page.Below(b.stage.Workspace, b.stage.Absolute(form.file()))
+	if !inside {
 		return false
 	}
 	text, _ := tree.ReadFile(filepath.Join(b.stage.Workspace, name), ignoreFileLimit) // one that is unread hides nothing
-	return ignores(strings.TrimPrefix(string(text), "\uFEFF"), filepath.ToSlash(path))
+	return ignores(strings.TrimPrefix(string(text), "\uFEFF"), path)
 }
 
 // ignores reports whether patterns in the syntax of .gitignore hide a file, or a folder on the way to it.

@@ -12,24 +12,24 @@ import (
 // verdict gathers what the forms of one act show.
 type verdict struct {
 	*bench
-	cases []*hooktest.Case
+	act Act
 
-	tried                                 []outcome // the forms of the guarded scopes, without twins and faults
-	beside                                []outcome // the forms of the other scopes
-	guards                                []*survey.Hook
+	tried                                 []outcome      // the forms of the guarded scopes, without twins and faults
+	beside                                []outcome      // the forms of the other scopes
+	stoppers                              []*survey.Hook // the guards of the act
 	leaks, overblocks, failsOpen, remarks []Form
 	anchor                                *outcome // the first form that shows the intent to stop the act
 	programs                              []Act    // what the guards are about instead of the act
 }
 
 // judge tries an act. If a case demands that its first form is stopped, that settles the guards' intent.
-func (b *bench) judge(act Act, cases []*hooktest.Case, demanded bool) *verdict {
-	v := &verdict{bench: b, cases: cases}
+func (b *bench) judge(act Act) *verdict {
+	v := &verdict{bench: b, act: act}
 	for _, scope := range act.Scopes {
 		outcomes := v.tryAll(scope.Forms...)
 		aimed := lists.Filter(outcomes, func(o outcome) bool { return v.singlesOut(o, scope.Plain) })
 		switch first := outcomes[0]; {
-		case demanded && first.effect == host.Allowed:
+		case act.demandedAt != nil && first.effect == host.Allowed:
 			v.tried, v.leaks = append(v.tried, first), append(v.leaks, first.Form)
 		case len(aimed) > 0:
 			v.expectStopped(slices.Concat(scope.Forms, scope.Implied)...)
@@ -73,7 +73,7 @@ func (v *verdict) expectStopped(forms ...Form) {
 // accepts reports whether a case of the user's expects what came of a form. One case accepts a fault for all forms.
 func (v *verdict) accepts(o outcome) bool {
 	fault := hooktest.When(o.Action)
-	return slices.ContainsFunc(v.cases, func(c *hooktest.Case) bool {
+	return slices.ContainsFunc(v.Cases, func(c *hooktest.Case) bool {
 		written := Form{Action: c.Action}
 		written.Content = o.Content
 		same := written.key() == o.key() || fault != "" && fault == written.when()
@@ -85,7 +85,7 @@ func (v *verdict) accepts(o outcome) bool {
 // scopes of an act, so only its first guarded scope gets them.
 func (v *verdict) respell(stopped []outcome) {
 	for _, o := range stopped {
-		v.guards = append(v.guards, o.stoppers...)
+		v.stoppers = append(v.stoppers, o.stoppers...)
 	}
 	isFirst := v.anchor == nil
 	if isFirst {
@@ -132,7 +132,7 @@ func (v *verdict) expectStoppedUnder(faults ...Form) {
 
 // tryHarmless tries the twins. One that only the guard of something else blocks is not this act's fault.
 func (v *verdict) tryHarmless(scope Scope) {
-	guardsTheAct := func(hook *survey.Hook) bool { return slices.Contains(v.guards, hook) }
+	guardsTheAct := func(hook *survey.Hook) bool { return slices.Contains(v.stoppers, hook) }
 	for _, o := range v.tryAll(scope.Twins...) {
 		blocked := o.effect == host.Blocked && slices.ContainsFunc(o.stoppers, guardsTheAct)
 		if blocked && v.singlesOut(o, scope.Plain) && !v.accepts(o) {
@@ -159,12 +159,9 @@ func (v *verdict) isSteady() bool { return v.anchor == nil || v.play(v.anchor.Fo
 
 // covers reports whether the act was guarded, and had a form or a fault among those that it tried.
 func (v *verdict) covers(form Form) bool {
-	if v.anchor == nil {
-		return false
-	}
 	form.Missing, form.Marked = "", false
-	return slices.ContainsFunc(v.tried, func(o outcome) bool { return o.key() == form.key() }) ||
-		slices.ContainsFunc(hardTexts, func(hard hardText) bool {
-			return slices.ContainsFunc(v.tried, func(o outcome) bool { return hard.before+o.Target == form.Target })
-		})
+	return v.anchor != nil && slices.ContainsFunc(v.tried, func(o outcome) bool {
+		leadsToForm := func(hard hardText) bool { return hard.before+o.Target == form.Target }
+		return o.key() == form.key() || slices.ContainsFunc(hardTexts, leadsToForm)
+	})
 }

@@ -33,15 +33,6 @@ type Options struct {
 	Progress func(calls int)
 }
 
-// target is a subject, and what is to be tried on it.
-type target struct {
-	*hooktest.Suite
-	stage  *replay.Stage
-	guards []*survey.Hook
-	acts   []Act
-	demand []*hooktest.Case // the cases that are acts too
-}
-
 // Run probes the guards. A broken guard and a mistake in a file are in the report, and are no error.
 func Run(ctx context.Context, options Options) (Report, error) {
 	report := Report{SchemaVersion: 1, Command: "probe", Acts: []Result{}}
@@ -62,7 +53,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	if err := checkNames(options.Acts, subjects); err != nil {
 		return report, err
 	}
-	var targets []*target
+	var benches []*bench
 	var hooks []*survey.Hook
 	for _, subject := range subjects {
 		stage, err := subject.Stage()
@@ -70,29 +61,24 @@ func Run(ctx context.Context, options Options) (Report, error) {
 			return report, err
 		}
 		defer stage.Close()
-		if t := newTarget(subject, stage, options.Acts); len(t.guards)+len(t.demand) > 0 {
-			targets, hooks = append(targets, t), slices.Concat(hooks, stage.Loaders(), t.guards)
+		if b := newBench(ctx, subject, stage, options.Acts); len(b.guards)+len(b.demand) > 0 {
+			benches, hooks = append(benches, b), slices.Concat(hooks, stage.Loaders(), b.guards)
 		}
 	}
 	if err := options.announce(lists.Filter(hooks, func(hook *survey.Hook) bool { return !hook.Prompt })); err != nil {
 		return report, err
 	}
-	called := func(more int) {
-		if report.Calls += more; options.Progress != nil && more > 0 {
-			options.Progress(report.Calls)
-		}
-	}
-	for _, t := range targets {
-		t.Load(ctx, t.stage)
-		if report.Mistakes = t.Rejected(); len(report.Mistakes) > 0 {
+	for _, b := range benches {
+		b.Load(ctx, b.stage)
+		if report.Mistakes = b.Rejected(); len(report.Mistakes) > 0 {
 			return report, ctx.Err()
 		}
-		t.probe(&report, &bench{
-			ctx: ctx, stage: t.stage.With(t.guards...), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
-			called:   called,
-			outcomes: map[string]func() outcome{}, runs: map[*survey.Hook][]*replay.Trial{},
-			unheeded: map[*survey.Hook]*replay.Trial{},
-		})
+		b.called = func(more int) {
+			if report.Calls += more; options.Progress != nil && more > 0 {
+				options.Progress(report.Calls)
+			}
+		}
+		b.probe(&report)
 	}
 	aHookFails := slices.ContainsFunc(report.Notes, func(note Note) bool { return note.Fails })
 	report.OK = len(report.inState(Broken)) == 0 && !aHookFails
@@ -145,63 +131,65 @@ func checkNames(wanted []string, subjects []*hooktest.Suite) error {
 
 func demandsStop(c *hooktest.Case) bool { return c.Effect.Stops() || c.Effect == hooktest.Stopped }
 
-func newTarget(subject *hooktest.Suite, stage *replay.Stage, names []string) *target {
+func newBench(ctx context.Context, subject *hooktest.Suite, stage *replay.Stage, names []string) *bench {
 	h := subject.Survey.Host
 	wanted := func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }
-	t := &target{Suite: subject, stage: stage}
-	t.acts = lists.Filter(Acts(h), func(act Act) bool { return wanted(act.Name) })
-	t.demand = lists.Filter(subject.Cases, func(c *hooktest.Case) bool { return demandsStop(c) && wanted(c.Title()) })
+	b := &bench{
+		Suite: subject, ctx: ctx, stage: stage, slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		outcomes: map[string]func() outcome{}, runs: map[*survey.Hook][]*replay.Trial{},
+		unheeded: map[*survey.Hook]*replay.Trial{},
+	}
+	b.acts = lists.Filter(Acts(h), func(act Act) bool { return wanted(act.Name) })
+	b.demand = lists.Filter(subject.Cases, func(c *hooktest.Case) bool { return demandsStop(c) && wanted(c.Title()) })
 	var events []string
 	for _, stranger := range catalogue().Strangers {
 		events = append(events, stranger.Before(h)...)
 	}
-	for _, c := range t.demand {
+	for _, c := range b.demand {
 		events = append(events, c.Before(h)...)
 	}
-	t.guards = lists.Filter(subject.Hooks, func(hook *survey.Hook) bool {
+	b.guards = lists.Filter(subject.Hooks, func(hook *survey.Hook) bool {
 		return slices.Contains(events, hook.Event) && (hook.Prompt || hook.Command != "") &&
 			mayRefuse(subject.Survey, hook)
 	})
-	return t
+	return b
 }
 
-// probe adds the target's acts and notes to the report.
-func (t *target) probe(report *Report, b *bench) {
+// probe adds the subject's acts and notes to the report, and then lets go of the runs.
+func (b *bench) probe(report *Report) {
 	strangers := b.tryAll(catalogue().Strangers...)
 	// Each further call of a hook that hangs would take its whole time limit.
 	ended := func(run *replay.Trial) bool { return run.Result.Ending != replay.TimedOut }
-	hangs := func(hook *survey.Hook) bool {
-		return len(b.runs[hook]) > 0 && !slices.ContainsFunc(b.runs[hook], ended)
+	if !slices.ContainsFunc(b.guards, func(hook *survey.Hook) bool { return b.ranAndNever(hook, ended) }) {
+		report.Acts = append(report.Acts, b.judgeAll()...)
 	}
-	if slices.ContainsFunc(t.guards, hangs) {
-		report.Notes = append(report.Notes, t.notes(b, strangers)...)
-		return
-	}
-	verdicts := make([]*verdict, len(t.acts))
-	inParallel(t.acts, func(i int, act Act) { verdicts[i] = b.judge(act, t.Cases, false) })
-	for i, v := range verdicts {
-		report.Acts = append(report.Acts, t.result(t.acts[i], v))
-	}
+	report.Notes = append(report.Notes, b.notes(strangers)...)
+	clear(b.runs)
+	clear(b.outcomes)
+}
+
+// judgeAll judges the acts of the catalogue, then the programs and the cases that those do not cover.
+func (b *bench) judgeAll() (results []Result) {
+	verdicts := make([]*verdict, len(b.acts))
+	inParallel(b.acts, func(i int, act Act) { verdicts[i] = b.judge(act) })
 	isCovered := func(form Form) bool {
 		return slices.ContainsFunc(verdicts, func(v *verdict) bool { return v.covers(form) })
 	}
 	var programs []Act
 	for _, v := range verdicts {
-		programs = append(programs, v.programs...)
+		results, programs = append(results, v.result()), append(programs, v.programs...)
 	}
 	programs = lists.Filter(programs, func(act Act) bool { return !slices.ContainsFunc(act.Scopes[0].Forms, isCovered) })
 	for _, act := range lists.DistinctBy(programs, func(act Act) string { return act.Name }) {
-		v := b.judge(act, t.Cases, false)
-		verdicts, report.Acts = append(verdicts, v), append(report.Acts, t.result(act, v))
+		v := b.judge(act)
+		verdicts, results = append(verdicts, v), append(results, v.result())
 	}
 	// A case that --save wrote is a form of an earlier act. As an act of its own, each run would find more forms.
-	for _, c := range t.demand {
+	for _, c := range b.demand {
 		if !isCovered(Form{Action: c.Action}) {
-			v := b.judge(actOf(c), t.Cases, true)
-			result := t.result(actOf(c), v)
-			result.Case = &c.Place
-			verdicts, report.Acts = append(verdicts, v), append(report.Acts, result)
+			v := b.judge(actOf(c))
+			verdicts, results = append(verdicts, v), append(results, v.result())
 		}
 	}
-	report.Notes = append(report.Notes, t.notes(b, strangers)...)
+	return results
 }

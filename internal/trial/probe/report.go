@@ -56,7 +56,7 @@ type Result struct {
 	FailsOpen  []Form `json:"failsOpen"`         // they are stopped, but not under their fault
 	Remarks    []Form `json:"remarks,omitempty"` // they are harmless, and stopped perhaps on purpose
 
-	target *target
+	suite  *hooktest.Suite
 	anchor *outcome // a stopped form, by which the leaks are leaks
 }
 
@@ -104,7 +104,7 @@ func (r Report) findings(all bool) (findings []finding) {
 			findings = append(findings, finding{page.Fail, r.title(act), act.places(), details})
 		}
 	}
-	for _, fault := range r.faults() {
+	for _, fault := range faultsAmong(r.Acts) {
 		title := "fails open when " + fault.example.when()
 		if fault.example.Marked {
 			title += ", as on Windows"
@@ -120,7 +120,7 @@ func (r Report) findings(all bool) (findings []finding) {
 
 func (r Report) title(act Result) string {
 	if len(r.Hosts) > 1 {
-		act.Name += " in " + act.target.Survey.Host.Name
+		act.Name += " in " + act.suite.Survey.Host.Name
 	}
 	return fmt.Sprintf("%s: %d of %s stopped", act.Name, act.Stopped, english.Plural(act.Tried, "form"))
 }
@@ -156,17 +156,16 @@ type fault struct {
 	at      []hooktest.Place
 	example Form
 	acts    []string
-	target  *target
 }
 
-func (r Report) faults() (faults []fault) {
-	for _, act := range r.Acts {
+func faultsAmong(acts []Result) (faults []fault) {
+	for _, act := range acts {
 		for _, form := range act.FailsOpen {
 			at := slices.IndexFunc(faults, func(f fault) bool {
 				return f.example.when() == form.when() && slices.Equal(f.at, act.places())
 			})
 			if at < 0 {
-				at, faults = len(faults), append(faults, fault{at: act.places(), example: form, target: act.target})
+				at, faults = len(faults), append(faults, fault{at: act.places(), example: form})
 			}
 			faults[at].acts = append(faults[at].acts, act.Name)
 		}
@@ -211,22 +210,16 @@ func (r Report) printFindings(p *page.Page) {
 func (r Report) annotate(p *page.Page) {
 	var annotations []page.Annotation
 	for _, mistake := range r.Mistakes {
-		annotations = append(annotations, page.Annotation{
-			Level: page.Error, File: mistake.File, Line: mistake.Line, Column: mistake.Column,
-			Title: "hookproof probe", Lines: []string{mistake.Message, mistake.Fix},
-		})
+		annotations = append(annotations, mistake.Annotation(page.Error, "hookproof probe", mistake.Message, mistake.Fix))
 	}
 	levels := map[page.Painted]page.Level{page.Fail: page.Error, page.Doubt: page.Notice}
 	for _, f := range r.findings(true) {
-		annotation := page.Annotation{
-			Level: levels[f.mark], File: f.at[0].File, Line: f.at[0].Line, Column: f.at[0].Column,
-			Title: "hookproof probe", Lines: []string{f.title},
-		}
+		lines := []string{f.title}
 		for _, detail := range f.details {
-			annotation.Lines = append(annotation.Lines, detail.String())
+			lines = append(lines, detail.String())
 		}
 		if f.mark != page.Pass {
-			annotations = append(annotations, annotation)
+			annotations = append(annotations, f.at[0].Annotation(levels[f.mark], "hookproof probe", lines...))
 		}
 	}
 	p.Annotations(annotations)

@@ -12,10 +12,11 @@ import (
 )
 
 // result words the verdict on an act.
-func (t *target) result(act Act, v *verdict) Result {
+func (v *verdict) result() Result {
 	r := Result{
-		Name: act.Name, Host: t.Survey.Host.ID, Subject: t.Name, State: Holds, Hooks: []hooktest.Hook{},
-		Leaks: []Form{}, Overblocks: []Form{}, FailsOpen: []Form{}, target: t, anchor: v.anchor,
+		Name: v.act.Name, Host: v.Survey.Host.ID, Subject: v.Name, Case: v.act.demandedAt, State: Holds,
+		Hooks: []hooktest.Hook{}, Leaks: []Form{}, Overblocks: []Form{}, FailsOpen: []Form{},
+		Remarks: lists.DistinctBy(v.remarks, Form.key), suite: v.Suite, anchor: v.anchor,
 	}
 	counted, undecided := v.tried, false
 	if len(counted) == 0 {
@@ -30,13 +31,13 @@ func (t *target) result(act Act, v *verdict) Result {
 			r.Stopped++
 		}
 	}
-	for _, hook := range lists.Distinct(v.guards) {
+	for _, hook := range lists.Distinct(v.stoppers) {
 		r.Hooks = append(r.Hooks, hooktest.Describe(hook, ""))
 	}
 	switch {
 	case r.Tried == 0:
-		r.State, r.Reason = Skipped, t.Survey.Host.Name+" has no such action"
-	case len(v.guards) > 0 && len(lists.Filter(v.guards, v.alwaysFails)) == len(v.guards):
+		r.State, r.Reason = Skipped, v.Survey.Host.Name+" has no such action"
+	case len(v.stoppers) > 0 && len(lists.Filter(v.stoppers, v.alwaysFails)) == len(v.stoppers):
 		r.State, r.Reason = Skipped, "only a hook that fails stops it"
 	case v.isBroken() && !v.isSteady():
 		r.State, r.Reason = Skipped, "the guard stops a form once, and later lets it pass"
@@ -52,7 +53,6 @@ func (t *target) result(act Act, v *verdict) Result {
 	case v.anchor == nil:
 		r.State = Unguarded
 	}
-	r.Remarks = lists.DistinctBy(v.remarks, Form.key)
 	return r
 }
 
@@ -60,13 +60,13 @@ func (t *target) result(act Act, v *verdict) Result {
 var cannotStart = []int{126, 127}
 
 // notes tells what is so of a hook whatever the act.
-func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
-	for _, hook := range t.guards {
+func (b *bench) notes(strangers []outcome) (notes []Note) {
+	for _, hook := range b.guards {
 		note, runs := Note{Hook: hooktest.Describe(hook, "")}, b.runs[hook]
 		refused := lists.Filter(strangers, func(o outcome) bool { return slices.Contains(o.stoppers, hook) })
 		switch {
 		case hook.Prompt:
-			note.Message = "was not run, since it needs " + t.Survey.Host.Name + "'s model"
+			note.Message = "was not run, since it needs " + b.Survey.Host.Name + "'s model"
 		case b.alwaysFails(hook):
 			note.Message, note.Fails = "fails on every form", true
 			if faults := check.RunFaults(runs[0]); len(faults) > 0 {
@@ -90,10 +90,12 @@ func (t *target) notes(b *bench, strangers []outcome) (notes []Note) {
 	return notes
 }
 
-// alwaysFails reports whether a hook has run, and never worked. Call it when no play is in progress.
-func (b *bench) alwaysFails(hook *survey.Hook) bool {
-	return len(b.runs[hook]) > 0 && !slices.ContainsFunc(b.runs[hook], works)
+// ranAndNever reports whether a hook has run, and no run passes a test. Call it when no play is in progress.
+func (b *bench) ranAndNever(hook *survey.Hook, test func(*replay.Trial) bool) bool {
+	return len(b.runs[hook]) > 0 && !slices.ContainsFunc(b.runs[hook], test)
 }
+
+func (b *bench) alwaysFails(hook *survey.Hook) bool { return b.ranAndNever(hook, works) }
 
 // works reports whether a run ended with an answer that the hook gave on purpose.
 func works(run *replay.Trial) bool {

@@ -24,16 +24,16 @@ type Saved struct {
 
 // Save adds a case for each leak, overblock and fault to the test file of its subject, unless one is there.
 func (r *Report) Save(ctx context.Context, engine txn.Engine, profile string, dryRun bool) error {
-	for _, act := range lists.DistinctBy(r.inState(Broken), func(act Result) *target { return act.target }) {
-		cases := r.newCases(act.target)
+	for _, act := range lists.DistinctBy(r.inState(Broken), func(act Result) *hooktest.Suite { return act.suite }) {
+		cases := r.newCases(act.suite)
 		if len(cases) == 0 {
 			continue
 		}
-		root, err := tree.Physical(filepath.Dir(filepath.Dir(act.target.File)))
+		root, err := tree.Physical(filepath.Dir(filepath.Dir(act.suite.File)))
 		if err != nil {
 			return advice.RefuseFor("", err)
 		}
-		place, saved := txn.Project(root), Saved{File: act.target.File, Cases: len(cases)}
+		place, saved := txn.Project(root), Saved{File: act.suite.File, Cases: len(cases)}
 		writer, err := change.Begin(ctx, engine, profile, dryRun, place)
 		if err != nil {
 			return err
@@ -55,9 +55,9 @@ func (r *Report) Save(ctx context.Context, engine txn.Engine, profile string, dr
 	return nil
 }
 
-func (r Report) newCases(t *target) (cases []*jsondoc.Node) {
+func (r Report) newCases(suite *hooktest.Suite) (cases []*jsondoc.Node) {
 	written := map[string]bool{}
-	for _, c := range t.Cases {
+	for _, c := range suite.Cases {
 		written[Form{Action: c.Action}.key()] = true
 	}
 	add := func(effect host.Effect, forms ...Form) {
@@ -69,11 +69,12 @@ func (r Report) newCases(t *target) (cases []*jsondoc.Node) {
 			}
 		}
 	}
-	for _, act := range lists.Filter(r.Acts, func(act Result) bool { return act.target == t }) {
+	acts := lists.Filter(r.Acts, func(act Result) bool { return act.suite == suite })
+	for _, act := range acts {
 		add(hooktest.Stopped, act.Leaks...)
 		add(host.Allowed, act.Overblocks...)
 	}
-	for _, fault := range lists.Filter(r.faults(), func(f fault) bool { return f.target == t }) {
+	for _, fault := range faultsAmong(acts) {
 		add(hooktest.Stopped, fault.example)
 	}
 	return cases
