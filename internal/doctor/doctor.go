@@ -1,6 +1,6 @@
 // Package doctor examines a project and a profile: it takes the survey, tries the hooks if asked to,
 // and has the checks judge the result. The doctor command and the installer's gate both call Run,
-// so they cannot disagree. Only Fix and Options.Live write, and only Options.Replay runs hooks.
+// so they cannot disagree. Only FixOnHosts and Options.Live write, and only Options.Replay runs hooks.
 package doctor
 
 import (
@@ -46,11 +46,8 @@ func Run(ctx context.Context, options Options) (diag.Report, error) {
 }
 
 func run(ctx context.Context, options Options) (diag.Report, *survey.Survey, error) {
-	_, err := IgnoredIDs(options.Ignore)
-	if err != nil {
-		return diag.Report{}, nil, err
-	}
 	var tried check.Experiments
+	var err error
 	if options.Live != nil {
 		if tried.Live, err = watch(ctx, options); err != nil {
 			return diag.Report{}, nil, err
@@ -71,7 +68,7 @@ func run(ctx context.Context, options Options) (diag.Report, *survey.Survey, err
 		if tried.Replay, err = replayHooks(ctx, s, options); err != nil {
 			return diag.Report{}, nil, err
 		}
-		tried.Wrappers = s.InspectWrappers()
+		s.InspectWrappers()
 	}
 	var findings []diag.Finding
 	if len(options.Systems) > 0 {
@@ -97,6 +94,12 @@ func (o Options) CheckTrace() error {
 	}
 	return advice.Usagef("--trace: %s has no event %q; the nearest is %s",
 		event.Host, o.Trace, event.Host.NearestEvent(o.Trace))
+}
+
+// on returns the options for one of Hosts.
+func (o Options) on(h *host.Host) Options {
+	o.Options = o.For(h)
+	return o
 }
 
 // systems returns the values of OS to take a survey for.

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
@@ -60,7 +61,8 @@ func TestEnterpriseHooksAreCheckedFromTheirFolderAndNeverFixed(t *testing.T) {
 	if got := faults(); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if repairs, err := Fix(t.Context(), options, txn.Engine{}, true); err != nil || len(repairs.Changes) > 0 {
+	options.Hosts = hosts.All[:1]
+	if repairs, err := FixOnHosts(t.Context(), options, txn.Engine{}, true); err != nil || len(repairs.Changes) > 0 {
 		t.Errorf("--fix would make %+v (%v), though only the enterprise file has a repair", repairs.Changes, err)
 	}
 	if options.ProjectOnly = true; faults() != nil {
@@ -99,6 +101,7 @@ func FuzzDocument(f *testing.F) {
 	project := f.TempDir()
 	options := Options{Options: survey.Options{Project: project, ProjectOnly: true, HostOS: "linux",
 		Getenv: func(string) string { return "" }}}
+	options.Hosts = hosts.All[:1]
 	f.Fuzz(func(t *testing.T, document string) {
 		for _, place := range []string{".cursor/hooks.json", ".claude/settings.json", ".cursor-plugin/plugin.json",
 			".cursor-plugin/marketplace.json", "hooks/hooks.json"} {
@@ -109,7 +112,7 @@ func FuzzDocument(f *testing.F) {
 			err = diag.Text(io.Discard, report, diag.View{Verbose: true})
 		}
 		if err == nil {
-			_, err = Fix(t.Context(), options, txn.Engine{}, true)
+			_, err = FixOnHosts(t.Context(), options, txn.Engine{}, true)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -13,7 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 )
 
-// Repairs is what Fix did, or in a dry run would do.
+// Repairs is what FixOnHosts did, or in a dry run would do.
 type Repairs struct {
 	Fixed   []diag.Finding
 	Changes []txn.Change // with absolute paths
@@ -22,18 +22,23 @@ type Repairs struct {
 }
 
 // A Skip says why the repair that a finding offers was not made.
-type Skip struct{ Code, File, Reason string }
+type Skip struct {
+	Code, File, Reason string
+	finding            diag.Finding
+}
 
 func (s Skip) compare(other Skip) int {
 	return cmp.Or(cmp.Compare(s.File, other.File), cmp.Compare(s.Code, other.Code), cmp.Compare(s.Reason, other.Reason))
 }
 
-// Fix makes every repair that proves itself in memory, in one transaction for the
-// project and one for the profile. A dry run writes nothing, not even a lock.
-func Fix(ctx context.Context, options Options, engine txn.Engine, dryRun bool) (Repairs, error) {
-	var all Repairs
+// FixOnHosts makes every repair that proves itself in memory. For each host in turn, that is one transaction in the
+// project and one in the profile. A dry run writes nothing, not even a lock.
+func FixOnHosts(ctx context.Context, options Options, engine txn.Engine, dryRun bool) (all Repairs, err error) {
+	var places []fixPlace
+	for _, h := range options.Hosts {
+		places = append(places, fixPlaces(options.on(h))...)
+	}
 	var targets []txn.Target
-	places := fixPlaces(options)
 	for _, place := range places {
 		targets = append(targets, place.target)
 	}
@@ -42,36 +47,34 @@ func Fix(ctx context.Context, options Options, engine txn.Engine, dryRun bool) (
 		return all, err
 	}
 	for _, place := range places {
-		draft, skipped, err := draftFixes(ctx, options, place)
-		if err == nil && !dryRun && len(draft.fixed) > 0 {
+		d, skipped := draftFixes(ctx, place)
+		if err = ctx.Err(); err == nil && !dryRun && len(d.fixed) > 0 {
 			// Under the lock the files may read differently.
 			_, err = writer.Apply(ctx, place.target, func(txn.State) (txn.Plan, error) {
-				var err error
-				if draft, skipped, err = draftFixes(ctx, options, place); err != nil {
-					return txn.Plan{}, err
-				}
-				return draft.plan(), nil
+				d, skipped = draftFixes(ctx, place)
+				return d.plan(), ctx.Err()
 			}, nil)
 		}
 		if err != nil {
 			return all, writer.End(err)
 		}
-		all.Fixed, all.Skipped = append(all.Fixed, draft.fixed...), append(all.Skipped, skipped...)
-		for _, change := range draft.plan().Describe() {
+		all.Fixed, all.Skipped = append(all.Fixed, d.fixed...), append(all.Skipped, skipped...)
+		for _, change := range d.plan().Describe() {
 			change.Path = filepath.Join(place.root, change.Path)
 			all.Changes = append(all.Changes, change)
 		}
 		if !dryRun {
-			all.Notes = append(all.Notes, draft.commitNotes(options.HostOS)...)
+			all.Notes = append(all.Notes, d.commitNotes(options.HostOS)...)
 		}
 	}
 	slices.SortFunc(all.Skipped, Skip.compare)
-	all.Skipped = slices.Compact(all.Skipped)
+	all.Skipped = slices.CompactFunc(all.Skipped, func(a, b Skip) bool { return a.compare(b) == 0 })
 	return all, nil
 }
 
-// A fixPlace is a project or a profile.
+// A fixPlace is a project or a profile, as one host sees it.
 type fixPlace struct {
+	options   Options
 	root      string // as the user spelt it
 	except    string // a folder within it that is another place
 	target    txn.Target
@@ -85,10 +88,10 @@ func fixPlaces(options Options) []fixPlace {
 		profile = ""
 	}
 	if physical, err := tree.Physical(options.Project); err == nil && options.Project != "" {
-		places = append(places, fixPlace{options.Project, profile, txn.Project(physical), true})
+		places = append(places, fixPlace{options, options.Project, profile, txn.Project(physical), true})
 	}
 	if physical, err := tree.Physical(profile); err == nil && profile != "" {
-		places = append(places, fixPlace{profile, "", txn.Profile(physical), false})
+		places = append(places, fixPlace{options, profile, "", txn.Profile(physical), false})
 	}
 	return places
 }
@@ -104,19 +107,15 @@ func (p fixPlace) repairs(f diag.Finding) bool {
 
 // draftFixes makes every repair of a place that proves itself, in memory. It also says why it left the others.
 // Each round leaves fewer faults than it found, so the rounds end.
-func draftFixes(ctx context.Context, options Options, place fixPlace) (d *draft, skipped []Skip, err error) {
-	p := newProver(ctx, options, fixBudget)
-	for d = p.start(place); ctx.Err() == nil; {
-		trials, refusals := p.sift(d)
-		if len(trials) == 0 {
-			for _, r := range refusals {
-				skipped = append(skipped, Skip{r.finding.Code, r.file, r.reason})
-			}
-			break
+func draftFixes(ctx context.Context, place fixPlace) (*draft, []Skip) {
+	p, d := startProving(ctx, place, fixBudget)
+	for {
+		trials, skipped := p.sift(d)
+		if len(trials) == 0 || ctx.Err() != nil {
+			return d, skipped
 		}
 		d = p.combine(d, trials)
 	}
-	return d, skipped, ctx.Err()
 }
 
 // keepProvenEdits takes the edits from each finding whose repair it cannot prove, so that none is promised in vain.
@@ -125,13 +124,13 @@ func keepProvenEdits(ctx context.Context, options Options, findings []diag.Findi
 		if !slices.ContainsFunc(findings, place.repairs) {
 			continue
 		}
-		p := newProver(ctx, options, plainBudget)
-		_, refusals := p.sift(p.start(place, surveys...))
+		p, d := startProving(ctx, place, plainBudget, surveys...)
+		_, skipped := p.sift(d)
 		for i, f := range findings {
-			sameSpot := func(r refusal) bool {
-				return r.finding.Offset == f.Offset && r.finding.Code == f.Code && r.finding.File == f.File
+			sameSpot := func(s Skip) bool {
+				return s.finding.Offset == f.Offset && s.Code == f.Code && s.finding.File == f.File
 			}
-			if !slices.ContainsFunc(refusals, sameSpot) {
+			if !slices.ContainsFunc(skipped, sameSpot) {
 				continue
 			}
 			findings[i].Edits = nil

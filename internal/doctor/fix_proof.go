@@ -31,12 +31,6 @@ type trial struct {
 	findings []diag.Finding
 }
 
-// A refusal says why the repair of a finding is not made.
-type refusal struct {
-	finding      diag.Finding
-	file, reason string
-}
-
 // One repair can uncover the next: an event's name, then its script's path, then that script's run bit.
 const maxChain = 8
 
@@ -48,18 +42,15 @@ const (
 	fixBudget   = 1024 * surveyCost
 )
 
-func newProver(ctx context.Context, options Options, budget int) *prover {
+// startProving returns a prover, and the draft of a place as it is on disk, of which there may be surveys already.
+func startProving(ctx context.Context, place fixPlace, budget int, surveys ...*survey.Survey) (*prover, *draft) {
+	p := &prover{ctx: ctx, options: place.options, budget: budget}
 	// No repair depends on these.
-	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true}
-	options.Skip = nil
-	return &prover{ctx: ctx, options: options, budget: budget}
-}
-
-// start returns the draft of a place as it is on disk, of which there may be surveys already.
-func (p *prover) start(place fixPlace, surveys ...*survey.Survey) *draft {
+	p.options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true}
+	p.options.Skip = nil
 	d := &draft{place: place, files: map[string]txn.File{}, moved: map[string]string{}, surveys: surveys}
 	p.examine(d, nil)
-	return d
+	return p, d
 }
 
 // examine runs the doctor on a draft, which may come from an earlier one.
@@ -87,14 +78,14 @@ func (p *prover) examine(d, earlier *draft) {
 func moves(f diag.Finding) bool { return len(f.Edits) > 0 && f.Edits[0].MoveTo != "" }
 
 // sift tries each repair that a draft's findings offer. It tries many at once, and halves a group that fails.
-func (p *prover) sift(d *draft) (trials []trial, refusals []refusal) {
+func (p *prover) sift(d *draft) (trials []trial, skipped []Skip) {
 	var offered []diag.Finding
 	for _, f := range d.faults {
 		if !d.place.repairs(f) {
 			continue
 		}
 		if file, err := p.objection(d, f); err != nil {
-			refusals = append(refusals, refusal{f, file, err.Error()})
+			skipped = append(skipped, Skip{f.Code, file, err.Error(), f})
 		} else {
 			offered = append(offered, f)
 		}
@@ -109,12 +100,12 @@ func (p *prover) sift(d *draft) (trials []trial, refusals []refusal) {
 			trials = append(trials, proven)
 			groups = append(groups, slices.DeleteFunc(slices.Clone(group), proven.repaired))
 		case len(group) == 1:
-			refusals = append(refusals, refusal{group[0], group[0].Edits[0].File, err.Error()})
+			skipped = append(skipped, Skip{group[0].Code, group[0].Edits[0].File, err.Error(), group[0]})
 		default:
 			groups = append(groups, group[:len(group)/2], group[len(group)/2:])
 		}
 	}
-	return trials, refusals
+	return trials, skipped
 }
 
 func (t trial) repaired(f diag.Finding) bool {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/english"
@@ -17,8 +16,7 @@ func RunOnHosts(ctx context.Context, options Options) (diag.Report, error) {
 	var whole diag.Report
 	var runs []check.OnHost
 	for i, h := range options.Hosts {
-		own := options
-		own.Options = options.For(h)
+		own := options.on(h)
 		if i > 0 {
 			own.Earlier = runs[i-1].Survey
 		}
@@ -45,21 +43,6 @@ func RunOnHosts(ctx context.Context, options Options) (diag.Report, error) {
 	whole.Findings = append(joined(runs), slices.DeleteFunc(across, options.ignores)...)
 	whole.OK = diag.NewReport(whole.Findings, options.Strict).OK
 	return whole, nil
-}
-
-// FixOnHosts is Fix for each host in turn.
-func FixOnHosts(ctx context.Context, options Options, engine txn.Engine, dryRun bool) (all Repairs, err error) {
-	for _, h := range options.Hosts {
-		own := options
-		own.Options = options.For(h)
-		made, err := Fix(ctx, own, engine, dryRun)
-		all.Fixed, all.Changes = append(all.Fixed, made.Fixed...), append(all.Changes, made.Changes...)
-		all.Skipped, all.Notes = append(all.Skipped, made.Skipped...), append(all.Notes, made.Notes...)
-		if err != nil {
-			return all, err
-		}
-	}
-	return all, nil
 }
 
 // joined returns the findings of all hosts. With several, each subject says whose it is.

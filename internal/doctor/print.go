@@ -22,6 +22,7 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 	view := diag.View{
 		Project: o.Project, Home: o.Home, Color: how.Color, Width: how.Width, Verbose: how.Verbose,
 		TraceOnly: o.Replay == nil && o.Live == nil, Codes: Codes(), Version: o.Version,
+		Repository: survey.Repository(o.Project),
 	}
 	for _, flag := range o.Commands.Doctor() {
 		view.FixFlags += " " + flag
@@ -42,17 +43,12 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 	case "json":
 		return diag.JSON(w, report)
 	case "sarif":
-		view.Repository = survey.Repository(o.Project)
 		return diag.SARIF(w, report, view)
 	case "github":
-		view.Repository = survey.Repository(o.Project)
 		return diag.GitHub(w, report, view)
 	case "markdown":
-		physicalHome, _ := tree.Physical(o.Home) // "" if there is no home to hide
-		return bugreport.Write(w, report, bugreport.Run{
-			View: view, Command: "hookproof doctor" + view.FixFlags + o.question(),
-			Homes: []string{physicalHome, o.Home}, Payload: o.Replay != nil && o.Replay.Payload.Whole,
-		})
+		withPayload := o.Replay != nil && o.Replay.Payload.Whole
+		return bugreport.Write(w, report, view, "hookproof doctor"+view.FixFlags+o.question(), withPayload)
 	}
 	return diag.Text(w, report, view)
 }
@@ -103,7 +99,7 @@ func (o Options) flags(name string, values ...string) (flags string) {
 	return flags
 }
 
-// Print lists what was repaired, or in a dry run what would be, with the diffs. The error is the one of Fix.
+// Print lists what was repaired, or in a dry run what would be, with the diffs. The error is that of FixOnHosts.
 func (r Repairs) Print(p *page.Page, dryRun bool, err error) {
 	verb := page.Pass.Saying("Fixed")
 	if dryRun {

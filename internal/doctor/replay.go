@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -122,8 +123,7 @@ func tracedSamples(stage *replay.Stage, name string) (scenes []scene) {
 		case matched && event.Blocks:
 			own := tracedScene(stage, name, sample)
 			own.role = check.Sampled
-			own.hooks = slices.DeleteFunc(slices.Clone(own.hooks),
-				func(other *survey.Hook) bool { return other.Event == name && other != hook })
+			own.hooks = lists.Filter(own.hooks, func(other *survey.Hook) bool { return other.Event != name || other == hook })
 			scenes = append(scenes, own)
 		default:
 			scenes = append(scenes, sampleScene(stage, hook, check.Sampled))

@@ -10,27 +10,19 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/english"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
-// Run describes the run that a report comes from.
-type Run struct {
-	View    diag.View
-	Command string   // checks the same again
-	Homes   []string // each spelling of the home directory
-	Payload bool     // the hooks were run with the user's payload
-}
-
 // maxHooks is how many hooks the table lists. A forum or an issue tracker takes only so much.
 const maxHooks = 200
 
-// Write writes the report.
-func Write(w io.Writer, report diag.Report, run Run) error {
-	view := run.View
+// Write writes the report. The command checks the same again, and payload says that the hooks were run with the user's.
+func Write(w io.Writer, report diag.Report, view diag.View, command string, payload bool) error {
 	view.Color, view.Width, view.TraceOnly = false, 0, false
-	if run.Payload {
+	if payload {
 		report = withoutPayload(report, view.Codes)
 	}
 	var text, findings strings.Builder
@@ -47,9 +39,9 @@ func Write(w io.Writer, report diag.Report, run Run) error {
 	p.Heading(2, "Findings")
 	p.Code("text", findings.String())
 	p.Heading(2, "To check again")
-	p.Code("sh", page.Safe(run.Command))
+	p.Code("sh", page.Safe(command))
 	p.Line("`hookproof doctor --explain CODE` explains a code.")
-	_, err := io.WriteString(w, withoutHomes(text.String(), run.Homes))
+	_, err := io.WriteString(w, withoutHome(text.String(), view.Home))
 	return err
 }
 
@@ -108,9 +100,10 @@ func withoutPayload(report diag.Report, codes diag.Registry) diag.Report {
 	return report
 }
 
-// withoutHomes writes a tilde for the home directory, also where JSON has escaped its slashes or backslashes.
-func withoutHomes(text string, homes []string) string {
-	for _, home := range homes {
+// withoutHome writes a tilde for the home directory, also where JSON has escaped its slashes or backslashes.
+func withoutHome(text, spelt string) string {
+	physical, _ := tree.Physical(spelt) // "" if there is no home to hide
+	for _, home := range []string{physical, spelt} {
 		parts := strings.FieldsFunc(home, func(r rune) bool { return r == '/' || r == '\\' })
 		if len(parts) == 0 {
 			continue

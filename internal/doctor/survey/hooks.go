@@ -223,12 +223,8 @@ func (s *Survey) losses(source *Source) (losses []host.Loss) {
 }
 
 func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
-	hook := &Hook{
-		Source: source, Node: entry.Node, Key: entry.Key, Event: entry.Event,
-		Claude: entry.Claude || source.Kind.IsClaude(),
-		Prompt: entry.Type == "prompt", Matcher: entry.Matcher, MatcherNode: entry.Field("matcher"),
-		Timeout: entry.Timeout, FailClosed: entry.FailClosed, Background: entry.Background, Type: entry.Type,
-	}
+	hook := &Hook{Hook: entry, Source: source, Prompt: entry.Type == "prompt", MatcherNode: entry.Field("matcher")}
+	hook.Command, hook.Claude = "", entry.Claude || source.Kind.IsClaude()
 	if s.Host.Document.Nested {
 		hook.MatcherNode = entry.Group.Get("matcher")
 	}
@@ -308,12 +304,10 @@ func (s *Survey) wrapperMachine() wrapper.Machine {
 
 // InspectWrappers looks again at what each wrapper would do, for a caller that
 // has run hooks: a wrapper's first run installs its runtime.
-func (s *Survey) InspectWrappers() map[*Hook]*wrapper.Status {
-	statuses := map[*Hook]*wrapper.Status{}
+func (s *Survey) InspectWrappers() {
 	for _, hook := range s.Hooks() {
 		if hook.Wrapper != nil {
-			statuses[hook] = wrapper.Inspect(hook.Wrapper.Script, s.wrapperMachine())
+			hook.Wrapper = cmp.Or(wrapper.Inspect(hook.Wrapper.Script, s.wrapperMachine()), hook.Wrapper)
 		}
 	}
-	return statuses
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
-	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // readClaudeSettings adds the hooks in Claude Code's settings, which Cursor imports.
@@ -25,43 +24,6 @@ func (s *Survey) readClaudeSettings() {
 			s.readFile(&Source{Origin: imported, Kind: ClaudeUser}, file)
 		}
 	}
-}
-
-// readClaudePlugins adds the plugins that are installed and enabled in Claude Code, which Cursor imports.
-func (s *Survey) readClaudePlugins() {
-	folder := filepath.Join(s.Home, cursor.ClaudeFolder)
-	s.managed = append(s.managed, filepath.Join(folder, cursor.ClaudePlugins))
-	enabled := s.enabledInClaude()
-	if len(enabled) == 0 {
-		return
-	}
-	installed := s.readList(filepath.Join(folder, cursor.ClaudeInstalled)).Get("plugins")
-	for _, id := range enabled {
-		written := s.claudeInstallPath(installed.Get(id))
-		if written == "" {
-			continue
-		}
-		name, marketplace, _ := strings.Cut(id, "@")
-		remedy := "disable the plugin with `claude plugin disable " + quote.For(s.HostOS, id) + "`"
-		s.readImported(&Plugin{
-			Origin: Origin{MayBeInactive: true, Remedy: remedy}, Kind: ClaudePlugin, Name: name,
-			Root: s.pathFrom(folder, written), Channel: strings.TrimSpace("Claude Code's marketplace " + marketplace),
-		}, "Claude Code has the plugin "+id+" enabled")
-	}
-}
-
-// enabledInClaude returns the sorted ids, NAME@MARKETPLACE, of the plugins that Claude Code's settings switch on.
-func (s *Survey) enabledInClaude() []string {
-	var settings []settingsFile
-	for _, file := range cursor.ClaudeFiles(s.places()) {
-		if file.Scope == host.ScopeProject && s.Project == "" {
-			continue
-		}
-		if doc, err := jsondoc.Read(file.Path); err == nil { // readClaudeSettings reports a fault
-			settings = append(settings, settingsFile{Doc: doc})
-		}
-	}
-	return enabledIn(settings, cursor.ClaudeEnabled)
 }
 
 // claudeInstallPath picks among a plugin's installs the one for this project, or else the one for all projects.

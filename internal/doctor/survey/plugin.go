@@ -10,7 +10,6 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
-	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 )
 
@@ -141,9 +140,7 @@ func components(plugin *inventory.Plugin) []Component {
 				strings.HasPrefix(written, "data:") {
 				continue
 			}
-			for _, root := range command.RootVariables {
-				written = strings.Replace(written, "${"+root+"}", ".", 1)
-			}
+			written, _ = expandRoot(written, ".")
 			name, inside := inventory.Inside(written)
 			if glob := strings.IndexAny(name, "*?{["); glob >= 0 {
 				name = filepath.Dir(name[:glob] + "x")

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host/cursor"
-	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 func (s *Survey) readLocalPlugins() {
@@ -51,39 +51,21 @@ func (s *Survey) readCachedPlugins() {
 	}
 }
 
-// newestCached picks among a plugin's complete downloads: the highest version, and of equals the latest.
+// newestCached picks among a plugin's complete downloads: the highest version if each is named for one, and else the
+// latest.
 func (s *Survey) newestCached(dir string) string {
-	type download struct {
-		root    string
-		version []int
-		at      time.Time
-	}
-	var complete []download
-	names := s.folders(dir)
-	for _, name := range names {
-		root := filepath.Join(dir, name)
-		marker, err := os.Stat(filepath.Join(root, cursor.CacheComplete))
-		if err != nil {
-			continue
-		}
-		version := versionRank(name)
-		if version == nil && len(names) > 1 {
-			if plugin, _ := inventory.ReadPlugin(root); plugin != nil {
-				version = versionRank(plugin.Version())
-			}
-		}
-		complete = append(complete, download{root, version, marker.ModTime()})
-	}
-	if len(complete) == 0 {
+	completed := func(name string) time.Time { return modified(filepath.Join(dir, name, cursor.CacheComplete)) }
+	names := lists.Filter(s.folders(dir), func(name string) bool { return !completed(name).IsZero() })
+	if len(names) == 0 {
 		return ""
 	}
-	versioned := !slices.ContainsFunc(complete, func(d download) bool { return d.version == nil })
-	return slices.MaxFunc(complete, func(a, b download) int {
-		if order := slices.Compare(a.version, b.version); versioned && order != 0 {
+	versioned := !slices.ContainsFunc(names, func(name string) bool { return versionRank(name) == nil })
+	return filepath.Join(dir, slices.MaxFunc(names, func(a, b string) int {
+		if order := slices.Compare(versionRank(a), versionRank(b)); versioned && order != 0 {
 			return order
 		}
-		return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.root, b.root))
-	}).root
+		return cmp.Or(completed(a).Compare(completed(b)), cmp.Compare(a, b))
+	}))
 }
 
 // versionRank turns "1.10.0" or "v2.0-beta" into numbers that sort as versions do. A commit id gives nil.

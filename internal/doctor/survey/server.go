@@ -80,10 +80,10 @@ func serverLine(env command.Env, words []string) string {
 
 // expandRoot puts the plugin's root into a value of a server, and reports whether it has no other variable.
 func expandRoot(text, root string) (expanded string, known bool) {
-	var toRoot, toNothing []string
+	others := strings.Count(text, "${")
 	for _, name := range command.RootVariables {
-		toRoot, toNothing = append(toRoot, "${"+name+"}", root), append(toNothing, "${"+name+"}", "")
+		others -= strings.Count(text, "${"+name+"}")
+		text = strings.ReplaceAll(text, "${"+name+"}", root)
 	}
-	rest := strings.NewReplacer(toNothing...).Replace(text)
-	return strings.NewReplacer(toRoot...).Replace(text), !strings.Contains(rest, "${")
+	return text, others == 0
 }

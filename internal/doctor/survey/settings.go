@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // This file reads a host whose settings hold its hooks, and say which plugins and which hooks may run.
@@ -32,7 +33,7 @@ type settingsFile struct {
 func (s *Survey) takeBySettings() {
 	s.readFiles(nil, nil)
 	if s.Profile != "" {
-		s.readEnabledPlugins()
+		s.readEnabledPlugins(s.Host, s.Profile)
 	}
 	s.readPublished()
 	slices.SortStableFunc(s.Sources, func(a, b *Source) int { return int(a.Kind - b.Kind) })
@@ -71,24 +72,34 @@ func enabledIn(files []settingsFile, key string) []string {
 	return slices.Sorted(maps.Keys(enabled))
 }
 
-func (s *Survey) readEnabledPlugins() {
-	rules := s.Host.Settings
-	s.managed = append(s.managed, filepath.Join(s.Profile, rules.Cache))
+// readEnabledPlugins adds the plugins that the settings switch on, from the profile of the agent that installed them.
+// That is the host itself, or Claude Code, whose plugins Cursor imports.
+func (s *Survey) readEnabledPlugins(agent *host.Host, profile string) {
+	rules := agent.Settings
+	s.managed = append(s.managed, filepath.Join(profile, rules.Cache))
+	enabled := enabledIn(s.settings, rules.Enabled)
 	var installed *jsondoc.Node
-	if rules.Installed != "" {
-		installed = s.readList(filepath.Join(s.Profile, rules.Installed)).Get("plugins")
+	if rules.Installed != "" && len(enabled) > 0 {
+		installed = s.readList(filepath.Join(profile, rules.Installed)).Get("plugins")
 	}
-	for _, id := range enabledIn(s.settings, rules.Enabled) {
+	for _, id := range enabled {
 		name, marketplace, _ := strings.Cut(id, "@")
 		root := s.claudeInstallPath(installed.Get(id))
 		if rules.Installed == "" && filepath.IsLocal(marketplace) && filepath.IsLocal(name) {
-			root = s.highestVersion(filepath.Join(s.Profile, rules.Cache, marketplace, name))
+			root = s.highestVersion(filepath.Join(profile, rules.Cache, marketplace, name))
 		}
-		if root != "" {
-			s.readImported(&Plugin{
-				Kind: CachedPlugin, Name: name, Root: s.pathFrom(s.Profile, root), Channel: "the marketplace " + marketplace,
-			}, s.Host.Name+" has the plugin "+id+" enabled")
+		if root == "" {
+			continue
 		}
+		plugin := &Plugin{
+			Kind: CachedPlugin, Name: name, Root: s.pathFrom(profile, root), Channel: "the marketplace " + marketplace,
+		}
+		if agent != s.Host {
+			plugin.Kind, plugin.Channel = ClaudePlugin, strings.TrimSpace("Claude Code's marketplace "+marketplace)
+			plugin.MayBeInactive = true
+			plugin.Remedy = "disable the plugin with `claude plugin disable " + quote.For(s.HostOS, id) + "`"
+		}
+		s.readImported(plugin, agent.Name+" has the plugin "+id+" enabled")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
 	"github.com/hookproof/hookproof/internal/host"
@@ -104,22 +105,15 @@ func (s *Source) Refusal() string {
 
 // Hook is one entry of a source.
 type Hook struct {
+	// Its Command is the one for the target system, with its Args. That is empty for a prompt hook, for a broken
+	// entry and for one that the host skips.
+	hookfile.Hook
 	Source *Source
-	Node   *jsondoc.Node // the entry's object
-	Key    *jsondoc.Node // its event's name as written
-	Event  string        // the host's name for that event; empty if it has none
-	Claude bool          // it is written for Claude Code, and read by another host
-	Dir    string        // the folder that it runs from; empty for the workspace if there is no project
+	Dir    string // the folder that it runs from; empty for the workspace if there is no project
 
-	Command     string        // with Claude's args; empty for a prompt hook and for a broken entry
 	CommandNode *jsondoc.Node // nil if there is no command
-	Type        string        // as written, or "command"
-	Prompt      bool
-	Matcher     string        // with Claude's tool names translated
 	MatcherNode *jsondoc.Node // in Claude's shape, it belongs to the group
-	Timeout     float64       // seconds; zero if not given
-	FailClosed  bool
-	Background  bool // the host does not wait for it
+	Prompt      bool
 
 	// MovedFrom and Owner are the plugin and the install that the entry's tag names, if our installer moved it here.
 	MovedFrom, Owner string

@@ -20,6 +20,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script/follow"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/host/claude"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
@@ -170,7 +171,7 @@ func (s *Survey) takeForCursor(ctx context.Context) {
 	s.readClaudeSettings()
 	s.dropClaudeCopies()
 	if s.Home != "" && !s.ProjectOnly {
-		s.readClaudePlugins()
+		s.readEnabledPlugins(claude.Host, filepath.Join(s.Home, cursor.ClaudeFolder))
 	}
 	hooks := s.Hooks()
 	s.background.Go(func() { s.readScripts(hooks) })
