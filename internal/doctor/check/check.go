@@ -1,7 +1,7 @@
 // Package check turns a survey into findings. It does no I/O.
 //
-// A check is a function of a Pass, in one file with its codes and their explanations.
-// To add one, write that file and name the function in the list below.
+// A check is a function of a Pass and, mostly, of one thing in it, such as a source or a hook. It stands in one file
+// with its codes and their explanations. To add one, write that file and name the function in the list below.
 package check
 
 import (
@@ -18,15 +18,18 @@ import (
 // checks run in this order.
 var checks = []func(*Pass){
 	// Hooks files.
-	checkSyntax, onlyFor(hasVersion, checkVersion), checkShape, checkEvents, checkFields, checkMatchers,
+	eachSource(checkSyntax), onlyFor(hasVersion, eachSource(checkVersion)), eachSource(checkShape, checkEvents),
+	eachHook(checkFields), checkMatchers,
 
 	// Plugins and installs.
-	checkPlugins, checkMarketplace, checkChannels,
-	onlyFor(isCursor, checkInstalls, checkProjectInstalls, checkDisabled, checkProfileInstalls),
+	eachPlugin(checkPlugin), checkMarketplace, checkChannels,
+	onlyFor(isCursor, eachInstall(checkInstall), eachHook(checkOrphan), checkTransactions,
+		eachInstall(checkProjectInstall, checkDisabled, checkProfileInstall)),
 
 	// Commands.
-	eachStep(checkPolicy), eachStep(checkScript), eachStep(checkLaunch), eachStep(checkProgram), checkShell,
-	checkPortability, onlyFor(isCursor, checkLaunchers), eachStep(checkTask), checkOutputs, checkHomes,
+	eachStep(checkPolicy), eachStep(checkScript), eachStep(checkLaunch), eachStep(checkProgram),
+	eachCommand(checkShell, checkPortability), onlyFor(isCursor, eachCommand(checkLaunchers)), eachStep(checkTask),
+	eachCommand(checkOutputs, checkHome),
 
 	// The code of scripts.
 	eachScript(checkUnread, checkPayloadFields, checkInputs, checkOwnFolder, checkRelativeNames, checkClaudeNames,
@@ -36,17 +39,40 @@ var checks = []func(*Pass){
 	checkDuplicates, onlyFor(isCursor, checkBothShellEvents),
 
 	// Evidence from beyond the files.
-	onlyFor(isCursor, checkDelivery, checkLogs, checkWhatHappened, checkGaps, checkLive, checkCanariesLeft),
-	checkReplays, summariseReplays, checkWrappers,
+	onlyFor(isCursor, eachHook(checkDelivery), checkLogs, checkWhatHappened, checkGaps, checkLive, checkCanariesLeft),
+	eachHook(checkReplay), summariseReplays, checkWrappers,
 
 	// What lies around the hooks, and where they run.
-	checkSurroundings, onlyFor(isCursor, checkServers, checkMarkdown, checkRequirements, checkPackages, checkLinks),
-	eachStep(checkFolder), checkWorkspace,
+	checkSurroundings, eachHook(checkPromptInPlugin),
+	onlyFor(isCursor, eachPlugin(checkServers), checkMarkdown, eachPlugin(checkRequirements, checkPackage),
+		eachSource(checkLink)),
+	eachStep(checkFolder), eachCommand(checkWorkspace),
 
 	checkSlowMatchers, // after the checks that test matchers
-	onlyFor(isNested, checkLosses, checkMisplacedFields, eachStep(checkRelativeScript),
+	onlyFor(isNested, eachSource(checkLosses), eachHook(checkMisplacedFields), eachStep(checkRelativeScript),
 		eachScript(checkGuardsEntry, checkReadsPatch)),
-	checkSettings, checkCoverage,
+	eachSource(checkSettings), checkCoverage,
+}
+
+var (
+	eachSource  = each(func(p *Pass) []*survey.Source { return p.Sources })
+	eachPlugin  = each(func(p *Pass) []*survey.Plugin { return p.Plugins })
+	eachInstall = each(func(p *Pass) []*survey.Install { return p.Installs })
+	eachHook    = each((*Pass).Hooks)
+	eachCommand = each((*Pass).commandHooks)
+)
+
+// each returns a maker of checks from functions that judge one thing. A function sees all things before the next does.
+func each[T any](things func(*Pass) []T) func(judges ...func(*Pass, T)) func(*Pass) {
+	return func(judges ...func(*Pass, T)) func(*Pass) {
+		return func(p *Pass) {
+			for _, judge := range judges {
+				for _, thing := range things(p) {
+					judge(p, thing)
+				}
+			}
+		}
+	}
 }
 
 // onlyFor limits checks to some hosts, best by a trait of their description.

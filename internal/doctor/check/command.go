@@ -29,18 +29,16 @@ type step struct {
 
 // eachStep makes a check of a function that judges one step.
 func eachStep(judge func(*Pass, step)) func(*Pass) {
-	return func(p *Pass) {
-		for _, hook := range p.commandHooks() {
-			seen := map[[4]string]bool{}
-			for i, run := range hook.Probed.Runs {
-				s, key := step{run, hook.Probed.Facts[i], hook}, [4]string{run.Program, run.Script, run.Dir, run.Task.Name}
-				if !seen[key] && !s.isSpare() {
-					seen[key] = !run.Launcher
-					judge(p, s)
-				}
+	return eachCommand(func(p *Pass, hook *survey.Hook) {
+		seen := map[[4]string]bool{}
+		for i, run := range hook.Probed.Runs {
+			s, key := step{run, hook.Probed.Facts[i], hook}, [4]string{run.Program, run.Script, run.Dir, run.Task.Name}
+			if !seen[key] && !s.isSpare() {
+				seen[key] = !run.Launcher
+				judge(p, s)
 			}
 		}
-	}
+	})
 }
 
 // isSpare reports whether a step is of no account as things are: a test of a file turns the command

@@ -37,19 +37,17 @@ var (
 			"any other system."})
 )
 
-func checkPortability(p *Pass) {
-	for _, hook := range p.commandHooks() {
-		p.pathSpelling(hook)
-		switch kind := hook.Source.Kind; {
-		case !p.Host.Shell.PowerShell:
-		case p.TargetOS() == command.Windows:
-			p.onWindows(hook, hook.Probed, diag.Warning)
-		case p.hasWindowsCommand(hook): // that one is judged in a run about Windows
-		case p.OS == "" && (kind == survey.Project || kind == survey.SourcePlugin):
-			env := hook.Probed.Env
-			env.OS = command.Windows
-			p.onWindows(hook, command.Probed{Resolution: command.Resolve(hook.Command, env)}, diag.Info)
-		}
+func checkPortability(p *Pass, hook *survey.Hook) {
+	p.pathSpelling(hook)
+	switch kind := hook.Source.Kind; {
+	case !p.Host.Shell.PowerShell:
+	case p.TargetOS() == command.Windows:
+		p.onWindows(hook, hook.Probed, diag.Warning)
+	case p.hasWindowsCommand(hook): // that one is judged in a run about Windows
+	case p.OS == "" && (kind == survey.Project || kind == survey.SourcePlugin):
+		env := hook.Probed.Env
+		env.OS = command.Windows
+		p.onWindows(hook, command.Probed{Resolution: command.Resolve(hook.Command, env)}, diag.Info)
 	}
 }
 
@@ -201,18 +199,12 @@ var commonAccounts = []string{
 	"Shared", "Public", "linuxbrew", "vscode", "node", "codespace", "gitpod", "runner", "ubuntu", "coder", "app", "dev",
 }
 
-func checkHomes(p *Pass) {
-	for _, hook := range p.commandHooks() {
-		source := hook.Source
-		shared := source.Kind == survey.Project || source.Kind == survey.SourcePlugin ||
-			source.Kind == survey.ClaudeProject
-		if shared && !strings.Contains(filepath.Base(source.File), ".local.") {
-			reportHome(p, hook)
-		}
+func checkHome(p *Pass, hook *survey.Hook) {
+	kind := hook.Source.Kind
+	shared := kind == survey.Project || kind == survey.SourcePlugin || kind == survey.ClaudeProject
+	if !shared || strings.Contains(filepath.Base(hook.Source.File), ".local.") {
+		return
 	}
-}
-
-func reportHome(p *Pass, hook *survey.Hook) {
 	for i, run := range hook.Probed.Runs {
 		s := step{run, hook.Probed.Facts[i], hook}
 		if !s.Guarded && (s.Facts.Script.Presence == command.Missing || s.DirMissing) || s.windowsProgram(p) != "" {
@@ -227,8 +219,7 @@ func reportHome(p *Pass, hook *survey.Hook) {
 				"the path lies in the home folder of %s, so this hook works for nobody else", found[1]).
 				WithFix("name a script by %s and a program by its name, or start the path with $HOME",
 					p.portablePath(hook))
-			ownFile := command.SamePath(p.TargetOS(), found[0], p.Home) && !p.ProjectOnly &&
-				hook.Source.Kind != survey.SourcePlugin
+			ownFile := command.SamePath(p.TargetOS(), found[0], p.Home) && !p.ProjectOnly && kind != survey.SourcePlugin
 			if ownFile || run.Guarded || run.Conditional {
 				f.Severity = diag.Info
 			}

@@ -48,12 +48,10 @@ var (
 
 const readFilePath = "have a script read file_path from the JSON on stdin"
 
-func checkShell(p *Pass) {
-	for _, hook := range p.commandHooks() {
-		for _, remark := range hook.Probed.Remarks {
-			if f, ok := p.remarkFinding(hook, remark); ok {
-				p.reportCommand(hook, f)
-			}
+func checkShell(p *Pass, hook *survey.Hook) {
+	for _, remark := range hook.Probed.Remarks {
+		if f, ok := p.remarkFinding(hook, remark); ok {
+			p.reportCommand(hook, f)
 		}
 	}
 }
@@ -174,18 +172,16 @@ var codeOutputFolder = define(diag.Code{ID: "HP270", Name: "redirect-folder-miss
 	Explanation: "The shell creates the file but not its folder, and then does not start the program at all. " +
 		"Git keeps no empty folder, so a folder for logs is often there for its author and in no other clone."})
 
-func checkOutputs(p *Pass) {
-	for _, hook := range p.commandHooks() {
-		if len(hook.Probed.Unwritable) == 0 {
-			continue
-		}
-		output, severity := hook.Probed.Unwritable[0], diag.Warning
-		if output.InWorkspace && hook.Source.Kind == survey.SourcePlugin {
-			severity = diag.Info // it will run in other projects than this one
-		}
-		p.reportCommand(hook, codeOutputFolder.Finding(severity,
-			"the folder %s does not exist, so the shell cannot write to %s and skips that command",
-			p.shortPath(hook, output.Folder), p.shortPath(hook, output.Path)).
-			WithFix("make the folder with mkdir -p first, or have the script write the file"))
+func checkOutputs(p *Pass, hook *survey.Hook) {
+	if len(hook.Probed.Unwritable) == 0 {
+		return
 	}
+	output, severity := hook.Probed.Unwritable[0], diag.Warning
+	if output.InWorkspace && hook.Source.Kind == survey.SourcePlugin {
+		severity = diag.Info // it will run in other projects than this one
+	}
+	p.reportCommand(hook, codeOutputFolder.Finding(severity,
+		"the folder %s does not exist, so the shell cannot write to %s and skips that command",
+		p.shortPath(hook, output.Folder), p.shortPath(hook, output.Path)).
+		WithFix("make the folder with mkdir -p first, or have the script write the file"))
 }

@@ -33,22 +33,20 @@ var (
 const inCursorsShape = `rewritten in Cursor's shape: {"version": 1, "hooks": {"preToolUse": [{"command": "…"}]}}, ` +
 	"with Cursor's names for events and tools and no inner hooks list"
 
-func checkEvents(p *Pass) {
-	for _, source := range p.Sources {
-		renamed := map[string]bool{}
-		for _, event := range source.Events.Members() {
-			switch _, known := p.Event(event.Key.Text); {
-			case source.Claude:
-				checkClaudeEvent(p, source, event)
-			case known, !p.Host.Document.StrictEvents && isAnnotation(event.Key.Text):
-			case event.Key.Text == p.Host.Settings.State && source.Place.Settings:
-			case slices.Contains(source.AllowedEvents, event.Key.Text):
-				p.ReportSource(source, event.Key,
-					codeUnknownEvent.Infof("%q is no event that hookproof knows; "+
-						"it is accepted because an install was made with --allow-event", event.Key.Text))
-			default:
-				p.ReportSource(source, event.Key, unknownEvent(source, event.Key, renamed))
-			}
+func checkEvents(p *Pass, source *survey.Source) {
+	renamed := map[string]bool{}
+	for _, event := range source.Events.Members() {
+		switch _, known := p.Event(event.Key.Text); {
+		case source.Claude:
+			checkClaudeEvent(p, source, event)
+		case known, !p.Host.Document.StrictEvents && isAnnotation(event.Key.Text):
+		case event.Key.Text == p.Host.Settings.State && source.Place.Settings:
+		case slices.Contains(source.AllowedEvents, event.Key.Text):
+			p.ReportSource(source, event.Key,
+				codeUnknownEvent.Infof("%q is no event that hookproof knows; "+
+					"it is accepted because an install was made with --allow-event", event.Key.Text))
+		default:
+			p.ReportSource(source, event.Key, unknownEvent(source, event.Key, renamed))
 		}
 	}
 }

@@ -41,23 +41,19 @@ var (
 			"in Cursor's Hooks output, or replay the hook with `--run`."})
 )
 
-func checkDelivery(p *Pass) {
-	if p.Evidence.Logs.Read == 0 {
-		return // checkLogs says so once
-	}
-	for _, hook := range p.Hooks() {
-		seen, asked := p.Evidence.Hooks[hook]
-		loadable := hook.Source.NotLoaded == "" && hook.Event != "" && !hook.Dropped
-		switch {
-		case !asked || canary.IsCommand(hook.Command):
-		case seen.Silent() && loadable:
-			p.ReportHook(hook, nil, silentHook(p, hook, seen))
-		case seen.Runs > 0:
-			reportRuns(p, hook, seen)
-		case loadable && !hook.Source.MayBeInactive:
-			p.ReportHook(hook, nil, codeUnobserved.Infof("%s: %s", hook.Event, whyUnobserved(p, hook, seen)).
-				WithState(diag.Unobserved))
-		}
+func checkDelivery(p *Pass, hook *survey.Hook) {
+	seen, asked := p.Evidence.Hooks[hook]
+	loadable := hook.Source.NotLoaded == "" && hook.Event != "" && !hook.Dropped
+	switch {
+	case p.Evidence.Logs.Read == 0: // checkLogs says so once
+	case !asked || canary.IsCommand(hook.Command):
+	case seen.Silent() && loadable:
+		p.ReportHook(hook, nil, silentHook(p, hook, seen))
+	case seen.Runs > 0:
+		reportRuns(p, hook, seen)
+	case loadable && !hook.Source.MayBeInactive:
+		p.ReportHook(hook, nil, codeUnobserved.Infof("%s: %s", hook.Event, whyUnobserved(p, hook, seen)).
+			WithState(diag.Unobserved))
 	}
 }
 

@@ -35,41 +35,39 @@ var (
 		Explanation: "With `\"timeout\": 60000`, a hook that hangs holds the agent up for nearly 17 hours."})
 )
 
-func checkFields(p *Pass) {
-	for _, hook := range p.Hooks() {
-		if hook.Event == "" && (hook.Claude || !p.Host.Document.StrictEvents) {
-			continue // the host skips it, and it may be meant for another
+func checkFields(p *Pass, hook *survey.Hook) {
+	if hook.Event == "" && (hook.Claude || !p.Host.Document.StrictEvents) {
+		return // the host skips it, and it may be meant for another
+	}
+	renamed, essential := map[string]bool{}, misspeltCommand(p.Host, hook.Node)
+	for _, member := range hook.Node.Members() {
+		name := member.Key.Text
+		right, certain := meantField(p.Host, name)
+		if member == essential {
+			right = cmp.Or(right, "command")
 		}
-		renamed, essential := map[string]bool{}, misspeltCommand(p.Host, hook.Node)
-		for _, member := range hook.Node.Members() {
-			name := member.Key.Text
-			right, certain := meantField(p.Host, name)
-			if member == essential {
-				right = cmp.Or(right, "command")
-			}
-			standsIn := standsForMatcher(p, hook, member)
-			if standsIn {
-				right, certain = "matcher", true
-			}
-			if f, found := claudeField(p, hook, member); found {
-				p.ReportHook(hook, member.Key, f)
-			} else if effect, fix := unsupported(p, hook, member); effect != "" && !standsIn {
-				p.ReportHook(hook, member.Key,
-					codeUnsupportedField.Warnf("%s ignores %q%s", p.Host, name, effect).WithFix("%s", fix))
-			} else if right != "" && hook.Node.Get(right) == nil {
-				f := misspelt(p.Host, name, right, member == essential)
-				if certain && !renamed[right] {
-					f.Edits, renamed[right] = []diag.Edit{rewrite(hook.Source.Doc, member.Key, right)}, true
-				}
-				p.ReportHook(hook, member.Key, f)
-			}
+		standsIn := standsForMatcher(p, hook, member)
+		if standsIn {
+			right, certain = "matcher", true
 		}
-		if seconds := hook.Timeout; looksLikeMilliseconds(seconds) {
-			p.ReportHook(hook, hook.Node.Get("timeout"),
-				codeTimeout.Warnf("timeout is in seconds, so %s is %s",
-					hook.Node.Get("timeout").Text, describeSeconds(seconds)).
-					WithFix("if you meant milliseconds, write %g", seconds/1000))
+		if f, found := claudeField(p, hook, member); found {
+			p.ReportHook(hook, member.Key, f)
+		} else if effect, fix := unsupported(p, hook, member); effect != "" && !standsIn {
+			p.ReportHook(hook, member.Key,
+				codeUnsupportedField.Warnf("%s ignores %q%s", p.Host, name, effect).WithFix("%s", fix))
+		} else if right != "" && hook.Node.Get(right) == nil {
+			f := misspelt(p.Host, name, right, member == essential)
+			if certain && !renamed[right] {
+				f.Edits, renamed[right] = []diag.Edit{rewrite(hook.Source.Doc, member.Key, right)}, true
+			}
+			p.ReportHook(hook, member.Key, f)
 		}
+	}
+	if seconds := hook.Timeout; looksLikeMilliseconds(seconds) {
+		p.ReportHook(hook, hook.Node.Get("timeout"),
+			codeTimeout.Warnf("timeout is in seconds, so %s is %s",
+				hook.Node.Get("timeout").Text, describeSeconds(seconds)).
+				WithFix("if you meant milliseconds, write %g", seconds/1000))
 	}
 }
 

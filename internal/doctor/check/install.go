@@ -46,31 +46,32 @@ var (
 			"moves it to the kept copies. Other added files, such as a hook's state, are welcome."})
 )
 
-func checkInstalls(p *Pass) {
-	for _, install := range p.Installs {
-		checkReceipt(p, install)
-		checkDrift(p, install)
-		added := codeAdded.Warnf("Cursor would load this file, which was added after the install").
-			WithFix("add it to the source, or run %s, which moves it to the kept copies",
-				repairCommand(install, "--force"))
-		reportFiles(p, install, install.Found.Base, slices.DeleteFunc(slices.Clone(install.Added), install.Drift.IsStale),
-			added)
-		if gone := install.MissingEntries; len(gone) > 0 {
-			f := codeEntriesGone.Errorf("the file lacks %s that the installer moved here, the first for %s",
-				english.Plural(len(gone), "hook"), gone[0].Event).
-				WithFix("run %s", repairCommand(install))
-			f.File = install.Found.Abs(install.Found.HooksFile)
-			p.Report(install.Origin, f)
-		}
+func checkInstall(p *Pass, install *survey.Install) {
+	checkReceipt(p, install)
+	checkDrift(p, install)
+	added := codeAdded.Warnf("Cursor would load this file, which was added after the install").
+		WithFix("add it to the source, or run %s, which moves it to the kept copies",
+			repairCommand(install, "--force"))
+	reportFiles(p, install, install.Found.Base, slices.DeleteFunc(slices.Clone(install.Added), install.Drift.IsStale),
+		added)
+	if gone := install.MissingEntries; len(gone) > 0 {
+		f := codeEntriesGone.Errorf("the file lacks %s that the installer moved here, the first for %s",
+			english.Plural(len(gone), "hook"), gone[0].Event).
+			WithFix("run %s", repairCommand(install))
+		f.File = install.Found.Abs(install.Found.HooksFile)
+		p.Report(install.Origin, f)
 	}
-	for _, hook := range p.Hooks() {
-		if hook.Owner != "" && hook.Install == "" && !hook.Source.Kind.IsPlugin() {
-			p.ReportHook(hook, hook.Node.Get(record.Tag).Key,
-				codeOrphan.Warnf("this hook was moved here from plugin %s, which hookproof has no record of",
-					hook.MovedFrom).
-					WithFix("install that plugin again, or remove the entry"))
-		}
+}
+
+func checkOrphan(p *Pass, hook *survey.Hook) {
+	if hook.Owner != "" && hook.Install == "" && !hook.Source.Kind.IsPlugin() {
+		p.ReportHook(hook, hook.Node.Get(record.Tag).Key,
+			codeOrphan.Warnf("this hook was moved here from plugin %s, which hookproof has no record of",
+				hook.MovedFrom).
+				WithFix("install that plugin again, or remove the entry"))
 	}
+}
+func checkTransactions(p *Pass) {
 	for _, t := range p.Transactions {
 		about := survey.Origin{Subject: "unfinished work", File: t.Journal}
 		repair := p.Commands.WholeProfile().Command("repair")
@@ -201,16 +202,14 @@ var codeDisabled = define(diag.Code{ID: "HP440", Name: "hook-disabled",
 	Explanation: "`hookproof disable` recorded that in the receipt, so they stay off through updates and repairs. " +
 		"`hookproof enable` switches them on again."})
 
-func checkDisabled(p *Pass) {
-	for _, install := range p.Installs {
-		for _, hooks := range install.Recorded().Disabled {
-			f := codeDisabled.Infof("%s is switched off", hooks.Describe())
-			if gone := hooks.Hook != "" && hooks.Number == 0; !gone {
-				f.Fix = install.Flags.Command("enable", hooks.String()) + " switches it on"
-			}
-			f.File = install.Found.ReceiptPath
-			p.Report(install.Origin, f)
+func checkDisabled(p *Pass, install *survey.Install) {
+	for _, hooks := range install.Recorded().Disabled {
+		f := codeDisabled.Infof("%s is switched off", hooks.Describe())
+		if gone := hooks.Hook != "" && hooks.Number == 0; !gone {
+			f.Fix = install.Flags.Command("enable", hooks.String()) + " switches it on"
 		}
+		f.File = install.Found.ReceiptPath
+		p.Report(install.Origin, f)
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/hookproof/hookproof/diag"
+	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/record"
 )
 
@@ -34,43 +35,41 @@ var (
 			"- `corrupt` (error): the stage is not the commit that its receipt records."})
 )
 
-func checkProfileInstalls(p *Pass) {
-	for _, install := range p.Installs {
-		found, repair := install.Found, repairCommand(install)
-		for _, name := range install.Deleted {
-			f := codePluginDeleted.Errorf("the folder of plugin %s is gone", name).
-				WithFix("run %s, or %s", repair, install.Flags.Command("uninstall", "--plugin", name))
-			f.File = found.PluginRoot(name)
-			p.Report(install.Origin, f)
-		}
-		if install.Binding != nil {
-			p.Report(install.Origin,
-				codeBinding.Warnf("%v", install.Binding).WithFix("if you moved it, run %s", repair))
-		}
-		for _, plugin := range found.Plugins() {
-			if plugin.Portable == nil || found.Mode == record.ProjectMode {
-				continue
-			}
-			f := codeActivation.Infof("%s is prepared, and needs manual activation", plugin.Name).
-				WithFix("activate it in Cursor, then run %s",
-					repairCommand(install, "--attest", "--plugin", plugin.Name))
-			if plugin.Portable.Attested {
-				f = codeActivation.Infof("%s is active by your own word, which is no observation", plugin.Name).
-					WithState(diag.Attested)
-			}
-			f.File = found.PluginRoot(plugin.Name)
-			p.Report(install.Origin, f)
-		}
-		if len(install.Deleted) > 0 {
+func checkProfileInstall(p *Pass, install *survey.Install) {
+	found, repair := install.Found, repairCommand(install)
+	for _, name := range install.Deleted {
+		f := codePluginDeleted.Errorf("the folder of plugin %s is gone", name).
+			WithFix("run %s, or %s", repair, install.Flags.Command("uninstall", "--plugin", name))
+		f.File = found.PluginRoot(name)
+		p.Report(install.Origin, f)
+	}
+	if install.Binding != nil {
+		p.Report(install.Origin,
+			codeBinding.Warnf("%v", install.Binding).WithFix("if you moved it, run %s", repair))
+	}
+	for _, plugin := range found.Plugins() {
+		if plugin.Portable == nil || found.Mode == record.ProjectMode {
 			continue
 		}
-		for _, problem := range install.Stage.Problems {
-			p.Report(install.Origin, codeStageDamaged.Errorf("%s", problem).
-				WithFix("run %s, which keeps a copy", repairCommand(install, "--force")))
+		f := codeActivation.Infof("%s is prepared, and needs manual activation", plugin.Name).
+			WithFix("activate it in Cursor, then run %s",
+				repairCommand(install, "--attest", "--plugin", plugin.Name))
+		if plugin.Portable.Attested {
+			f = codeActivation.Infof("%s is active by your own word, which is no observation", plugin.Name).
+				WithState(diag.Attested)
 		}
-		if install.Stage.VerifyErr != nil {
-			p.Report(install.Origin,
-				codeStageDamaged.Infof("its history was not verified: %v", install.Stage.VerifyErr))
-		}
+		f.File = found.PluginRoot(plugin.Name)
+		p.Report(install.Origin, f)
+	}
+	if len(install.Deleted) > 0 {
+		return
+	}
+	for _, problem := range install.Stage.Problems {
+		p.Report(install.Origin, codeStageDamaged.Errorf("%s", problem).
+			WithFix("run %s, which keeps a copy", repairCommand(install, "--force")))
+	}
+	if install.Stage.VerifyErr != nil {
+		p.Report(install.Origin,
+			codeStageDamaged.Infof("its history was not verified: %v", install.Stage.VerifyErr))
 	}
 }

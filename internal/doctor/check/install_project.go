@@ -50,46 +50,44 @@ var (
 			"repository, since `hookproof repair` restores them at the recorded commits."})
 )
 
-func checkProjectInstalls(p *Pass) {
-	for _, install := range p.Installs {
-		found := install.Found
-		switch {
-		case found.Mode != record.ProjectMode:
-			continue
-		case isLeftover(install):
-			p.Report(install.Origin,
-				codeRootGone.Infof(
-					"only this machine's files are left here, as after a branch switch; do not commit them").
-					WithFix("remove them with %s", install.Flags.Command("uninstall")))
-			continue
-		case found.State.Vacant():
-			p.Report(install.Origin, at(install.Hooks.Doc, install.Entry.Place(),
-				codeRootGone.Errorf("this entry loads %s, which holds no install", found.BasePath).
-					WithFix("%s", reinstallAdvice(install))))
-			continue
-		case install.Entry == nil && (install.Hooks == nil || install.Hooks.Doc != nil):
-			f := codeEntryMissing.Errorf("no workspaceOpen entry runs %s/%s", found.BasePath, layout.Launcher).
-				WithFix("run %s", repairCommand(install))
-			if install.Hooks == nil {
-				f.Message = "the file does not exist, so " + f.Message
-			}
-			f.File = found.Abs(found.HooksFile)
-			p.Report(install.Origin, f)
+func checkProjectInstall(p *Pass, install *survey.Install) {
+	found := install.Found
+	switch {
+	case found.Mode != record.ProjectMode:
+		return
+	case isLeftover(install):
+		p.Report(install.Origin,
+			codeRootGone.Infof(
+				"only this machine's files are left here, as after a branch switch; do not commit them").
+				WithFix("remove them with %s", install.Flags.Command("uninstall")))
+		return
+	case found.State.Vacant():
+		p.Report(install.Origin, at(install.Hooks.Doc, install.Entry.Place(),
+			codeRootGone.Errorf("this entry loads %s, which holds no install", found.BasePath).
+				WithFix("%s", reinstallAdvice(install))))
+		return
+	case install.Entry == nil && (install.Hooks == nil || install.Hooks.Doc != nil):
+		f := codeEntryMissing.Errorf("no workspaceOpen entry runs %s/%s", found.BasePath, layout.Launcher).
+			WithFix("run %s", repairCommand(install))
+		if install.Hooks == nil {
+			f.Message = "the file does not exist, so " + f.Message
 		}
-		for _, problem := range install.Problems {
-			p.Report(install.Origin, problemFinding(codeLoaderRefuses, problem))
-		}
-		if found.State == record.Legacy {
-			p.Report(install.Origin, codeLegacy.Infof("the earlier Node installer made this install").
-				WithFix("take it over with %s", install.Flags.Command("install SOURCE")))
-		} else if found.State != record.Foreign || len(install.Problems) == 0 {
-			checkLoader(p, install)
-		}
-		checkIgnored(p, install)
-		reportFiles(p, install, p.Project, install.GitLacksRunBit,
-			codeNotShared.Warnf("git records this file without its run bit, so it will not run in a clone").
-				WithFix("add it with `git add --chmod=+x`"))
+		f.File = found.Abs(found.HooksFile)
+		p.Report(install.Origin, f)
 	}
+	for _, problem := range install.Problems {
+		p.Report(install.Origin, problemFinding(codeLoaderRefuses, problem))
+	}
+	if found.State == record.Legacy {
+		p.Report(install.Origin, codeLegacy.Infof("the earlier Node installer made this install").
+			WithFix("take it over with %s", install.Flags.Command("install SOURCE")))
+	} else if found.State != record.Foreign || len(install.Problems) == 0 {
+		checkLoader(p, install)
+	}
+	checkIgnored(p, install)
+	reportFiles(p, install, p.Project, install.GitLacksRunBit,
+		codeNotShared.Warnf("git records this file without its run bit, so it will not run in a clone").
+			WithFix("add it with `git add --chmod=+x`"))
 }
 
 // checkIgnored reports the installed files that git ignores. Leaving all

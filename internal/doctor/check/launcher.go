@@ -17,24 +17,18 @@ var codeLauncherMissing = define(diag.Code{ID: "HP290", Name: "launcher-missing"
 	Explanation: "The hook then fails on every system. Usually the hooks file was committed without the " +
 		"launcher. `--fix` writes it again."})
 
-func checkLaunchers(p *Pass) {
-	for _, hook := range p.commandHooks() {
-		for i, run := range hook.Probed.Launchers {
-			p.launcherFile(step{run, command.Facts{Script: hook.Probed.LauncherFiles[i]}, hook})
+// checkLaunchers judges whether the launchers of a hook can be started.
+func checkLaunchers(p *Pass, hook *survey.Hook) {
+	for i, run := range hook.Probed.Launchers {
+		file, name := hook.Probed.LauncherFiles[i], p.shortPath(hook, run.Script)
+		switch s := (step{run, command.Facts{Script: file}, hook}); {
+		case file.Presence == command.Missing:
+			p.reportCommand(hook, codeLauncherMissing.Finding(s.severity(), "the launcher %s does not exist", name).
+				WithFix("restore it, and commit it with its run bit").
+				WithRepair("write it again").WithEdits(writeLauncher(run.Script)))
+		case file.NoRunBit && p.TargetOS() != command.Windows:
+			p.reportCommand(hook, p.noRunBit(s, file, name))
 		}
-	}
-}
-
-// launcherFile judges whether a launcher can be started.
-func (p *Pass) launcherFile(s step) {
-	file, name := s.Facts.Script, p.shortPath(s.hook, s.Run.Script)
-	switch {
-	case file.Presence == command.Missing:
-		p.reportCommand(s.hook, codeLauncherMissing.Finding(s.severity(), "the launcher %s does not exist", name).
-			WithFix("restore it, and commit it with its run bit").
-			WithRepair("write it again").WithEdits(writeLauncher(s.Run.Script)))
-	case file.NoRunBit && p.TargetOS() != command.Windows:
-		p.reportCommand(s.hook, p.noRunBit(s, file, name))
 	}
 }
 

@@ -15,21 +15,19 @@ var codeLinkedFile = define(diag.Code{ID: "HP260", Name: "project-file-linked",
 		"Keep the real file there, and let other places link to it. The user's `hooks.json` may be a link, and " +
 		"so may the project's root and the scripts."})
 
-func checkLinks(p *Pass) {
-	for _, source := range p.Sources {
-		if source.Link == "" {
-			continue
-		}
-		what, kind := "the file is", "file"
-		if source.Link != source.File {
-			what, kind = filepath.Base(source.Link)+" is", "folder"
-		}
-		f := codeLinkedFile.Errorf("%s a link, so Cursor refuses it and logs %q", what, cursor.LogLinkRefused)
-		if source.Kind == survey.ClaudeProject {
-			f = codeLinkedFile.Errorf("%s a link, which Claude Code follows and Cursor refuses", what)
-		}
-		f.RejectsFile = true
-		p.Report(source.Origin,
-			f.WithFix("put the real %s in the link's place; other places may link to that", kind))
+func checkLink(p *Pass, source *survey.Source) {
+	if source.Link == "" {
+		return
 	}
+	what, kind := "the file is", "file"
+	if source.Link != source.File {
+		what, kind = filepath.Base(source.Link)+" is", "folder"
+	}
+	f := codeLinkedFile.Errorf("%s a link, so Cursor refuses it and logs %q", what, cursor.LogLinkRefused)
+	if source.Kind == survey.ClaudeProject {
+		f = codeLinkedFile.Errorf("%s a link, which Claude Code follows and Cursor refuses", what)
+	}
+	f.RejectsFile = true
+	p.Report(source.Origin,
+		f.WithFix("put the real %s in the link's place; other places may link to that", kind))
 }

@@ -30,40 +30,35 @@ var (
 			"unless the run is about Windows."})
 )
 
-func checkLosses(p *Pass) {
-	for _, source := range p.Sources {
-		for _, loss := range source.Losses {
-			f := codeWrongShape.Errorf("%s, so %s skips it", loss.Cause, p.Host)
-			if loss.Fails {
-				f = codeWrongShape.Errorf("%s, so %s cannot start it", loss.Cause, p.Host)
-			}
-			if loss.Of == nil {
-				f = codeWrongShape.Errorf("%s, so %s", loss.Cause, source.Refusal())
-				f.RejectsFile = true
-			}
-			p.ReportSource(source, loss.At, f.WithFix("%s", loss.Fix))
+func checkLosses(p *Pass, source *survey.Source) {
+	for _, loss := range source.Losses {
+		f := codeWrongShape.Errorf("%s, so %s skips it", loss.Cause, p.Host)
+		if loss.Fails {
+			f = codeWrongShape.Errorf("%s, so %s cannot start it", loss.Cause, p.Host)
 		}
+		if loss.Of == nil {
+			f = codeWrongShape.Errorf("%s, so %s", loss.Cause, source.Refusal())
+			f.RejectsFile = true
+		}
+		p.ReportSource(source, loss.At, f.WithFix("%s", loss.Fix))
 	}
 }
 
 // checkMisplacedFields looks for fields that are right on another level, or for another host.
-func checkMisplacedFields(p *Pass) {
-	dialect := p.Host.Document
-	for _, hook := range p.Hooks() {
-		event, known := p.Host.Event(hook.Event)
-		if !known {
-			continue
-		}
-		if field := hook.Node.Get("failClosed"); field.True() && event.Blocks && !hook.FailClosed {
-			p.ReportHook(hook, field.Key,
-				codeUnsupportedField.Warnf(`%s ignores "failClosed": if the hook fails, the action goes on`, p.Host).
-					WithFix(`write "%s": %s`, dialect.FailClosed, dialect.FailClosedValue))
-		}
-		field := hook.Node.Get("matcher")
-		if field.Str() != "" && field.Str() != hook.Matcher && field.Str() != "*" && event.Subject != host.SubjectNone {
-			p.ReportHook(hook, field.Key, codeUnsupportedField.Warnf(`%s ignores "matcher" in an entry`, p.Host).
-				WithFix(`move it up, beside the "hooks" list`))
-		}
+func checkMisplacedFields(p *Pass, hook *survey.Hook) {
+	event, known := p.Host.Event(hook.Event)
+	if !known {
+		return
+	}
+	if field := hook.Node.Get("failClosed"); field.True() && event.Blocks && !hook.FailClosed {
+		p.ReportHook(hook, field.Key,
+			codeUnsupportedField.Warnf(`%s ignores "failClosed": if the hook fails, the action goes on`, p.Host).
+				WithFix(`write "%s": %s`, p.Host.Document.FailClosed, p.Host.Document.FailClosedValue))
+	}
+	field := hook.Node.Get("matcher")
+	if field.Str() != "" && field.Str() != hook.Matcher && field.Str() != "*" && event.Subject != host.SubjectNone {
+		p.ReportHook(hook, field.Key, codeUnsupportedField.Warnf(`%s ignores "matcher" in an entry`, p.Host).
+			WithFix(`move it up, beside the "hooks" list`))
 	}
 }
 

@@ -113,6 +113,14 @@ func (p *Pass) restoreAdvice(hook *survey.Hook, root string) string {
 	return ""
 }
 
+// warnIf returns the severity of what is a fault in some circumstances, and otherwise worth a remark.
+func warnIf(matters bool) diag.Severity {
+	if matters {
+		return diag.Warning
+	}
+	return diag.Info
+}
+
 // at places a finding at a node, if there is one.
 func at(doc *jsondoc.Doc, node *jsondoc.Node, f diag.Finding) diag.Finding {
 	if doc == nil || node == nil {

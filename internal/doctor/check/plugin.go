@@ -41,32 +41,30 @@ var (
 			"`hookproof install PLUGIN_DIR`, which makes a real copy; run it again after each edit."})
 )
 
-func checkPlugins(p *Pass) {
-	for _, plugin := range p.Plugins {
-		switch {
-		case plugin.LinkTarget != "":
-			f := codeOutsideLink.Errorf(
-				"Cursor rejects this plugin: it is a link to %s, not to a folder in plugins/local", plugin.LinkTarget).
-				WithFix("remove the link, and make a real copy with %s",
-					p.Commands.ProfileFlags().Command("install", quote.For(p.HostOS, linkedFolder(plugin))))
-			f.File = plugin.Root
-			p.Report(plugin.Origin, f)
-		case plugin.Fault != nil:
-			p.Report(plugin.Origin, unreadable(plugin.Fault))
-		case plugin.Described == nil && plugin.NotLoaded != "":
-			p.Report(plugin.Origin, noManifest(p.Host, plugin))
+func checkPlugin(p *Pass, plugin *survey.Plugin) {
+	switch {
+	case plugin.LinkTarget != "":
+		f := codeOutsideLink.Errorf(
+			"Cursor rejects this plugin: it is a link to %s, not to a folder in plugins/local", plugin.LinkTarget).
+			WithFix("remove the link, and make a real copy with %s",
+				p.Commands.ProfileFlags().Command("install", quote.For(p.HostOS, linkedFolder(plugin))))
+		f.File = plugin.Root
+		p.Report(plugin.Origin, f)
+	case plugin.Fault != nil:
+		p.Report(plugin.Origin, unreadable(plugin.Fault))
+	case plugin.Described == nil && plugin.NotLoaded != "":
+		p.Report(plugin.Origin, noManifest(p.Host, plugin))
+	}
+	if plugin.Described != nil && plugin.Described.Manifest != nil {
+		checkManifest(p, plugin, plugin.Described.Manifest)
+	}
+	for _, source := range plugin.Sources {
+		if source.Missing {
+			p.Report(source.Origin, atFault(source.Fault, codeHooksFileMissing.Errorf("%s", source.Fault.Cause)))
 		}
-		if plugin.Described != nil && plugin.Described.Manifest != nil {
-			checkManifest(p, plugin, plugin.Described.Manifest)
-		}
-		for _, source := range plugin.Sources {
-			if source.Missing {
-				p.Report(source.Origin, atFault(source.Fault, codeHooksFileMissing.Errorf("%s", source.Fault.Cause)))
-			}
-		}
-		for _, component := range plugin.Components {
-			checkComponent(p, plugin, component)
-		}
+	}
+	for _, component := range plugin.Components {
+		checkComponent(p, plugin, component)
 	}
 }
 
@@ -165,15 +163,10 @@ var (
 			"and otherwise a remark."})
 )
 
-func checkPackages(p *Pass) {
-	for _, plugin := range p.Plugins {
-		if plugin.Described != nil && plugin.Described.Standard() {
-			checkPackage(p, plugin)
-		}
-	}
-}
-
 func checkPackage(p *Pass, plugin *survey.Plugin) {
+	if plugin.Described == nil || !plugin.Described.Standard() {
+		return
+	}
 	manifest := plugin.Described.Manifest
 	if problem := plugin.Described.Check(); problem != nil {
 		f := codePackageRejected.Warnf("the package is rejected: %s", problem.Detail.Cause)

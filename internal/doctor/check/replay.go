@@ -36,35 +36,30 @@ var (
 			"default, and no limit for a hook in Claude Code's shape). It is info if the entry sets `loop_limit`."})
 )
 
-func checkReplays(p *Pass) {
-	if p.Replay == nil {
+func checkReplay(p *Pass, hook *survey.Hook) {
+	if p.Replay == nil || p.Replay.Trials[hook] == nil {
 		return
 	}
-	for _, hook := range p.Hooks() {
-		trial := p.Replay.Trials[hook]
-		if trial == nil {
-			continue
-		}
-		if trial.Skipped != "" {
-			p.ReportHook(hook, nil, codeNotReplayed.Infof("%s hook skipped by --run: %s", hook.Key.Text, trial.Skipped))
-			continue
-		}
-		answered := trial.Result.Ending == replay.Exited
-		for _, f := range runFindings(trial) {
-			if p.tellOnce(hook, &f) {
-				p.ReportHook(hook, nil, measured(f.Finding, trial.Effect, trial.Result.Elapsed))
-			}
-			answered = answered && f.Severity < diag.Error && !f.losesReply
-		}
-		if answered {
-			f := codeRuns.Infof("%s", describeRun(trial)).WithState(diag.Runs)
-			p.ReportHook(hook, nil, measured(f, trial.Effect, trial.Result.Elapsed))
-		}
-		if trial.Repeats {
-			p.ReportHook(hook, nil, repeatedFollowUp(trial))
-		}
-		reportTransport(p, hook)
+	trial := p.Replay.Trials[hook]
+	if trial.Skipped != "" {
+		p.ReportHook(hook, nil, codeNotReplayed.Infof("%s hook skipped by --run: %s", hook.Key.Text, trial.Skipped))
+		return
 	}
+	answered := trial.Result.Ending == replay.Exited
+	for _, f := range runFindings(trial) {
+		if p.tellOnce(hook, &f) {
+			p.ReportHook(hook, nil, measured(f.Finding, trial.Effect, trial.Result.Elapsed))
+		}
+		answered = answered && f.Severity < diag.Error && !f.losesReply
+	}
+	if answered {
+		f := codeRuns.Infof("%s", describeRun(trial)).WithState(diag.Runs)
+		p.ReportHook(hook, nil, measured(f, trial.Effect, trial.Result.Elapsed))
+	}
+	if trial.Repeats {
+		p.ReportHook(hook, nil, repeatedFollowUp(trial))
+	}
+	reportTransport(p, hook)
 }
 
 // measured gives a finding, as fields, what would follow and how long it took.

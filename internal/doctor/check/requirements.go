@@ -27,21 +27,19 @@ var (
 		Explanation: "It gets no verdict on hooks, so this remark shows that it was seen, and what it holds."})
 )
 
-func checkRequirements(p *Pass) {
-	for _, plugin := range p.Plugins {
-		if plugin.NotLoaded != "" {
-			continue
-		}
-		checkClientVersion(p, plugin)
-		checkVariables(p, plugin)
-		if len(plugin.Sources) > 0 || p.Omit.Surroundings {
-			continue
-		}
-		if plugin.Described == nil || plugin.Described.Check() == nil { // or else its fault shows that it was seen
-			f := codeNoHooksInPlugin.Infof("%s", describeContent(plugin))
-			f.Digest.Plugin = tally(plugin, 0, "")
-			p.Report(survey.Origin{ID: plugin.ID, Subject: plugin.Subject}, f)
-		}
+func checkRequirements(p *Pass, plugin *survey.Plugin) {
+	if plugin.NotLoaded != "" {
+		return
+	}
+	checkClientVersion(p, plugin)
+	checkVariables(p, plugin)
+	if len(plugin.Sources) > 0 || p.Omit.Surroundings {
+		return
+	}
+	if plugin.Described == nil || plugin.Described.Check() == nil { // or else its fault shows that it was seen
+		f := codeNoHooksInPlugin.Infof("%s", describeContent(plugin))
+		f.Digest.Plugin = tally(plugin, 0, "")
+		p.Report(survey.Origin{ID: plugin.ID, Subject: plugin.Subject}, f)
 	}
 }
 

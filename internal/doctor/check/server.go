@@ -40,20 +40,18 @@ var (
 			"for Claude Code alone."})
 )
 
-func checkServers(p *Pass) {
-	for _, plugin := range p.Plugins {
-		for _, fault := range plugin.ServerFaults {
-			p.Report(plugin.Origin, atFault(fault.Detail,
-				codeServerBroken.Warnf("the file %s, so none of its MCP servers starts", fault.Detail.Cause)))
-		}
-		told := map[*jsondoc.Doc]bool{}
-		for _, server := range plugin.Servers {
-			if f, lost := lostWithFile(plugin, server); lost && !told[server.Doc] {
-				told[server.Doc] = true
-				p.Report(plugin.Origin, f)
-			} else if !lost && !server.Disabled {
-				serverJudge{p, plugin, server}.check()
-			}
+func checkServers(p *Pass, plugin *survey.Plugin) {
+	for _, fault := range plugin.ServerFaults {
+		p.Report(plugin.Origin, atFault(fault.Detail,
+			codeServerBroken.Warnf("the file %s, so none of its MCP servers starts", fault.Detail.Cause)))
+	}
+	told := map[*jsondoc.Doc]bool{}
+	for _, server := range plugin.Servers {
+		if f, lost := lostWithFile(plugin, server); lost && !told[server.Doc] {
+			told[server.Doc] = true
+			p.Report(plugin.Origin, f)
+		} else if !lost && !server.Disabled {
+			serverJudge{p, plugin, server}.check()
 		}
 	}
 }

@@ -19,23 +19,21 @@ var (
 			"in entries of the usual fields, on the events of a session's start, a prompt, a tool and a stop."})
 )
 
-func checkSettings(p *Pass) {
-	for _, source := range p.Sources {
-		switch off := source.Off; {
-		case off != nil:
-			f := codeSwitchedOff.Warnf("%s is %s, so %s runs none of these hooks", off.Name, off.Node, p.Host).
-				WithFix("remove the setting to have them run")
-			f.Lowered, f.RejectsFile = true, true
-			p.Report(source.Origin, at(off.Doc, off.Node, f))
-		case source.Distrusted && len(source.Hooks) > 0:
-			f := codeUntrusted.Warnf("%s does not trust this project, so it skips the project's hooks", p.Host).
-				WithFix("%s", p.Host.Settings.HowToTrust)
-			f.Lowered, f.RejectsFile = true, true
-			p.Report(source.Origin, f)
-		default:
-			for _, hook := range source.Hooks {
-				checkTrust(p, hook)
-			}
+func checkSettings(p *Pass, source *survey.Source) {
+	switch off := source.Off; {
+	case off != nil:
+		f := codeSwitchedOff.Warnf("%s is %s, so %s runs none of these hooks", off.Name, off.Node, p.Host).
+			WithFix("remove the setting to have them run")
+		f.Lowered, f.RejectsFile = true, true
+		p.Report(source.Origin, at(off.Doc, off.Node, f))
+	case source.Distrusted && len(source.Hooks) > 0:
+		f := codeUntrusted.Warnf("%s does not trust this project, so it skips the project's hooks", p.Host).
+			WithFix("%s", p.Host.Settings.HowToTrust)
+		f.Lowered, f.RejectsFile = true, true
+		p.Report(source.Origin, f)
+	default:
+		for _, hook := range source.Hooks {
+			checkTrust(p, hook)
 		}
 	}
 }

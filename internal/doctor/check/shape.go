@@ -19,32 +19,30 @@ var codeWrongShape = define(diag.Code{ID: "HP109", Name: "wrong-shape",
 		"`prompt`. Claude Code's nested `{\"matcher\", \"hooks\": […]}` works only in Claude's settings and in " +
 		"plugins, and only under Claude's event names."})
 
-func checkShape(p *Pass) {
-	for _, source := range p.Sources {
-		switch {
-		case source.Root == nil:
-		case !source.Root.Is(jsondoc.Object), source.Events != nil && !source.Events.Is(jsondoc.Object):
-			place, name := source.Root, "the document"
-			if place.Is(jsondoc.Object) {
-				place, name = source.Events, "hooks"
-			}
-			f := codeWrongShape.Errorf("%s is %s, not an object", name, place.Kind).
-				WithFix(`list hooks under their event: "hooks": {%s}`, sampleList(p.Host))
-			f.RejectsFile = true
-			p.ReportSource(source, place, f)
-		case source.Events == nil:
-			checkNoHooksKey(p, source)
-		case p.Host.Document.Nested: // the host's description tells its losses
-		case source.Claude:
-			checkNestedShape(p, source)
-		default:
-			// The version has a check of its own, and a manifest may hold the events without a document around them.
-			document := &jsondoc.Node{
-				Kind: jsondoc.Object, Items: []*jsondoc.Node{jsondoc.Member("hooks", source.Events)},
-			}
-			for _, violation := range schema.Hooks.Validate(document) {
-				reportViolation(p, source, violation)
-			}
+func checkShape(p *Pass, source *survey.Source) {
+	switch {
+	case source.Root == nil:
+	case !source.Root.Is(jsondoc.Object), source.Events != nil && !source.Events.Is(jsondoc.Object):
+		place, name := source.Root, "the document"
+		if place.Is(jsondoc.Object) {
+			place, name = source.Events, "hooks"
+		}
+		f := codeWrongShape.Errorf("%s is %s, not an object", name, place.Kind).
+			WithFix(`list hooks under their event: "hooks": {%s}`, sampleList(p.Host))
+		f.RejectsFile = true
+		p.ReportSource(source, place, f)
+	case source.Events == nil:
+		checkNoHooksKey(p, source)
+	case p.Host.Document.Nested: // the host's description tells its losses
+	case source.Claude:
+		checkNestedShape(p, source)
+	default:
+		// The version has a check of its own, and a manifest may hold the events without a document around them.
+		document := &jsondoc.Node{
+			Kind: jsondoc.Object, Items: []*jsondoc.Node{jsondoc.Member("hooks", source.Events)},
+		}
+		for _, violation := range schema.Hooks.Validate(document) {
+			reportViolation(p, source, violation)
 		}
 	}
 }

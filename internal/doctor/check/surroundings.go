@@ -38,15 +38,13 @@ func checkSurroundings(p *Pass) {
 		f.Line, f.Column = 1, 1
 		p.Report(survey.Origin{Subject: "project", File: file}, f)
 	}
-	for _, hook := range p.Hooks() {
-		if !hook.LostInPlugin() || hook.Event == "" {
-			continue
-		}
-		f := codePromptInPlugin.Warnf("%s runs only the command hooks of a plugin, so this one never runs", p.Host).
+}
+
+func checkPromptInPlugin(p *Pass, hook *survey.Hook) {
+	if hook.LostInPlugin() && hook.Event != "" {
+		f := codePromptInPlugin.Finding(warnIf(hook.Source.Kind != survey.ClaudePlugin),
+			"%s runs only the command hooks of a plugin, so this one never runs", p.Host).
 			WithFix("make it a command hook, or move it to the project's or the user's hooks.json")
-		if hook.Source.Kind == survey.ClaudePlugin {
-			f.Severity = diag.Info
-		}
 		p.ReportHook(hook, hook.Node.Get("type"), f)
 	}
 }

@@ -36,22 +36,20 @@ var (
 			"event, join the two lists."})
 )
 
-func checkSyntax(p *Pass) {
-	for _, source := range p.Sources {
-		switch {
-		case source.Missing:
-		case source.Fault != nil:
-			f := unreadable(source.Fault)
-			f.RejectsFile = true
-			p.Report(source.Origin, f)
-			if source.Kind == survey.User && p.IsCursor() {
-				p.Report(source.Origin,
-					codeDelivery.Errorf("the user's hooks cannot be read, so duplicates cannot be ruled out").
-						WithState(diag.Unparsable))
-			}
-		case source.Doc != nil && source.Root == source.Doc.Root: // an inline document is checked with its manifest
-			checkStrictJSON(p, source.Origin, source.Doc)
+func checkSyntax(p *Pass, source *survey.Source) {
+	switch {
+	case source.Missing:
+	case source.Fault != nil:
+		f := unreadable(source.Fault)
+		f.RejectsFile = true
+		p.Report(source.Origin, f)
+		if source.Kind == survey.User && p.IsCursor() {
+			p.Report(source.Origin,
+				codeDelivery.Errorf("the user's hooks cannot be read, so duplicates cannot be ruled out").
+					WithState(diag.Unparsable))
 		}
+	case source.Doc != nil && source.Root == source.Doc.Root: // an inline document is checked with its manifest
+		checkStrictJSON(p, source.Origin, source.Doc)
 	}
 }
 

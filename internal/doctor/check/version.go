@@ -22,25 +22,21 @@ var (
 			"integer and advises 1, so another one is info. Any other number is an error."})
 )
 
-func checkVersion(p *Pass) {
-	for _, source := range p.Sources {
-		if source.Claude || !source.Root.Is(jsondoc.Object) {
-			continue
-		}
-		version := source.Root.Get("version")
-		if number, ok := version.Float(); ok {
-			if number != 1 {
-				p.ReportSource(source, version, otherVersion(number, version.Text).WithFix(`use "version": 1`))
-			}
-			continue
-		}
-		if version != nil || source.Root == source.Doc.Root {
-			checkNoVersion(p, source, version)
-		} else if len(source.Hooks) > 0 { // no document says that inline hooks need a version
-			p.ReportSource(source, source.Root,
-				codeVersionMissing.Infof("the inline hooks have no version, for which some Cursor builds reject them").
-					WithFix(`add "version": 1 beside the inner "hooks"`))
-		}
+func checkVersion(p *Pass, source *survey.Source) {
+	if source.Claude || !source.Root.Is(jsondoc.Object) {
+		return
+	}
+	version := source.Root.Get("version")
+	switch number, numeric := version.Float(); {
+	case numeric && number == 1:
+	case numeric:
+		p.ReportSource(source, version, otherVersion(number, version.Text).WithFix(`use "version": 1`))
+	case version != nil || source.Root == source.Doc.Root:
+		checkNoVersion(p, source, version)
+	case len(source.Hooks) > 0: // no document says that inline hooks need a version
+		p.ReportSource(source, source.Root,
+			codeVersionMissing.Infof("the inline hooks have no version, for which some Cursor builds reject them").
+				WithFix(`add "version": 1 beside the inner "hooks"`))
 	}
 }
 

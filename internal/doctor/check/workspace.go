@@ -24,18 +24,16 @@ var (
 			"writes the entry anew."})
 )
 
-func checkWorkspace(p *Pass) {
-	for _, hook := range p.commandHooks() {
-		if hook.InWorkspace != nil && len(hook.InWorkspace.Missed) > 0 {
-			p.reportCommand(hook, p.pluginFolderAssumed(hook))
-		}
-		event, _ := p.Event(hook.Event)
-		install := p.InstallAt(hook.Install)
-		if event.InWorkspace && hook.MovedFrom != "" && install != nil && relocate.StartsInPlugin(hook.Command) {
-			p.ReportHook(hook, nil,
-				codeMovedFolder.Infof("this %s hook runs in its plugin's folder, where Cursor would run it from the "+
-					"workspace", hook.Event).WithFix("run %s", repairCommand(install)))
-		}
+func checkWorkspace(p *Pass, hook *survey.Hook) {
+	if hook.InWorkspace != nil && len(hook.InWorkspace.Missed) > 0 {
+		p.reportCommand(hook, p.pluginFolderAssumed(hook))
+	}
+	event, _ := p.Event(hook.Event)
+	install := p.InstallAt(hook.Install)
+	if event.InWorkspace && hook.MovedFrom != "" && install != nil && relocate.StartsInPlugin(hook.Command) {
+		p.ReportHook(hook, nil,
+			codeMovedFolder.Infof("this %s hook runs in its plugin's folder, where Cursor would run it from the "+
+				"workspace", hook.Event).WithFix("run %s", repairCommand(install)))
 	}
 }
 
