@@ -89,7 +89,6 @@ var generalFix = map[string]string{
 	codeInvalidJSON.ID:      "correct the JSON at this place",
 	codeUnreadable.ID:       "put a readable JSON file in its place",
 	codeWrongShape.ID:       "correct the value" + seeCursorsSchema,
-	codeVersionUnknown.ID:   `write "version": 1`,
 	codeDelivery.ID:         "repair that file first",
 	codeHooksFileMissing.ID: `add the file, or correct "hooks" in the manifest`,
 	codePackageRejected.ID:  "correct the package's plugin.json",

@@ -28,8 +28,8 @@ var checks = []func(*Pass){
 
 	// Commands.
 	eachStep(checkPolicy), eachStep(checkScript), eachStep(checkLaunch), eachStep(checkProgram),
-	eachCommand(checkShell, checkPortability), onlyFor(isCursor, eachCommand(checkLaunchers)), eachStep(checkTask),
-	eachCommand(checkOutputs, checkHome),
+	eachCommand(checkShell, checkLetterCase, checkPortability), onlyFor(isCursor, eachCommand(checkLaunchers)),
+	eachStep(checkTask), eachCommand(checkOutputs, checkHome),
 
 	// The code of scripts.
 	eachScript(checkUnread, checkPayloadFields, checkInputs, checkOwnFolder, checkRelativeNames, checkClaudeNames,

@@ -74,9 +74,8 @@ func (s step) reachesScript(script string) bool {
 // reportCommand records a finding about a hook's command, and adds what a failure
 // means for a hook that fails closed.
 func (p *Pass) reportCommand(hook *survey.Hook, f diag.Finding) {
-	event, _ := p.Event(hook.Event)
 	switch {
-	case !hook.FailClosed || !event.Blocks || hook.Source.NotLoaded != "":
+	case !hook.FailClosed || !eventOf(hook).Blocks || hook.Source.NotLoaded != "":
 	case f.Severity == diag.Error:
 		f.Message += "; with " + p.Host.Document.FailClosed + ", this hook blocks every matching action"
 	case hasCode([]diag.Finding{f}, diag.Warning, codeScriptMissing, codeProgramMissing, codeInterpreter, codeNoRunBit,

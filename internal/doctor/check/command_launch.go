@@ -37,21 +37,17 @@ func checkLaunch(p *Pass, s step) {
 		return
 	}
 	name := p.shortPath(s.hook, file.Path)
-	if !s.Direct {
-		if file.CRLF && s.Interpreter == "sh" {
-			p.reportCommand(s.hook, crlfInShellScript(name))
-		}
-		return
-	}
-	if file.NoRunBit && !s.Prepared {
+	if s.Direct && file.NoRunBit && !s.Prepared {
 		f := p.noRunBit(s, file, name)
 		if p.isDownloaded(s.hook.Source.Origin) {
 			f.Fix = "the script needs its run bit in the plugin's repository"
 		}
 		p.reportCommand(s.hook, f)
 	}
-	if f, faulty := p.firstLine(s, file, name); faulty {
-		p.reportCommand(s.hook, f)
+	if s.Direct {
+		checkFirstLine(p, s, file, name)
+	} else if file.CRLF && s.Interpreter == "sh" {
+		p.reportCommand(s.hook, crlfInShellScript(name))
 	}
 }
 
@@ -68,43 +64,43 @@ func crlfInShellScript(name string) diag.Finding {
 		WithFix(saveWithLF)
 }
 
-func (p *Pass) firstLine(s step, file command.File, name string) (diag.Finding, bool) {
+func checkFirstLine(p *Pass, s step, file command.File, name string) {
 	usual, shebang, interpreter := command.Interpreter(file.Path), file.Shebang, file.Interpreter
 	viaEnv := len(shebang) > 1 && path.Base(shebang[0]) == "env"
+	report := func(f diag.Finding) { p.reportCommand(s.hook, f) }
 	switch {
 	case file.Binary:
 	case file.BOM:
-		return codeInterpreter.Warnf("a byte-order mark hides the #! line of %s", name).
-			WithFix("save it as UTF-8 without the mark"), true
+		report(codeInterpreter.Warnf("a byte-order mark hides the #! line of %s", name).
+			WithFix("save it as UTF-8 without the mark"))
 	case file.BatchOnly:
-		return codeInterpreter.Warnf("%s is a batch file, which only Windows can run", name).
-			WithFix("use a script that sh can run too"), true
+		report(codeInterpreter.Warnf("%s is a batch file, which only Windows can run", name).
+			WithFix("use a script that sh can run too"))
 	case len(shebang) == 0 && (usual == "pwsh" || usual != "" && !strings.HasSuffix(usual, "sh")):
-		return codeInterpreter.Warnf("%s has no #! line, so the shell reads it as a shell script", name).
-			WithFix("start it with #!/usr/bin/env %s, or put %s before it in the command", usual, usual), true
+		report(codeInterpreter.Warnf("%s has no #! line, so the shell reads it as a shell script", name).
+			WithFix("start it with #!/usr/bin/env %s, or put %s before it in the command", usual, usual))
 	case len(shebang) == 0:
 		if file.CRLF && usual != "" {
-			return crlfInShellScript(name), true
+			report(crlfInShellScript(name))
 		}
 	case file.CRLF && (!viaEnv || shebang[1] != "-S"):
-		return codeCRLF.Finding(s.severity(),
+		report(codeCRLF.Finding(s.severity(),
 			"the #! line of %s ends in a carriage return, so its interpreter cannot be started", name).
-			WithFix(saveWithLF), true
+			WithFix(saveWithLF))
 	case viaEnv && len(shebang) > 2 && shebang[1][0] != '-' && p.TargetOS() == command.Linux:
-		return codeInterpreter.Finding(s.severity(), "Linux takes %q in the #! line of %s for one program's name",
-			strings.Join(shebang[1:], " "), name).
-			WithFix("write #!/usr/bin/env -S %s", strings.Join(shebang[1:], " ")), true
+		rest := strings.Join(shebang[1:], " ")
+		report(codeInterpreter.Finding(s.severity(), "Linux takes %q in the #! line of %s for one program's name",
+			rest, name).WithFix("write #!/usr/bin/env -S %s", rest))
 	case interpreter.Presence == command.Missing && strings.Contains(interpreter.Name, "/"):
-		return codeInterpreter.Finding(s.severity(), "%s asks for %s, which does not exist", name, interpreter.Name).
-			WithFix("install it, or name one that exists in the #! line, as in #!/usr/bin/env NAME"), true
+		report(codeInterpreter.Finding(s.severity(), "%s asks for %s, which does not exist", name, interpreter.Name).
+			WithFix("install it, or name one that exists in the #! line, as in #!/usr/bin/env NAME"))
 	case s.ProgramUnsure:
 	case interpreter.Presence == command.Missing:
-		return codeInterpreter.Warnf("%s asks for %s, which is not on PATH", name, interpreter.Name).
-			WithFix("%s", installAdvice(interpreter.Name)), true
+		report(codeInterpreter.Warnf("%s asks for %s, which is not on PATH", name, interpreter.Name).
+			WithFix("%s", installAdvice(interpreter.Name)))
 	case interpreter.Foreign:
-		return codeInterpreter.Warnf("%s asks for %s, which %s does not have",
+		report(codeInterpreter.Warnf("%s asks for %s, which %s does not have",
 			name, interpreter.Name, osName(p.TargetOS())).
-			WithFix("start it with #!/usr/bin/env %s", path.Base(interpreter.Name)), true
+			WithFix("start it with #!/usr/bin/env %s", path.Base(interpreter.Name)))
 	}
-	return diag.Finding{}, false
 }

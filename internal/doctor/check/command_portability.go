@@ -38,7 +38,6 @@ var (
 )
 
 func checkPortability(p *Pass, hook *survey.Hook) {
-	p.pathSpelling(hook)
 	switch kind := hook.Source.Kind; {
 	case !p.Host.Shell.PowerShell:
 	case p.TargetOS() == command.Windows:
@@ -64,7 +63,9 @@ func (p *Pass) onWindows(hook *survey.Hook, probed command.Probed, severity diag
 		if remark.Kind != command.NotPowerShell || harmless || (opens && hook.MovedFrom == "") {
 			continue
 		}
-		f := p.notPowerShell(remark.Text, severity)
+		cause, fix := p.notPowerShell(remark.Text)
+		f := codeNotPowerShell.Finding(severity, "Windows runs hooks in PowerShell, which %s", cause).
+			WithFix("%s", fix).AboutOS("Windows")
 		if install := p.InstallAt(hook.Install); install != nil && strings.HasPrefix(hook.Command, "{") &&
 			hook.MovedFrom != "" {
 			f = f.WithFix("an earlier release wrote this entry: run %s", repairCommand(install))
@@ -84,7 +85,7 @@ func (p *Pass) onWindows(hook *survey.Hook, probed command.Probed, severity diag
 		// A name without extension may stand for a .cmd or an .exe, as it does among installed dependencies.
 		if run.OpensOnWindows() && !isGenerated(run.Script) && !hasWindowsTwin(hook, run.Script) {
 			f := codeOpensOnWindows.Finding(severity, "Windows opens %s instead of running it",
-				p.shortPath(hook, run.Script))
+				p.shortPath(hook, run.Script)).AboutOS("Windows")
 			if file.Binary {
 				p.reportCommand(hook, f.WithFix("put a build for Windows beside it, with .exe after its name"))
 			} else {
@@ -101,57 +102,38 @@ func hasWindowsTwin(hook *survey.Hook, script string) bool {
 	})
 }
 
-func (p *Pass) notPowerShell(construct string, severity diag.Severity) diag.Finding {
-	const intro = "Windows runs hooks in PowerShell, which "
+// notPowerShell says what PowerShell does with a construct of sh, and what to write instead.
+func (p *Pass) notPowerShell(construct string) (cause, fix string) {
 	switch {
 	case construct == command.LacksCallOperator && !p.Host.Shell.JoinsPayload:
-		return codeNotPowerShell.Finding(severity,
-			intro+"does not run a command that starts with a quote, a variable or a bracket")
+		return "does not run a command that starts with a quote, a variable or a bracket", ""
 	case construct == command.LacksCallOperator:
-		return codeNotPowerShell.Finding(severity,
-			intro+"in Cursor's CLI cannot parse a command that starts with a quote, a variable or a bracket").
-			WithFix("start it with a bare word, such as node or ./script; & before it works on Windows alone")
+		return "in Cursor's CLI cannot parse a command that starts with a quote, a variable or a bracket",
+			"start it with a bare word, such as node or ./script; & before it works on Windows alone"
 	case construct == command.CommentHidesBrace:
-		return codeNotPowerShell.Finding(severity, intro+"in Cursor's CLI loses its closing brace to this comment").
-			WithFix("remove the comment")
+		return "in Cursor's CLI loses its closing brace to this comment", "remove the comment"
 	case construct == "&&" || construct == "||":
-		return codeNotPowerShell.Finding(severity, intro+"has %s only from version 7", construct).
-			WithFix("move the steps into one script")
+		return "has " + construct + " only from version 7", "move the steps into one script"
 	case slices.Contains([]string{"if", "for", "while"}, construct):
-		return codeNotPowerShell.Finding(severity, intro+"takes a leading %s for a program's name", construct).
-			WithFix("move the test into the script")
+		return "takes a leading " + construct + " for a program's name", "move the test into the script"
 	case construct == "~":
-		return codeNotPowerShell.Finding(severity, intro+"may hand ~ to a program as it is").
-			WithFix("write $HOME for ~")
+		return "may hand ~ to a program as it is", "write $HOME for ~"
 	case construct[0] == '"':
-		return codeNotPowerShell.Finding(severity, intro+"ends a word at its closing quote").
-			WithFix("put the whole path inside the quotes")
+		return "ends a word at its closing quote", "put the whole path inside the quotes"
 	case construct[0] == '$' && !strings.Contains(construct, "{"):
-		return codeNotPowerShell.Finding(severity, intro+"does not read %s from the environment", construct).
-			WithFix("use a relative path, or read the variable in the script; $env:%s works on Windows alone",
-				construct[1:])
+		return "does not read " + construct + " from the environment",
+			"use a relative path, or read the variable in the script; $env:" + construct[1:] + " works on Windows alone"
 	}
-	return codeNotPowerShell.Finding(severity, intro+"lacks sh's %s", construct).
-		WithFix("move that part into the script")
+	return "lacks sh's " + construct, "move that part into the script"
 }
 
-func (p *Pass) pathSpelling(hook *survey.Hook) {
+func checkLetterCase(p *Pass, hook *survey.Hook) {
 	for i, facts := range hook.Probed.Facts {
 		if facts.Script.OtherCase {
 			p.reportCommand(hook, codePathSpelling.Infof("%s is spelt %s on disk, so Linux will not find it",
 				p.shortPath(hook, hook.Probed.Runs[i].Script), p.shortPath(hook, facts.Script.Path)).
 				WithFix("match the letter case").AboutOS("Linux"))
 		}
-	}
-	isBackslash := func(r command.Remark) bool { return r.Kind == command.RootBackslash }
-	if slices.ContainsFunc(hook.Probed.Remarks, isBackslash) {
-		severity := diag.Info
-		if p.OS != "" {
-			severity = diag.Warning
-		}
-		p.reportCommand(hook, codePathSpelling.Finding(severity,
-			"a backslash follows the plugin root, and only Windows takes it for a separator").
-			WithFix("write /, which works everywhere"))
 	}
 }
 
@@ -215,15 +197,11 @@ func checkHome(p *Pass, hook *survey.Hook) {
 			if found == nil || slices.Contains(commonAccounts, found[1]) || !strings.Contains(hook.Command, found[0]) {
 				continue
 			}
-			f := codeOnesHome.Warnf(
+			ownFile := command.SamePath(p.TargetOS(), found[0], p.Home) && !p.ProjectOnly && kind != survey.SourcePlugin
+			p.reportCommand(hook, codeOnesHome.Finding(warnIf(!ownFile && !run.Guarded && !run.Conditional),
 				"the path lies in the home folder of %s, so this hook works for nobody else", found[1]).
 				WithFix("name a script by %s and a program by its name, or start the path with $HOME",
-					p.portablePath(hook))
-			ownFile := command.SamePath(p.TargetOS(), found[0], p.Home) && !p.ProjectOnly && kind != survey.SourcePlugin
-			if ownFile || run.Guarded || run.Conditional {
-				f.Severity = diag.Info
-			}
-			p.reportCommand(hook, f)
+					p.portablePath(hook)))
 			return
 		}
 	}

@@ -47,16 +47,12 @@ func checkProgram(p *Pass, s step) {
 		return
 	}
 	if managed := cmp.Or(program, s.Facts.Script.Interpreter); managed.Manager != "" {
-		p.reportCommand(s.hook,
-			codeVersionManager.Infof(
-				"only %s provides %s, so a %s that is started from the desktop may not find it",
-				managed.Manager, managed.Name, p.Host).
-				WithFix("if the hook does not fire, give the program's full path"))
+		p.reportCommand(s.hook, codeVersionManager.Infof(
+			"only %s provides %s, so a %s that is started from the desktop may not find it",
+			managed.Manager, managed.Name, p.Host).WithFix("if the hook does not fire, give the program's full path"))
 	}
-	severity := diag.Warning
-	if s.Conditional && len(s.hook.Probed.Runs) > 1 || s.Prepared {
-		severity = diag.Info // one of several ways, or installed by an earlier step
-	}
+	oneOfSeveral := s.Conditional && len(s.hook.Probed.Runs) > 1
+	severity := warnIf(!oneOfSeveral && !s.Prepared) // an earlier step may install it
 	const noShell = "Windows has no dependable %s: it is often absent from PATH, or is WSL's, which sees other files"
 	onWindows := p.TargetOS() == command.Windows && p.Host.Shell.PowerShell
 	switch {

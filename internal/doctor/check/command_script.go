@@ -99,7 +99,7 @@ func (p *Pass) missingScript(s step) diag.Finding {
 		return codeScriptMissing.Finding(s.severity(), "%s does not exist: the shell leaves a quoted ~ as it is", name).
 			WithFix("write $HOME for ~")
 	}
-	return codeScriptMissing.Finding(s.severity(), "%s does not exist%s%s", name, runsFrom(s), p.exitsTwo(s)).
+	return codeScriptMissing.Finding(s.severity(), "%s does not exist%s%s", name, runsFrom(s), exitsTwo(s)).
 		WithFix("restore the script, correct the path, or remove the hook")
 }
 
@@ -115,9 +115,8 @@ func (p *Pass) dependencySeverity(s step) diag.Severity {
 }
 
 // exitsTwo adds that Python's exit code for a missing script is the host's for "block".
-func (p *Pass) exitsTwo(s step) string {
-	event, _ := p.Event(s.hook.Event)
-	if s.Interpreter == "python" && event.Blocks && !s.hook.FailClosed && len(s.hook.Probed.Runs) == 1 &&
+func exitsTwo(s step) string {
+	if s.Interpreter == "python" && eventOf(s.hook).Blocks && !s.hook.FailClosed && len(s.hook.Probed.Runs) == 1 &&
 		s.Payload == command.PayloadAlways {
 		return "; Python then exits 2, which blocks the action"
 	}
@@ -170,7 +169,7 @@ func (p *Pass) wrongPath(s step) diag.Finding {
 	case command.NoDotSlash:
 		f = codeScriptMissing.Warnf("%s is looked for on PATH, not in the folder that the hook runs from", name)
 	default:
-		f = codeScriptMissing.Finding(severity, "%s does not exist%s%s", name, runsFrom(s), p.exitsTwo(s))
+		f = codeScriptMissing.Finding(severity, "%s does not exist%s%s", name, runsFrom(s), exitsTwo(s))
 	}
 	if onPath && meant.Slip == command.OtherBase {
 		f = codeScriptMissing.Finding(min(severity, diag.Warning), "%s is looked for on PATH, and is not there", name)

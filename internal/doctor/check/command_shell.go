@@ -100,6 +100,10 @@ func (p *Pass) remarkFinding(hook *survey.Hook, remark command.Remark) (diag.Fin
 		case hook.Source.Kind == survey.SourcePlugin:
 			f.Severity = diag.Warning
 		}
+	case command.RootBackslash:
+		f = codePathSpelling.Finding(warnIf(p.OS != ""),
+			"a backslash follows the plugin root, and only Windows takes it for a separator").
+			WithFix("write /, which works everywhere")
 	case command.Dynamic:
 		f = codeDynamic.Infof("%s is known only at run time, so it was not checked", shortened(remark.Text))
 	default:
@@ -176,11 +180,9 @@ func checkOutputs(p *Pass, hook *survey.Hook) {
 	if len(hook.Probed.Unwritable) == 0 {
 		return
 	}
-	output, severity := hook.Probed.Unwritable[0], diag.Warning
-	if output.InWorkspace && hook.Source.Kind == survey.SourcePlugin {
-		severity = diag.Info // it will run in other projects than this one
-	}
-	p.reportCommand(hook, codeOutputFolder.Finding(severity,
+	output := hook.Probed.Unwritable[0]
+	inOtherProjects := output.InWorkspace && hook.Source.Kind == survey.SourcePlugin
+	p.reportCommand(hook, codeOutputFolder.Finding(warnIf(!inOtherProjects),
 		"the folder %s does not exist, so the shell cannot write to %s and skips that command",
 		p.shortPath(hook, output.Folder), p.shortPath(hook, output.Path)).
 		WithFix("make the folder with mkdir -p first, or have the script write the file"))

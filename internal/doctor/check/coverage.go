@@ -77,12 +77,8 @@ func checkCoverage(p *Pass) {
 		p.Report(survey.Origin{Subject: "hooks"}, codeNoHooks.Infof("none are registered"))
 	}
 	for _, unseen := range p.Unseen {
-		severity := diag.Info
-		if unseen.Failed {
-			severity = diag.Warning
-		}
 		p.Report(survey.Origin{Subject: "not read", File: unseen.Path},
-			atLine(unseen.Path, unseen.Line, codeNotRead.Finding(severity, "%s", unseen.Reason)))
+			atLine(unseen.Path, unseen.Line, codeNotRead.Finding(warnIf(unseen.Failed), "%s", unseen.Reason)))
 	}
 	hidden := "team hooks, and whether Cursor trusts this workspace"
 	switch {

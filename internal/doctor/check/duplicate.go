@@ -38,8 +38,7 @@ func checkDuplicates(p *Pass) {
 	hooksByJob := map[job][]*survey.Hook{}
 	plugins, overlaps := indexPluginHooks(p.TargetOS(), hooks), overlaps{}
 	for _, hook := range hooks {
-		event, _ := p.Event(hook.Event)
-		reported := false
+		event, reported := eventOf(hook), false
 		for what, name := range p.jobs(hook) {
 			key := job{hook.Event, what}
 			earlier := hooksByJob[key][:min(len(hooksByJob[key]), maxCompared)]

@@ -28,31 +28,24 @@ func checkChannels(p *Pass) {
 			continue
 		}
 		for _, first := range loaded[plugin.Name] {
-			switch {
-			case first.Kind == survey.LocalPlugin && plugin.Kind == survey.CachedPlugin:
+			if first.Kind == survey.LocalPlugin && plugin.Kind == survey.CachedPlugin {
 				p.Report(first.Origin,
 					codeShadowed.Warnf("%s also has a plugin %s, which hides this one while it is enabled",
 						plugin.Channel, plugin.Name).
 						WithFix("uninstall that one in Cursor, or rename this one"))
-			case shareEvent(first, plugin):
-				p.Report(plugin.Origin, codeDelivery.Warnf("%s is also loaded from %s, so its hooks fire twice%s",
-					plugin.Name, first.Root, ifEnabled(plugin)).
-					WithState(diag.Duplicate).WithFix("uninstall one of the two"))
-			default:
-				p.Report(plugin.Origin,
-					codeTwoChannels.Warnf("%s is also loaded from %s%s", plugin.Name, first.Root, ifEnabled(plugin)).
-						WithFix("uninstall one of the two"))
+				continue
 			}
+			f := codeTwoChannels.Warnf("%s is also loaded from %s", plugin.Name, first.Root)
+			if shareEvent(first, plugin) {
+				f = codeDelivery.Warnf("%s, so its hooks fire twice", f.Message).WithState(diag.Duplicate)
+			}
+			if plugin.MayBeInactive {
+				f.Message += " while this copy is enabled"
+			}
+			p.Report(plugin.Origin, f.WithFix("uninstall one of the two"))
 		}
 		loaded[plugin.Name] = append(loaded[plugin.Name], plugin)
 	}
-}
-
-func ifEnabled(plugin *survey.Plugin) string {
-	if plugin.MayBeInactive {
-		return " while this copy is enabled"
-	}
-	return ""
 }
 
 func shareEvent(a, b *survey.Plugin) bool {

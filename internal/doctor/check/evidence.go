@@ -78,7 +78,7 @@ func reportRuns(p *Pass, hook *survey.Hook, seen logs.Tally) {
 		return
 	}
 	effect := ""
-	if event, _ := p.Event(hook.Event); event.Blocks && hook.FailClosed {
+	if event := eventOf(hook); event.Blocks && hook.FailClosed {
 		effect = ", so failClosed blocked the action"
 	} else if event.Blocks {
 		effect = ", so the action went on unchecked"

@@ -79,8 +79,7 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 			!gap.Takes(carriers[hook.Source.Kind], hook.Event) {
 			continue
 		}
-		event, _ := p.Event(hook.Event)
-		if answer, _ := hook.Matches(event, gap.Tool); gap.Tool != "" && answer == matcher.No {
+		if answer, _ := hook.Matches(eventOf(hook), gap.Tool); gap.Tool != "" && answer == matcher.No {
 			continue
 		}
 		// Logs and canaries speak only of the editor here.
@@ -109,9 +108,7 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 	}
 	f.Message += fmt.Sprintf("; that %s %s, first in %s", concerns,
 		english.Plural(len(exposed), "hook"), exposed[0].Source.Subject)
-	if reach == cursor.Affected && !gap.Partial {
-		f.Severity = diag.Warning
-	}
+	f.Severity = warnIf(reach == cursor.Affected && !gap.Partial)
 	remedy := cmp.Or(gap.Remedy, p.moveAdvice(exposed[0].Source))
 	if gap.Cloud {
 		remedy = "if you use them, " + remedy

@@ -49,8 +49,7 @@ func checkWhatHappened(p *Pass) {
 	var hooks []loggedHook
 	for _, hook := range p.Hooks() {
 		if seen := p.Evidence.Hooks[hook]; seen.Runs > 0 && !canary.IsCommand(hook.Command) {
-			event, _ := p.Event(hook.Event)
-			hooks = append(hooks, loggedHook{seen, event, hook.Source.Subject, hook.Command, hook})
+			hooks = append(hooks, loggedHook{seen, eventOf(hook), hook.Source.Subject, hook.Command, hook})
 		}
 	}
 	for _, hook := range p.Evidence.Logs.Team {

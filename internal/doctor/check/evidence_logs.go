@@ -58,13 +58,10 @@ func checkLogs(p *Pass) {
 	for _, source := range p.Sources {
 		reportRejection(p, source, report.Files[source.Kind.Channel()])
 	}
-	for _, name := range slices.Sorted(maps.Keys(report.Plugins)) {
-		root := filepath.Join(p.Profile, cursor.LocalPlugins, name)
-		at := slices.IndexFunc(p.Plugins, func(plugin *survey.Plugin) bool {
-			return plugin.Kind == survey.LocalPlugin && plugin.Root == root
-		})
-		if load := report.Plugins[name]; load.State == logs.Rejected && at >= 0 {
-			p.Report(p.Plugins[at].Origin,
+	for _, plugin := range p.Plugins {
+		load := report.Plugins[filepath.Base(plugin.Root)]
+		if plugin.Kind == survey.LocalPlugin && load.State == logs.Rejected {
+			p.Report(plugin.Origin,
 				codePluginRejected.Warnf("Cursor rejected this plugin at %s: %s", p.localTime(load.At), load.Reason).
 					WithFix("remove the cause, then reload the window"))
 		}

@@ -79,7 +79,7 @@ func standsForMatcher(p *Pass, hook *survey.Hook, member *jsondoc.Node) bool {
 	if !slices.Contains(names, member.Key.Text) || matcher.All(text) || hook.MatcherNode != nil || hook.Claude {
 		return false
 	}
-	event, _ := p.Event(hook.Event)
+	event := eventOf(hook)
 	if _, err := matcher.Compile(p.Host.Matchers, text); event.Subject == host.SubjectCommand {
 		return err == nil && !strings.HasPrefix(member.Key.Text, "tool")
 	}
@@ -96,14 +96,9 @@ func claudeField(p *Pass, hook *survey.Hook, member *jsondoc.Node) (diag.Finding
 	case !hook.Claude:
 	case name == "args" && len(member.Elements()) > 0:
 		f := codeUnsupportedField.Infof(`Cursor passes "args" only from version %s`, cursor.ClaudeArgsFrom)
-		for _, build := range p.builds() {
-			if !build.CLI() && isOlder(build.Version, cursor.ClaudeArgsFrom) &&
-				hook.Source.Kind != survey.SourcePlugin {
-				f.Severity = diag.Warning
-				f.Message += ", and this one is " + build.Version + ", going by " + build.From +
-					": the command runs bare"
-				return f.WithFix("update Cursor, or put them into command"), true
-			}
+		if build, older := p.editorBefore(cursor.ClaudeArgsFrom); older && hook.Source.Kind != survey.SourcePlugin {
+			return codeUnsupportedField.Warnf("%s, and this one is %s, going by %s: the command runs bare",
+				f.Message, build.Version, build.From).WithFix("update Cursor, or put them into command"), true
 		}
 		return f.WithFix("to support older versions, put them into command"), true
 	case name == "if":

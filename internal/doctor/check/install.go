@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -55,11 +56,9 @@ func checkInstall(p *Pass, install *survey.Install) {
 	reportFiles(p, install, install.Found.Base, slices.DeleteFunc(slices.Clone(install.Added), install.Drift.IsStale),
 		added)
 	if gone := install.MissingEntries; len(gone) > 0 {
-		f := codeEntriesGone.Errorf("the file lacks %s that the installer moved here, the first for %s",
-			english.Plural(len(gone), "hook"), gone[0].Event).
-			WithFix("run %s", repairCommand(install))
-		f.File = install.Found.Abs(install.Found.HooksFile)
-		p.Report(install.Origin, f)
+		p.Report(install.Origin, inFile(install.Found.Abs(install.Found.HooksFile), codeEntriesGone.Errorf(
+			"the file lacks %s that the installer moved here, the first for %s",
+			english.Plural(len(gone), "hook"), gone[0].Event).WithFix("run %s", repairCommand(install))))
 	}
 }
 
@@ -92,8 +91,7 @@ func checkTransactions(p *Pass) {
 						WithFix("run %s, which puts it back",
 							p.Commands.InProject().With("--namespace", filepath.Base(left.Restores)).Command("repair"))
 				}
-				f.File = left.Path
-				p.Report(about, f)
+				p.Report(about, inFile(left.Path, f))
 			}
 		}
 	}
@@ -125,7 +123,6 @@ func checkReceipt(p *Pass, install *survey.Install) {
 		f = codeReceipt.Warnf("the receipt is lost, so the installed files cannot be verified or updated").
 			WithFix("restore it, or run %s, which keeps a copy and rebuilds the install",
 				repairCommand(install, "--force"))
-		f.File = found.ReceiptPath
 		if fault, ok := errors.AsType[*jsondoc.Error](found.Err); ok && fault.Line > 0 {
 			f.Message = "the receipt cannot be used (" + fault.Cause +
 				"), so the installed files cannot be verified or updated"
@@ -139,7 +136,6 @@ func checkReceipt(p *Pass, install *survey.Install) {
 	case record.Newer:
 		f = codeReceipt.Warnf("the receipt has a newer format, so the installed files cannot be verified").
 			WithFix("upgrade hookproof")
-		f.File = found.ReceiptPath
 	case record.Unmarked:
 		f = codeReceipt.Warnf("the ownership marker is missing or changed, so hookproof will not touch this install").
 			WithFix("restore it, or run %s", repairCommand(install, "--force"))
@@ -147,7 +143,7 @@ func checkReceipt(p *Pass, install *survey.Install) {
 	default:
 		return
 	}
-	p.Report(install.Origin, f)
+	p.Report(install.Origin, inFile(cmp.Or(f.File, found.ReceiptPath), f))
 }
 
 func checkDrift(p *Pass, install *survey.Install) {
@@ -192,8 +188,7 @@ func reportFiles(p *Pass, install *survey.Install, base string, names []string, 
 		names = names[:1]
 	}
 	for _, name := range names {
-		f.File = filepath.Join(base, filepath.FromSlash(name))
-		p.Report(install.Origin, f)
+		p.Report(install.Origin, inFile(filepath.Join(base, filepath.FromSlash(name)), f))
 	}
 }
 
@@ -208,8 +203,7 @@ func checkDisabled(p *Pass, install *survey.Install) {
 		if gone := hooks.Hook != "" && hooks.Number == 0; !gone {
 			f.Fix = install.Flags.Command("enable", hooks.String()) + " switches it on"
 		}
-		f.File = install.Found.ReceiptPath
-		p.Report(install.Origin, f)
+		p.Report(install.Origin, inFile(install.Found.ReceiptPath, f))
 	}
 }
 

@@ -40,8 +40,7 @@ func checkProfileInstall(p *Pass, install *survey.Install) {
 	for _, name := range install.Deleted {
 		f := codePluginDeleted.Errorf("the folder of plugin %s is gone", name).
 			WithFix("run %s, or %s", repair, install.Flags.Command("uninstall", "--plugin", name))
-		f.File = found.PluginRoot(name)
-		p.Report(install.Origin, f)
+		p.Report(install.Origin, inFile(found.PluginRoot(name), f))
 	}
 	if install.Binding != nil {
 		p.Report(install.Origin,
@@ -58,8 +57,7 @@ func checkProfileInstall(p *Pass, install *survey.Install) {
 			f = codeActivation.Infof("%s is active by your own word, which is no observation", plugin.Name).
 				WithState(diag.Attested)
 		}
-		f.File = found.PluginRoot(plugin.Name)
-		p.Report(install.Origin, f)
+		p.Report(install.Origin, inFile(found.PluginRoot(plugin.Name), f))
 	}
 	if len(install.Deleted) > 0 {
 		return

@@ -72,8 +72,7 @@ func checkProjectInstall(p *Pass, install *survey.Install) {
 		if install.Hooks == nil {
 			f.Message = "the file does not exist, so " + f.Message
 		}
-		f.File = found.Abs(found.HooksFile)
-		p.Report(install.Origin, f)
+		p.Report(install.Origin, inFile(found.Abs(found.HooksFile), f))
 	}
 	for _, problem := range install.Problems {
 		p.Report(install.Origin, problemFinding(codeLoaderRefuses, problem))
@@ -149,8 +148,7 @@ func checkLoader(p *Pass, install *survey.Install) {
 	if loader.Present {
 		f.Fix = "run " + repairCommand(install)
 	}
-	f.File = loader.Path
-	p.Report(install.Origin, f)
+	p.Report(install.Origin, inFile(loader.Path, f))
 }
 
 // runsOn allows for what a header does not tell, and for macOS and Windows on ARM, which emulate amd64.

@@ -56,11 +56,10 @@ func checkPlainRules(p *Pass, folder *survey.Folder) {
 			continue
 		}
 		hasRuleField := slices.ContainsFunc(cursor.RuleFields, func(key string) bool { return file.Fields[key].Line > 0 })
-		f := codeRuleIgnored.Infof("Cursor does not take this file for a rule, since it is no .mdc")
-		if hasRuleField || !hasRule && !file.Placeholder && path.Dir(name) == "rules" {
-			f.Severity = diag.Warning
-		}
-		f = f.WithFix("rename it to end in %s", cursor.RuleExtension)
+		meantAsRule := hasRuleField || !hasRule && !file.Placeholder && path.Dir(name) == "rules"
+		f := codeRuleIgnored.Finding(warnIf(meantAsRule),
+			"Cursor does not take this file for a rule, since it is no .mdc").
+			WithFix("rename it to end in %s", cursor.RuleExtension)
 		if !hasRuleField {
 			f.Fix += ", and give it front matter with alwaysApply, globs or a description"
 		} else if file.Invalid == nil && path.Ext(name) == ".md" {
@@ -79,7 +78,7 @@ func isCompanion(stem string) bool {
 
 func checkSkills(p *Pass, about survey.Origin, content survey.Content) {
 	for _, file := range content.LostSkills {
-		p.Report(about, atLine(file, 0, codeSkillUnreadable.Warnf("the folder is no skill without a %s", cursor.SkillFile).
+		p.Report(about, inFile(file, codeSkillUnreadable.Warnf("the folder is no skill without a %s", cursor.SkillFile).
 			WithFix("rename this file to %s", cursor.SkillFile)))
 	}
 	for _, skill := range content.Skills {

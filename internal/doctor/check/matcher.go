@@ -45,19 +45,18 @@ var (
 const filterInScript = "remove the matcher, and have the script test file_path in its payload"
 
 func checkMatchers(p *Pass) {
-	seen := map[*jsondoc.Node]bool{} // in Claude's shape, a group of hooks shares one matcher
-	for _, hook := range p.Hooks() {
-		if hook.Matcher == "" || seen[hook.MatcherNode] || hook.Claude && hook.Event == "" {
+	// In Claude's shape, a group of hooks shares one matcher.
+	for _, hook := range lists.DistinctBy(p.Hooks(), func(hook *survey.Hook) *jsondoc.Node { return hook.MatcherNode }) {
+		if hook.Matcher == "" || hook.Claude && hook.Event == "" {
 			continue
 		}
-		seen[hook.MatcherNode] = true
-		if f, faulty := p.judgeMatcher(hook); faulty {
+		if f, faulty := judgeMatcher(hook); faulty {
 			p.ReportHook(hook, hook.MatcherNode, f)
 		}
 	}
 }
 
-func (p *Pass) judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
+func judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 	h := hook.Source.Host
 	m, err := matcher.Compile(h.Matchers, hook.Matcher)
 	event, known := h.Event(hook.Event)
@@ -85,18 +84,15 @@ func (p *Pass) judgeMatcher(hook *survey.Hook) (diag.Finding, bool) {
 		return found
 	}
 	message, fix := deadMatcher(event, hook.Matcher, func(text string) bool {
-		return matches(text) || h.Document.Nested && p.runsElsewhereFor(hook, text)
+		return matches(text) || h.Document.Nested && runsElsewhereFor(hook, text)
 	})
 	if message == "" && event.Subject == host.SubjectTool && !namesMCP(h, hook.Matcher) &&
 		!slices.ContainsFunc(h.Tools, matches) {
 		return codeMatcherNoTool.Infof("the matcher fits no known tool of %s, so only an MCP tool could match", h).
 			WithFix("match one of %s, or %s", strings.Join(h.Tools, ", "), h.MCPPrefix+h.MCPName), answered
 	}
-	severity := diag.Warning
-	if hook.Claude {
-		severity = diag.Info // it was written for Claude Code, where it may well match
-	}
-	f := codeMatcherDead.Finding(severity, "%s", message).WithFix("%s", fix)
+	// A matcher that was written for Claude Code may well match there.
+	f := codeMatcherDead.Finding(warnIf(!hook.Claude), "%s", message).WithFix("%s", fix)
 	if event.Subject == host.SubjectTool && !matches(h.Tools[0]) {
 		f.Edits = shellNameEdits(hook)
 	}
@@ -129,13 +125,12 @@ func shellNameEdits(hook *survey.Hook) []diag.Edit {
 }
 
 // runsElsewhereFor reports whether another group of a hook's event starts the same command for a tool.
-func (p *Pass) runsElsewhereFor(hook *survey.Hook, tool string) bool {
-	event, _ := p.Event(hook.Event)
+func runsElsewhereFor(hook *survey.Hook, tool string) bool {
 	return slices.ContainsFunc(hook.Source.Hooks, func(other *survey.Hook) bool {
 		if other.Event != hook.Event || other.Command != hook.Command || other.MatcherNode == hook.MatcherNode {
 			return false
 		}
-		answer, _ := other.Fires(event, tool)
+		answer, _ := other.Fires(eventOf(hook), tool)
 		return answer == matcher.Yes
 	})
 }
@@ -253,12 +248,8 @@ func checkSlowMatchers(p *Pass) {
 	}
 	var slowest *survey.Hook
 	var most matcher.Cost
-	skipped, seen := 0, map[string]bool{}
-	for _, hook := range p.Hooks() {
-		if seen[hook.Matcher] {
-			continue
-		}
-		seen[hook.Matcher] = true
+	skipped := 0
+	for _, hook := range lists.DistinctBy(p.Hooks(), func(hook *survey.Hook) string { return hook.Matcher }) {
 		cost := matcher.CostOf(hook.Matcher)
 		if cost.GivenUp {
 			report(hook, "the matcher was not checked: it backtracks for more than %v on one text", matcher.TestLimit)

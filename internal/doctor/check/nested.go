@@ -98,17 +98,13 @@ func checkGuardsEntry(h scriptedHook) {
 			codeNotWaitedFor.Warnf("%s does not wait for an async hook, so this guard never blocks", p.Host).
 				WithFix(`remove "async"`))
 	}
-	own := p.Host.Document.OnWindows
 	if !p.Host.Shell.LosesExitCode || p.hasWindowsCommand(h.hook) || !h.event.Blocks || !h.exitsToBlock() ||
 		h.hook.FailClosed || strings.Contains(h.hook.Command, "$LASTEXITCODE") {
 		return
 	}
-	f := codeExitLost.Infof("on Windows, PowerShell turns this guard's exit code 2 into 1, which blocks nothing").
-		WithFix(`add "%s", and end it with ; exit $LASTEXITCODE`, own[0]).AboutOS("Windows")
-	if p.TargetOS() == command.Windows {
-		f.Severity = diag.Warning
-	}
-	p.ReportHook(h.hook, nil, f)
+	p.ReportHook(h.hook, nil, codeExitLost.Finding(warnIf(p.TargetOS() == command.Windows),
+		"on Windows, PowerShell turns this guard's exit code 2 into 1, which blocks nothing").
+		WithFix(`add "%s", and end it with ; exit $LASTEXITCODE`, p.Host.Document.OnWindows[0]).AboutOS("Windows"))
 }
 
 // checkReadsPatch looks for a hook that expects the edited file's path, where an edit comes as a patch.

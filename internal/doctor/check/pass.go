@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -45,9 +46,6 @@ func (p *Pass) Report(about survey.Origin, f diag.Finding) {
 	if f.Install != "" || slices.ContainsFunc(f.Edits, func(edit diag.Edit) bool { return !p.Fixable(edit.File) }) {
 		f.Edits = nil
 	}
-	if f.Code == codeNotPowerShell.ID || f.Code == codeOpensOnWindows.ID {
-		f = f.AboutOS("Windows")
-	}
 	if f.Fix == "" && f.Severity > diag.Info {
 		f.Fix = generalFix[f.Code]
 	}
@@ -72,10 +70,7 @@ func (p *Pass) ReportHook(hook *survey.Hook, node *jsondoc.Node, f diag.Finding)
 	if node == nil {
 		node = hook.Place()
 	}
-	// A message may quote a word of the command without the name that marks it as a secret.
-	secrets := p.secretsOf(hook)
-	f.Message, f.Fix = secrets.Mask(f.Message), secrets.Mask(f.Fix)
-	f.Install, f.Anchor = cmp.Or(hook.Install, hook.Source.Install), p.hookAnchor(hook)
+	f = p.ofHook(hook, f)
 	if node == hook.CommandNode && len(f.Edits) > 0 && hook.Command != node.Text {
 		// A command that was joined with Claude's args cannot be written back.
 		f.Edits = slices.DeleteFunc(f.Edits, func(edit diag.Edit) bool { return !edit.SetRunBit })
@@ -86,10 +81,19 @@ func (p *Pass) ReportHook(hook *survey.Hook, node *jsondoc.Node, f diag.Finding)
 	p.ReportSource(hook.Source, node, f)
 }
 
-// secretsOf returns a set that holds the secrets in a hook's command.
-func (p *Pass) secretsOf(hook *survey.Hook) *secret.Values {
+// ofHook ties a finding to a hook. It masks the secrets of the command, since a message may quote a word of that
+// without the name that marks it as one.
+func (p *Pass) ofHook(hook *survey.Hook, f diag.Finding) diag.Finding {
 	p.secrets.Add(hook.Command)
-	return &p.secrets
+	f.Message, f.Fix = p.secrets.Mask(f.Message), p.secrets.Mask(f.Fix)
+	f.Install, f.Anchor = cmp.Or(hook.Install, hook.Source.Install), p.hookAnchor(hook)
+	return f
+}
+
+// eventOf returns what is known of a hook's event.
+func eventOf(hook *survey.Hook) host.Event {
+	event, _ := hook.Source.Host.Event(hook.Event)
+	return event
 }
 
 const restoreLink = "git checked this link out as a text file: set core.symlinks=true, and check it out again"
@@ -121,6 +125,12 @@ func warnIf(matters bool) diag.Severity {
 	return diag.Info
 }
 
+// inFile places a finding at a whole file.
+func inFile(file string, f diag.Finding) diag.Finding {
+	f.File = file
+	return f
+}
+
 // at places a finding at a node, if there is one.
 func at(doc *jsondoc.Doc, node *jsondoc.Node, f diag.Finding) diag.Finding {
 	if doc == nil || node == nil {
@@ -134,7 +144,6 @@ func at(doc *jsondoc.Doc, node *jsondoc.Node, f diag.Finding) diag.Finding {
 func atOffset(doc *jsondoc.Doc, offset int, f diag.Finding) diag.Finding {
 	f.File, f.Offset = doc.Path, offset
 	f.Line, f.Column = doc.Position(offset)
-	f.EndLine, f.EndColumn = 0, 0
 	f.Excerpt = lineAround(doc.Data, offset)
 	return f
 }

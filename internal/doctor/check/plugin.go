@@ -48,8 +48,7 @@ func checkPlugin(p *Pass, plugin *survey.Plugin) {
 			"Cursor rejects this plugin: it is a link to %s, not to a folder in plugins/local", plugin.LinkTarget).
 			WithFix("remove the link, and make a real copy with %s",
 				p.Commands.ProfileFlags().Command("install", quote.For(p.HostOS, linkedFolder(plugin))))
-		f.File = plugin.Root
-		p.Report(plugin.Origin, f)
+		p.Report(plugin.Origin, inFile(plugin.Root, f))
 	case plugin.Fault != nil:
 		p.Report(plugin.Origin, unreadable(plugin.Fault))
 	case plugin.Described == nil && plugin.NotLoaded != "":
@@ -109,10 +108,8 @@ func checkManifest(p *Pass, plugin *survey.Plugin, manifest *jsondoc.Doc) {
 		case v.Keyword == "pattern":
 			f = codeManifestInvalid.Errorf("%s is not a valid plugin name", v.Node).WithFix("%s", inventory.NameRule)
 			if filepath.Base(filepath.Dir(manifest.Path)) == ".claude-plugin" {
-				f.Severity = diag.Warning // the rule is known to hold only for Cursor's own manifest
-				if plugin.Kind == survey.ClaudePlugin {
-					f.Severity = diag.Info // Claude Code took the name, and its user cannot change it
-				}
+				// The rule is known to hold only for Cursor's own manifest, and a download's user cannot change it.
+				f.Severity = warnIf(plugin.Kind != survey.ClaudePlugin)
 			}
 		case v.Node.Is(jsondoc.Null) && v.Node != manifest.Root && field != "name":
 			continue
@@ -127,9 +124,7 @@ func checkManifest(p *Pass, plugin *survey.Plugin, manifest *jsondoc.Doc) {
 	for _, right := range inventory.Components {
 		member := cmp.Or(memberFold(manifest.Root, right), manifest.Root.Get(strings.TrimSuffix(right, "s")))
 		if member != nil && manifest.Root.Get(right) == nil {
-			p.Report(plugin.Origin, at(manifest, member.Key,
-				codeMisspeltField.Warnf("%s reads %q, not %q", p.Host, right, member.Key.Text).
-					WithFix("rename it to %s", right)))
+			p.Report(plugin.Origin, at(manifest, member.Key, misspelt(p.Host, member.Key.Text, right, false)))
 		}
 	}
 }
@@ -169,11 +164,9 @@ func checkPackage(p *Pass, plugin *survey.Plugin) {
 	}
 	manifest := plugin.Described.Manifest
 	if problem := plugin.Described.Check(); problem != nil {
-		f := codePackageRejected.Warnf("the package is rejected: %s", problem.Detail.Cause)
-		anotherTools := !strings.Contains(manifest.Root.Get("$schema").Str(), "agent-plugins.org")
-		if plugin.Kind == survey.SourcePlugin && anotherTools {
-			f.Severity = diag.Info
-		}
+		isStandard := strings.Contains(manifest.Root.Get("$schema").Str(), "agent-plugins.org")
+		f := codePackageRejected.Finding(warnIf(isStandard || plugin.Kind != survey.SourcePlugin),
+			"the package is rejected: %s", problem.Detail.Cause)
 		p.Report(plugin.Origin, atFault(problem.Detail, f))
 		return
 	}

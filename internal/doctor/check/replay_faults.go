@@ -150,9 +150,7 @@ func slipFinding(trial *replay.Trial, slip host.Slip) diag.Finding {
 				"under failClosed%s", on, then).WithFix("%s", slip.Fix)
 		}
 		code, slip.Cause = codeReplyEmpty, "prints nothing, and some builds of "+event.Host.Name+" block on an empty reply"
-		if slip.Foreign {
-			severity = diag.Info
-		}
+		severity = warnIf(!slip.Foreign)
 	case host.IdleText:
 		return codeReplyNotJSON.Infof("%s prints text that %s passes over (%s)",
 			on, event.Host, snippet(trial.Result, trial.Result.Stray()))

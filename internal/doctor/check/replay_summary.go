@@ -49,7 +49,7 @@ func reportOverhead(p *Pass) {
 		var total time.Duration
 		count := 0
 		for hook, trial := range p.Replay.Trials {
-			event, _ := p.Event(hook.Event)
+			event := eventOf(hook)
 			answer, _ := hook.Fires(event, tool)
 			raised := slices.Contains(replay.Action{Kind: kind}.Events(p.Host), hook.Event)
 			if raised && trial.Absence == replay.Ran && (event.Subject != host.SubjectTool || answer == matcher.Yes) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/doctor/logs"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/english"
@@ -54,31 +55,30 @@ func manifestField(plugin *survey.Plugin, name string) (*jsondoc.Node, *jsondoc.
 func checkClientVersion(p *Pass, plugin *survey.Plugin) {
 	versions, doc := manifestField(plugin, "minClientVersions")
 	least := versions.Get(cursor.EditorClient)
-	severity := diag.Warning
-	if plugin.Kind == survey.SourcePlugin {
-		severity = diag.Info
-	}
+	severity := warnIf(plugin.Kind != survey.SourcePlugin)
 	if least.Str() == cursor.NeverClient {
 		p.Report(plugin.Origin, at(doc, least,
 			codeClientVersion.Finding(severity, "the plugin says that it is not for Cursor's editor").
 				WithFix("use it in a client that it is meant for")))
 	}
-	for _, build := range p.Evidence.Builds {
-		if !build.CLI() && isOlder(build.Version, least.Str()) {
-			p.Report(plugin.Origin, at(doc, least, codeClientVersion.Finding(severity,
-				"the plugin needs Cursor %s, but this one is %s, going by %s", least.Text, build.Version, build.From).
-				WithFix("update Cursor")))
-			return
-		}
+	if build, older := p.editorBefore(least.Str()); older {
+		p.Report(plugin.Origin, at(doc, least, codeClientVersion.Finding(severity,
+			"the plugin needs Cursor %s, but this one is %s, going by %s", least.Text, build.Version, build.From).
+			WithFix("update Cursor")))
 	}
 }
 
-// isOlder compares two versions as far as both go, so it is false if either is unknown.
-func isOlder(version, than string) bool {
-	have, _ := cursor.VersionNumbers(version)
-	want, _ := cursor.VersionNumbers(than)
-	shared := min(len(have), len(want))
-	return slices.Compare(have[:shared], want[:shared]) < 0
+// editorBefore returns the editor in use, if it is older than a version. The two are compared as far as both go,
+// so it is not if either is unknown.
+func (p *Pass) editorBefore(version string) (logs.Sighting, bool) {
+	want, _ := cursor.VersionNumbers(version)
+	for _, build := range p.builds() {
+		have, _ := cursor.VersionNumbers(build.Version)
+		if shared := min(len(have), len(want)); !build.CLI() && slices.Compare(have[:shared], want[:shared]) < 0 {
+			return build, true
+		}
+	}
+	return logs.Sighting{}, false
 }
 
 func checkVariables(p *Pass, plugin *survey.Plugin) {

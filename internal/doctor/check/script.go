@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -52,8 +51,7 @@ func eachScript(judges ...func(scriptedHook)) func(*Pass) {
 			h := scriptedHook{pass: p, reported: map[reportedAt]bool{}}
 			for _, hook := range p.Hooks() {
 				if hook.Script != nil {
-					h.hook, h.Summary = hook, hook.Script
-					h.event, _ = p.Host.Event(hook.Event)
+					h.hook, h.Summary, h.event = hook, hook.Script, eventOf(hook)
 					judge(h)
 				}
 			}
@@ -100,8 +98,7 @@ func (h scriptedHook) siblings() []*survey.Hook {
 // servesOtherEvent reports whether the same script is registered for another event, of which something holds.
 func (h scriptedHook) servesOtherEvent(holds func(host.Event, *script.Summary) bool) bool {
 	return slices.ContainsFunc(h.siblings(), func(other *survey.Hook) bool {
-		event, _ := h.pass.Host.Event(other.Event)
-		return other.Event != h.hook.Event && holds(event, other.Script)
+		return other.Event != h.hook.Event && holds(eventOf(other), other.Script)
 	})
 }
 
@@ -142,13 +139,11 @@ func (h scriptedHook) report(at script.Place, f diag.Finding) (diag.Finding, boo
 		return f, true
 	}
 	h.reported[key] = true
-	// A message may quote a word without the name that marks it as a secret.
-	f.Message = h.pass.secretsOf(h.hook).Mask(f.Message)
+	f = h.pass.ofHook(h.hook, f)
 	if !at.Inline() {
 		f.Message = secret.In(f.Excerpt.Text).Mask(f.Message)
 	}
 	f.Hook = new(h.hook.Entry())
-	f.Install, f.Anchor = cmp.Or(h.hook.Install, h.hook.Source.Install), h.pass.hookAnchor(h.hook)
 	h.pass.Report(h.hook.Source.Origin, f)
 	return f, true
 }

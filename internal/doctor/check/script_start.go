@@ -42,63 +42,58 @@ var (
 )
 
 func checkStart(h scriptedHook) {
-	for _, fault := range h.faults(script.SyntaxError) {
-		fix := "correct the syntax here, or in what leads up to it"
-		if strings.Contains(fault.Detail, "closing quote") {
-			fix = "close the quote; the one that is unmatched may stand on an earlier line"
+	p, system := h.pass, h.pass.TargetOS()
+	for _, fault := range h.Faults {
+		report := func(f diag.Finding) { h.report(fault.Place, f) }
+		switch fault.Kind {
+		case script.SyntaxError:
+			fix := "correct the syntax here, or in what leads up to it"
+			if strings.Contains(fault.Detail, "closing quote") {
+				fix = "close the quote; the one that is unmatched may stand on an earlier line"
+			}
+			report(codeScriptSyntax.Warnf("the script cannot be parsed, so the hook fails: %s", fault.Detail).
+				WithFix("%s", fix))
+		case script.FileMissing:
+			report(codeImportMissing.Warnf("%s does not exist, so the hook fails here",
+				p.shortPath(h.hook, fault.Detail)).WithFix("restore that file, or correct the path"))
+		case script.StartedMissing:
+			report(codeImportMissing.Warnf("%s does not exist, so it cannot be started here",
+				p.shortPath(h.hook, fault.Detail)).WithFix("restore that file, or correct the path"))
+		case script.NeverCalled:
+			report(codeNeverCalled.Warnf(
+				"the script defines this function and nothing calls it, so the hook does nothing").
+				WithFix("call it, and print its reply; it gets the payload with %s", keepsStdin.at(fault.Place)))
+		case script.RequireInModule:
+			cause := "its ending"
+			if fault.Detail != fault.File.Path {
+				cause = `"type": "module" in ` + p.shortPath(h.hook, fault.Detail)
+			}
+			report(codeRequireInModule.Warnf(
+				"%s makes this file an ES module, which has no require, so the hook fails here", cause).
+				WithFix("give the file the ending .cjs, or use import"))
+		case script.Bashism:
+			if system != command.Windows {
+				report(codeBashism.Finding(warnIf(system != command.Darwin),
+					"sh runs this script, and where that is dash, as on Debian and Ubuntu, it fails at %s", fault.Detail).
+					WithFix("run it with bash: start it with #!/usr/bin/env bash, and name no sh in the command"))
+			}
+		case script.StrictParse:
+			if h.getsMark() {
+				report(codeChokesOnMark.Warnf("on Windows the payload starts with a byte-order mark, which %s refuses, "+
+					"so the hook never sees the event", fault.Detail).WithFix("skip what comes before the first {"))
+			}
 		}
-		h.report(fault.Place, codeScriptSyntax.Warnf("the script cannot be parsed, so the hook fails: %s", fault.Detail).
-			WithFix("%s", fix))
-	}
-	for _, fault := range h.faults(script.FileMissing) {
-		h.report(fault.Place, codeImportMissing.Warnf("%s does not exist, so the hook fails here",
-			h.pass.shortPath(h.hook, fault.Detail)).WithFix("restore that file, or correct the path"))
-	}
-	for _, fault := range h.faults(script.StartedMissing) {
-		h.report(fault.Place, codeImportMissing.Warnf("%s does not exist, so it cannot be started here",
-			h.pass.shortPath(h.hook, fault.Detail)).WithFix("restore that file, or correct the path"))
-	}
-	for _, fault := range h.faults(script.NeverCalled) {
-		f := codeNeverCalled.Warnf("the script defines this function and nothing calls it, so the hook does nothing")
-		h.report(fault.Place, f.WithFix("call it, and print its reply; it gets the payload with %s",
-			keepsStdin.at(fault.Place)))
 	}
 	searches := h.faults(script.PerlPattern)
 	if len(searches) > 0 && !slices.ContainsFunc(h.Literals, guess.TellsSystems.Holds) {
-		f := codePerlPattern.Warnf("the grep of macOS has no -P, so there this never matches").
-			WithFix("use grep -E, with [[:space:]] for \\s and [0-9] for \\d")
-		if h.pass.TargetOS() != command.Darwin {
-			f.Severity = diag.Info
-		}
-		h.report(searches[0].Place, f)
+		h.report(searches[0].Place, codePerlPattern.Finding(warnIf(system == command.Darwin),
+			"the grep of macOS has no -P, so there this never matches").
+			WithFix("use grep -E, with [[:space:]] for \\s and [0-9] for \\d"))
 	}
-	for _, fault := range h.faults(script.RequireInModule) {
-		cause := "its ending"
-		if fault.Detail != fault.File.Path {
-			cause = `"type": "module" in ` + h.pass.shortPath(h.hook, fault.Detail)
-		}
-		h.report(fault.Place, codeRequireInModule.Warnf(
-			"%s makes this file an ES module, which has no require, so the hook fails here", cause).
-			WithFix("give the file the ending .cjs, or use import"))
-	}
-	if h.pass.TargetOS() != command.Windows {
-		severity := diag.Warning
-		if h.pass.TargetOS() == command.Darwin {
-			severity = diag.Info
-		}
-		for _, fault := range h.faults(script.Bashism) {
-			h.report(fault.Place, codeBashism.Finding(severity,
-				"sh runs this script, and where that is dash, as on Debian and Ubuntu, it fails at %s", fault.Detail).
-				WithFix("run it with bash: start it with #!/usr/bin/env bash, and name no sh in the command"))
-		}
-		return
-	}
-	launcherDropsMark := len(h.hook.Probed.Launchers) > 0
-	if h.pass.Host.Shell.JoinsPayload && !launcherDropsMark && !slices.ContainsFunc(h.Literals, guess.DropsMark.Holds) {
-		for _, fault := range h.faults(script.StrictParse) {
-			h.report(fault.Place, codeChokesOnMark.Warnf(
-				"on Windows the payload starts with a byte-order mark, which %s refuses, so the hook never sees the event",
-				fault.Detail).WithFix("skip what comes before the first {"))
-		}
-	}
+}
+
+// getsMark reports whether the payload has a byte-order mark that neither a launcher nor the script drops.
+func (h scriptedHook) getsMark() bool {
+	return h.pass.TargetOS() == command.Windows && h.pass.Host.Shell.JoinsPayload && len(h.hook.Probed.Launchers) == 0 &&
+		!slices.ContainsFunc(h.Literals, guess.DropsMark.Holds)
 }

@@ -166,11 +166,8 @@ func (j serverJudge) checkRun(run command.Run, facts command.Facts) {
 	switch {
 	case isSource && !inPlugin: // it will run on other machines than this one
 	case facts.Script.Presence == command.Missing:
-		f := codeServerBroken.Warnf("%s does not exist", name).WithFix("add the file, or correct the path")
-		if isSource && isGenerated(name) {
-			f.Severity = diag.Info
-		}
-		j.report(j.wordNaming(run.Script), f)
+		f := codeServerBroken.Finding(warnIf(!isSource || !isGenerated(name)), "%s does not exist", name)
+		j.report(j.wordNaming(run.Script), f.WithFix("add the file, or correct the path"))
 	case run.Direct && facts.Script.NoRunBit && j.pass.TargetOS() != command.Windows:
 		j.report(j.wordNaming(run.Script), codeServerBroken.Warnf("%s is not executable", name).
 			WithFix("set its run bit in the plugin's source, or start it with its interpreter"))

@@ -28,9 +28,8 @@ func checkWorkspace(p *Pass, hook *survey.Hook) {
 	if hook.InWorkspace != nil && len(hook.InWorkspace.Missed) > 0 {
 		p.reportCommand(hook, p.pluginFolderAssumed(hook))
 	}
-	event, _ := p.Event(hook.Event)
 	install := p.InstallAt(hook.Install)
-	if event.InWorkspace && hook.MovedFrom != "" && install != nil && relocate.StartsInPlugin(hook.Command) {
+	if eventOf(hook).InWorkspace && hook.MovedFrom != "" && install != nil && relocate.StartsInPlugin(hook.Command) {
 		p.ReportHook(hook, nil,
 			codeMovedFolder.Infof("this %s hook runs in its plugin's folder, where Cursor would run it from the "+
 				"workspace", hook.Event).WithFix("run %s", repairCommand(install)))
