@@ -110,7 +110,7 @@ func Run(s *survey.Survey, tried Experiments, ignored func(diag.Finding) bool) [
 }
 
 func findCauses(s *survey.Survey, tried Experiments, ignored func(diag.Finding) bool) []diag.Finding {
-	pass := &Pass{Survey: s, Experiments: tried, launchers: map[*survey.Source]string{}}
+	pass := newPass(s, tried)
 	for _, check := range checks {
 		check(pass)
 	}

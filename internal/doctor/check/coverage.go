@@ -113,10 +113,7 @@ const notSeen = "not seen"
 // reportUnreadScripts names each script once, however many hooks load it.
 func reportUnreadScripts(p *Pass) {
 	told := map[string]bool{"": true}
-	for _, hook := range p.Hooks() {
-		if hook.Script == nil {
-			continue
-		}
+	for _, hook := range p.scriptHooks() {
 		for _, gap := range hook.Script.Gaps {
 			if !told[gap.Unread] {
 				told[gap.Unread] = true

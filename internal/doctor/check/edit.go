@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // The edit*.go files propose edits of code. Each knows a few plain ways to write a thing, and proposes nothing for
@@ -55,8 +56,8 @@ func (h scriptedHook) usesOf(word string) []wordInLine {
 
 var commentLine = script.Pattern(`^\s*(#|//|/\*|\* )`)
 
-func (w wordInLine) language() command.Language {
-	return command.LanguageOf(w.File.Path, w.File.Text, "")
+func languageOf(file *script.File) command.Language {
+	return command.LanguageOf(file.Path, file.Text, "")
 }
 
 // quote returns the quotation mark on both sides of the word, or "".
@@ -76,27 +77,42 @@ func (w wordInLine) widen(left, right int, code string) diag.Edit {
 
 // replyEdits renames a field of a reply where its values suit the right name too.
 func (h scriptedHook) replyEdits(slip host.Slip) []diag.Edit {
+	var places []script.Place
+	allPermissions := true
+	isOther := func(value script.Literal) bool { return !slices.Contains(h.event.Permissions, value.Text) }
+	for _, output := range h.Outputs {
+		for _, f := range output.Fields {
+			if f.Name == slip.Field && !output.Stderr {
+				places = append(places, f.Place)
+			}
+			if f.Name == slip.Field && (f.Varies || len(f.Values) == 0 || slices.ContainsFunc(f.Values, isOther)) {
+				allPermissions = false
+			}
+		}
+	}
 	suits := host.SameName(slip.Field, slip.Meant)
 	switch slip.Field + " " + slip.Meant {
 	case "context additional_context", "followup followup_message":
 		suits = true
 	case "decision permission", "action permission":
-		suits = h.alwaysReplies(slip.Field, h.event.Permissions) && !h.replies(slip.Meant)
+		suits = allPermissions && !h.replies(slip.Meant)
 	}
 	if !suits {
 		return nil
 	}
-	return h.renameField(slip.Field, slip.Meant)
+	return rename(places, host.Leaf(slip.Field), host.Leaf(slip.Meant))
 }
 
-// alwaysReplies reports whether a field has one of some values in each reply that has it.
-func (h scriptedHook) alwaysReplies(name string, values []string) bool {
-	isOther := func(value script.Literal) bool { return !slices.Contains(values, value.Text) }
-	return !slices.ContainsFunc(h.Outputs, func(output *script.Output) bool {
-		return slices.ContainsFunc(output.Fields, func(f script.Field) bool {
-			return f.Name == name && (f.Varies || len(f.Values) == 0 || slices.ContainsFunc(f.Values, isOther))
-		})
-	})
+// rename returns the edits that give a name another spelling at some places, or none unless it stands at each.
+// Whether anything else depends on the old name is for the proof of --fix to find out.
+func rename(places []script.Place, old, name string) (edits []diag.Edit) {
+	for _, at := range lists.Distinct(places) {
+		if _, found := wordAt(at, old); !found {
+			return nil
+		}
+		edits = append(edits, diag.Edit{File: at.File.Path, Start: at.Offset, End: at.Offset + len(old), Text: name})
+	}
+	return edits
 }
 
 var (
@@ -131,15 +147,12 @@ var endsInExit = script.Pattern(`\bexit[ (] *$`)
 
 // plainlyRefuses reports whether a refusal is printed on the way to an exit, and on no way to success.
 func (h scriptedHook) plainlyRefuses(exit script.Exit) bool {
-	return slices.ContainsFunc(exit.Must, func(output *script.Output) bool {
+	return slices.ContainsFunc(h.ownOutputs(exit), func(output *script.Output) bool {
 		denies := slices.ContainsFunc(output.Fields, func(f script.Field) bool {
 			return host.Decides(f.Name) && !f.Varies && len(f.Values) == 1 && f.Values[0].Text != "ask" &&
 				host.Refuses(f.Name, valueOf(f.Values[0]))
 		})
-		saysSo := saysRefused().MatchString(output.Text) && !guess.GivesUp.Holds(output.Text)
-		return (denies || saysSo) && !slices.ContainsFunc(h.Exits, func(other script.Exit) bool {
-			return other.Code == 0 && slices.Contains(other.Must, output)
-		})
+		return denies || saysRefused().MatchString(output.Text) && !guess.GivesUp.Holds(output.Text)
 	})
 }
 
@@ -153,11 +166,11 @@ func (h scriptedHook) folderEdits() []diag.Edit {
 	}
 	file := h.Scripts[0]
 	start := len(openingComments().FindString(file.Text))
-	if start == 0 || command.LanguageOf(file.Path, file.Text, "") != command.Shell {
+	if start == 0 || languageOf(file) != command.Shell {
 		return nil
 	}
-	for _, hook := range h.pass.Hooks() {
-		if hook.Script != nil && slices.Contains(hook.Script.Files, file) && !expectsProject(hook, file) {
+	for _, hook := range h.pass.hooksLoading(file) {
+		if !expectsProject(hook, file) {
 			return nil
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
-	"github.com/hookproof/hookproof/internal/host"
 )
 
 // comparisonEdits makes each test for another host's name of a tool or an event accept the name that is sent too.
@@ -52,7 +51,7 @@ func (h scriptedHook) mayTellHostsBy(c script.Comparison) bool {
 	if c.Field == "tool_name" {
 		return h.replies("permission") && h.Mentions("hookSpecificOutput")
 	}
-	return slices.ContainsFunc(h.Exits, func(exit script.Exit) bool { return exit.Code == host.ExitBlocks }) ||
+	return slices.ContainsFunc(h.Exits, exitBlocks) ||
 		slices.ContainsFunc(h.possibleReplies(), func(reply possibleReply) bool {
 			return len(reply.Reply) > 0 || reply.Effect.Stops()
 		})
@@ -71,7 +70,7 @@ func (w wordInLine) isNoTest() bool {
 
 // acceptToo widens a test against a word. It also returns the code of what is tested, if that is in sight.
 func acceptToo(w wordInLine, name string) (edit diag.Edit, subject string, known bool) {
-	for _, form := range testForms[w.language()] {
+	for _, form := range testForms[languageOf(w.File)] {
 		left, right := form.before().FindStringSubmatch(w.before), form.after().FindStringSubmatch(w.after)
 		if left == nil || right == nil || strings.HasPrefix(strings.TrimSpace(w.before), "for ") {
 			continue

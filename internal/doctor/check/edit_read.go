@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // plainSynonyms are the names that stand for the very text that their field holds. Others, such as files for
@@ -67,7 +68,7 @@ func (h scriptedHook) fallbacks(places []script.Place, path []string, meant stri
 		return nil
 	}
 	var edits []diag.Edit
-	for _, at := range places {
+	for _, at := range lists.Distinct(places) {
 		word, found := wordAt(at, old)
 		if !found || (meant == "command" || strings.Contains(meant, ".")) && h.servesMCPEvent(at.File) {
 			return nil
@@ -76,25 +77,19 @@ func (h scriptedHook) fallbacks(places []script.Place, path []string, meant stri
 		if !found {
 			return nil
 		}
-		if !slices.Contains(edits, edit) {
-			edits = append(edits, edit)
-		}
+		edits = append(edits, edit)
 	}
 	return edits
 }
 
 // servesMCPEvent reports whether a file runs on an event whose tool_input is text, and whose command is a server's.
 func (h scriptedHook) servesMCPEvent(file *script.File) bool {
-	return slices.ContainsFunc(h.pass.Hooks(), func(hook *survey.Hook) bool {
-		event, _ := h.pass.Host.Event(hook.Event)
-		return event.MCP && hook.Script != nil && slices.Contains(hook.Script.Files, file)
-	})
+	return slices.ContainsFunc(h.pass.hooksLoading(file), func(hook *survey.Hook) bool { return eventOf(hook).MCP })
 }
 
 // fallback widens one read, in which the names of the objects that hold the word stand before it.
 func fallback(w wordInLine, holders, meant []string) (diag.Edit, bool) {
-	language := w.language()
-	switch {
+	switch language := languageOf(w.File); {
 	case language.IsJavaScript():
 		return fallbackInJavaScript(w, holders, meant)
 	case language == command.Python, language == command.Shell && w.quote() != "":

@@ -11,7 +11,6 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
-	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -82,8 +81,9 @@ var fateWords = []string{"does not run in", "runs in", "never blocks in", "has l
 func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 	var paths []string
 	fates := map[string]map[*host.Host]fate{}
+	sharing := map[string][]OnHost{}
 	for _, run := range onHosts {
-		faults := lists.Filter(run.Findings, func(f diag.Finding) bool { return !f.Verdict && f.Severity > diag.Info })
+		faults := indexFaults(run.Findings)
 		eachScript(func(h scriptedHook) {
 			path := h.mainScript()
 			if path == "" {
@@ -92,36 +92,41 @@ func sharedScripts(onHosts []OnHost) (findings []diag.Finding) {
 			if fates[path] == nil {
 				paths, fates[path] = append(paths, path), map[*host.Host]fate{}
 			}
+			if _, met := fates[path][run.Host]; !met {
+				sharing[path] = append(sharing[path], run)
+			}
 			fates[path][run.Host] = max(fates[path][run.Host], h.fate(faults))
-		})(&Pass{Survey: run.Survey})
+		})(newPass(run.Survey, Experiments{}))
 	}
 	for _, path := range paths {
-		if len(fates[path]) < 2 {
-			continue
+		if len(sharing[path]) > 1 {
+			f := codeShared.Infof("%s", describeFates(sharing[path], fates[path]))
+			f.Subject = "shared script " + page.View{Project: onHosts[0].Project, Home: onHosts[0].Home}.Path(path)
+			findings = append(findings, f)
 		}
-		sharing := lists.Filter(onHosts, func(run OnHost) bool {
-			_, shares := fates[path][run.Host]
-			return shares
-		})
-		var parts []string
-		for _, one := range []fate{blocks, runs, doubtful, neverBlocks, neverRuns} {
-			var names []string
-			for _, run := range sharing {
-				if fates[path][run.Host] == one {
-					names = append(names, run.Host.Name)
-				}
-			}
-			if len(names) > 0 {
-				parts = append(parts, fateWords[one]+" "+english.List(names))
+	}
+	for _, run := range onHosts {
+		for i, f := range run.Findings {
+			if own, runsIt := fates[f.File][run.Host]; runsIt && len(sharing[f.File]) > 1 && isScriptFault(f) {
+				adviseForAll(&run.Findings[i], own, sharing[f.File])
 			}
 		}
-		name := page.View{Project: onHosts[0].Project, Home: onHosts[0].Home}.Path(path)
-		f := codeShared.Infof("%s", strings.Join(parts, "; "))
-		f.Subject = "shared script " + name
-		findings = append(findings, f)
-		adviseForAll(sharing, path, fates[path])
 	}
 	return findings
+}
+
+func describeFates(sharing []OnHost, fates map[*host.Host]fate) string {
+	names := map[fate][]string{}
+	for _, run := range sharing {
+		names[fates[run.Host]] = append(names[fates[run.Host]], run.Host.Name)
+	}
+	var parts []string
+	for _, one := range []fate{blocks, runs, doubtful, neverBlocks, neverRuns} {
+		if len(names[one]) > 0 {
+			parts = append(parts, fateWords[one]+" "+english.List(names[one]))
+		}
+	}
+	return strings.Join(parts, "; ")
 }
 
 // mainScript returns the path of the script that does a hook's work, as opposed to a wrapper before it and to the
@@ -136,22 +141,15 @@ func (h scriptedHook) mainScript() (path string) {
 	return path
 }
 
-// fate sums up a hook, given the warnings and errors of its host.
-func (h scriptedHook) fate(faults []diag.Finding) fate {
-	source, entry := h.hook.Source, h.hook.Entry()
-	inEntry := byFile(slices.DeleteFunc(slices.Clone(faults), func(f diag.Finding) bool {
-		return f.Severity < diag.Error && !f.Lowered && f.Code != codeMatcherDead.ID
-	})).about(h.hook)
-	faulty := inEntry != nil || slices.ContainsFunc(faults, func(f diag.Finding) bool {
-		return f.Hook != nil && *f.Hook == entry
-	})
+// fate sums up a hook, given the faults on its host.
+func (h scriptedHook) fate(faults faultIndex) fate {
+	source, deadMatcher := h.hook.Source, faults.deadMatchers.about(h.hook)
 	switch {
-	case source.NotLoaded != "", source.Distrusted, h.hook.Lost != "",
-		inEntry != nil && inEntry.Code != codeMatcherDead.ID:
+	case source.NotLoaded != "", source.Distrusted, h.hook.Lost != "", faults.failures.about(h.hook) != nil:
 		return neverRuns
 	case h.meansToBlock() && (h.hook.Background || !h.mayBlock()):
 		return neverBlocks
-	case faulty:
+	case deadMatcher != nil && deadMatcher.Severity > diag.Info, len(faults.inScripts[h.hook.Entry()]) > 0:
 		return doubtful
 	case h.meansToBlock():
 		return blocks
@@ -163,7 +161,7 @@ func (h scriptedHook) fate(faults []diag.Finding) fate {
 func (h scriptedHook) mayBlock() bool {
 	return len(h.Gaps) > 0 || slices.ContainsFunc(h.Exits, func(exit script.Exit) bool {
 		answer := h.answer(max(0, exit.Code))
-		if slices.ContainsFunc(exit.May, func(output *script.Output) bool { return output.Stderr }) {
+		if slices.ContainsFunc(exit.May, isStderr) {
 			answer.Stderr = "text"
 		}
 		return !exit.OnError && (exit.Code > 0 && h.event.Judge(answer).Effect.Stops() ||
@@ -172,22 +170,15 @@ func (h scriptedHook) mayBlock() bool {
 }
 
 // adviseForAll replaces advice that would mend a script for one of the hosts that share it, and break it for another.
-func adviseForAll(sharing []OnHost, path string, fates map[*host.Host]fate) {
-	for _, run := range sharing {
-		for i := range run.Findings {
-			f := &run.Findings[i]
-			aboutReply := strings.HasPrefix(f.Code, "HP72") || f.Code == codeExitOne.ID
-			switch {
-			case !isScriptFault(*f) || f.File != path:
-			case aboutReply && fates[run.Host] == neverBlocks:
-				f.Fix, f.Edits = host.BlockEverywhere, nil
-			case isAdvisedByAll(sharing, *f):
-			case aboutReply && !strings.Contains(f.Fix, host.BlockEverywhere):
-				f.Fix, f.Edits = "for this host alone, "+f.Fix+howToTell(sharing), nil
-			case f.Code == codeFieldAbsent.ID && strings.HasPrefix(f.Fix, "read ") && !strings.Contains(f.Fix, " too"):
-				f.Fix, f.Edits = f.Fix+" too, and keep what the other hosts send", nil
-			}
-		}
+func adviseForAll(f *diag.Finding, own fate, sharing []OnHost) {
+	switch aboutReply := strings.HasPrefix(f.Code, "HP72") || f.Code == codeExitOne.ID; {
+	case aboutReply && own == neverBlocks:
+		f.Fix, f.Edits = host.BlockEverywhere, nil
+	case isAdvisedByAll(sharing, *f):
+	case aboutReply && !strings.Contains(f.Fix, host.BlockEverywhere):
+		f.Fix, f.Edits = "for this host alone, "+f.Fix+howToTell(sharing), nil
+	case f.Code == codeFieldAbsent.ID && strings.HasPrefix(f.Fix, "read ") && !strings.Contains(f.Fix, " too"):
+		f.Fix, f.Edits = f.Fix+" too, and keep what the other hosts send", nil
 	}
 }
 

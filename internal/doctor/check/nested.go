@@ -80,9 +80,7 @@ func checkRelativeScript(p *Pass, s step) {
 
 // exitsToBlock reports whether the hook has an exit with 2 that it takes on purpose.
 func (h scriptedHook) exitsToBlock() bool {
-	return slices.ContainsFunc(h.Exits, func(exit script.Exit) bool {
-		return exit.Code == host.ExitBlocks && !exit.OnError
-	})
+	return slices.ContainsFunc(h.Exits, func(exit script.Exit) bool { return exitBlocks(exit) && !exit.OnError })
 }
 
 // meansToBlock reports whether the hook's code tries to stop what its event announces.

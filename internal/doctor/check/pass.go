@@ -23,10 +23,17 @@ type Pass struct {
 	Experiments
 	findings        []diag.Finding
 	secrets         secret.Values                    // of the commands that have a finding
-	byScript        map[*script.File][]*survey.Hook  // remembered for hooksStarting
+	byScript        map[*script.File][]*survey.Hook  // remembered for hooksLoading
 	launchers       map[*survey.Source]string        // the results of launcherFor
 	possibleReplies map[*survey.Hook][]possibleReply // remembered for the method of that name
 	slipsRead       map[slipOfHook][]diag.Finding    // for tellOnce
+}
+
+func newPass(s *survey.Survey, tried Experiments) *Pass {
+	return &Pass{
+		Survey: s, Experiments: tried, launchers: map[*survey.Source]string{},
+		possibleReplies: map[*survey.Hook][]possibleReply{}, slipsRead: map[slipOfHook][]diag.Finding{},
+	}
 }
 
 // Report records a finding about something. It lowers an error in what may be

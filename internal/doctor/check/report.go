@@ -10,7 +10,6 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/replay"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
-	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
 )
@@ -120,10 +119,8 @@ func isOwnGuard(hook *survey.Hook) bool {
 	comesBefore := func(kind string) bool {
 		return kind != host.ActionMCP && slices.Contains(source.Host.Actions[kind].Before, hook.Event)
 	}
-	blocks := func(exit script.Exit) bool { return exit.Code == host.ExitBlocks }
 	return (source.Kind == survey.Project || source.Kind == survey.SourcePlugin) && hook.Install == "" &&
-		hook.Script != nil && slices.ContainsFunc(host.NamedActions, comesBefore) &&
-		(slices.ContainsFunc(hook.Script.Outputs, refuses) || slices.ContainsFunc(hook.Script.Exits, blocks))
+		hook.Script != nil && slices.ContainsFunc(host.NamedActions, comesBefore) && hasRefusal(hook.Script)
 }
 
 // Versions names the Cursors that seem to be in use, and this system.
@@ -132,7 +129,7 @@ func Versions(s *survey.Survey, tried Experiments, own string) diag.Versions {
 	if !s.IsCursor() {
 		return versions
 	}
-	for _, build := range (&Pass{Survey: s, Experiments: tried}).builds() {
+	for _, build := range newPass(s, tried).builds() {
 		if build.CLI() {
 			versions.CursorAgent = cmp.Or(versions.CursorAgent, build.Version)
 		} else {

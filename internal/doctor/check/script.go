@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -41,58 +42,63 @@ type reportedAt struct {
 	file, code    string
 }
 
+// scriptHooks returns the hooks whose code was read.
+func (p *Pass) scriptHooks() []*survey.Hook {
+	return slices.DeleteFunc(p.Hooks(), func(hook *survey.Hook) bool { return hook.Script == nil })
+}
+
 // eachScript makes a check of functions that judge the code of one hook.
 func eachScript(judges ...func(scriptedHook)) func(*Pass) {
 	return func(p *Pass) {
-		if p.slipsRead == nil {
-			p.slipsRead, p.possibleReplies = map[slipOfHook][]diag.Finding{}, map[*survey.Hook][]possibleReply{}
-		}
 		for _, judge := range judges {
-			h := scriptedHook{pass: p, reported: map[reportedAt]bool{}}
-			for _, hook := range p.Hooks() {
-				if hook.Script != nil {
-					h.hook, h.Summary, h.event = hook, hook.Script, eventOf(hook)
-					judge(h)
-				}
+			reported := map[reportedAt]bool{}
+			for _, hook := range p.scriptHooks() {
+				judge(scriptedHook{hook.Script, p, hook, eventOf(hook), reported})
 			}
 		}
 	}
 }
 
-// hooksStarting returns the hooks that start a script. Of many with one event and shape, a few stand for all.
-func (p *Pass) hooksStarting(file *script.File) []*survey.Hook {
+// hooksLoading returns the hooks that load a file. Of many that use it in the same way, a few stand for all.
+func (p *Pass) hooksLoading(file *script.File) []*survey.Hook {
 	if p.byScript != nil {
 		return p.byScript[file]
 	}
-	type likeness struct {
-		file   *script.File
-		event  string
-		claude bool
+	type use struct {
+		file                           *script.File
+		event                          string
+		claude, starts, expectsProject bool
 	}
 	const few = 4
-	counts := map[likeness]int{}
+	counts := map[use]int{}
 	p.byScript = map[*script.File][]*survey.Hook{}
-	for _, hook := range p.Hooks() {
-		if hook.Script == nil {
-			continue
-		}
-		for _, started := range hook.Script.Scripts {
-			if key := (likeness{started, hook.Event, hook.Claude}); counts[key] < few {
-				counts[key]++
-				p.byScript[started] = append(p.byScript[started], hook)
+	for _, hook := range p.scriptHooks() {
+		for _, loaded := range hook.Script.Files {
+			key := use{loaded, hook.Event, hook.Claude, starts(hook, loaded), expectsProject(hook, loaded)}
+			if counts[key]++; counts[key] <= few {
+				p.byScript[loaded] = append(p.byScript[loaded], hook)
 			}
 		}
 	}
 	return p.byScript[file]
 }
 
+func starts(hook *survey.Hook, file *script.File) bool {
+	return slices.Contains(hook.Script.Scripts, file)
+}
+
+// inHelper reports whether a place is in a file that the hook loads and does not start, so that others may share it.
+func (h scriptedHook) inHelper(at script.Place) bool { return !at.Inline() && !starts(h.hook, at.File) }
+
 // siblings returns the other hooks that end up in the same script as this one.
 func (h scriptedHook) siblings() []*survey.Hook {
 	if len(h.Scripts) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(h.pass.hooksStarting(h.Scripts[len(h.Scripts)-1])),
-		func(other *survey.Hook) bool { return other == h.hook })
+	last := h.Scripts[len(h.Scripts)-1]
+	return lists.Filter(h.pass.hooksLoading(last), func(other *survey.Hook) bool {
+		return other != h.hook && starts(other, last)
+	})
 }
 
 // servesOtherEvent reports whether the same script is registered for another event, of which something holds.
@@ -114,20 +120,24 @@ func (h scriptedHook) firesFor(tool string) bool {
 }
 
 // isGuard reports whether the hook has a way to block what its event announces.
-func (h scriptedHook) isGuard() bool {
-	return h.event.Blocks && (slices.ContainsFunc(h.Outputs, refuses) ||
-		slices.ContainsFunc(h.Exits, func(exit script.Exit) bool { return exit.Code == host.ExitBlocks }))
+func (h scriptedHook) isGuard() bool { return h.event.Blocks && hasRefusal(h.Summary) }
+
+// hasRefusal reports whether code may reply or exit in a way that means to stop an action.
+func hasRefusal(code *script.Summary) bool {
+	return slices.ContainsFunc(code.Outputs, refuses) || slices.ContainsFunc(code.Exits, exitBlocks)
 }
+
+func exitBlocks(exit script.Exit) bool    { return exit.Code == host.ExitBlocks }
+func isStderr(output *script.Output) bool { return output.Stderr }
 
 // report records a finding at a place in the hook's code, once for each source, unless a comment there silences it.
 // It returns the finding with its place, and false if it is silenced.
 func (h scriptedHook) report(at script.Place, f diag.Finding) (diag.Finding, bool) {
-	doc := h.hook.Source.Doc
 	if at.Silenced(f.Code, f.Name) {
 		return f, false
 	}
 	if at.Inline() {
-		f = atOffset(doc, h.offsetInDocument(at), f)
+		f = atOffset(h.hook.Source.Doc, h.offsetInDocument(at), f)
 		f.Edits = nil
 	} else {
 		f.File, f.Offset = at.File.Path, at.Offset
@@ -163,35 +173,6 @@ func (h scriptedHook) offsetInDocument(at script.Place) int {
 		offset = min(offset+1, len(written)-1)
 	}
 	return node.Start + offset
-}
-
-// rename returns the edits that give a name another spelling at some places, or none unless it stands at each.
-// Whether anything else depends on the old name is for the proof of --fix to find out.
-func rename(places []script.Place, old, name string) []diag.Edit {
-	var edits []diag.Edit
-	for _, at := range places {
-		if at.Inline() || script.IndexWord(at.File.Text[at.Offset:], old) != 0 {
-			return nil
-		}
-		edit := diag.Edit{File: at.File.Path, Start: at.Offset, End: at.Offset + len(old), Text: name}
-		if !slices.Contains(edits, edit) {
-			edits = append(edits, edit)
-		}
-	}
-	return edits
-}
-
-// renameField returns the edits that give a field another name in each reply that has it.
-func (h scriptedHook) renameField(old, name string) []diag.Edit {
-	var places []script.Place
-	for _, output := range h.Outputs {
-		for _, f := range output.Fields {
-			if f.Name == old && !output.Stderr {
-				places = append(places, f.Place)
-			}
-		}
-	}
-	return rename(places, host.Leaf(old), host.Leaf(name))
 }
 
 // isScriptFault reports whether a finding is a warning that comes from reading a script.

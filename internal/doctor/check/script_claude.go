@@ -142,7 +142,7 @@ func (h scriptedHook) isTwin(other *survey.Hook) bool {
 		other.Source.PluginRoot() != h.hook.Source.PluginRoot() {
 		return false
 	}
-	event, _ := h.event.Host.Event(other.Event)
+	event := eventOf(other)
 	aboutTools := func(e host.Event) bool {
 		return e.Subject == host.SubjectTool || e.Subject == host.SubjectCommand || e.HasField("file_path")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -181,7 +182,7 @@ func (h scriptedHook) meantBy(read *script.Read) (string, bool) {
 	if len(read.Path) > 2 && h.event.HasField(read.Path[0]) && read.Path[1] == script.AnyElement {
 		return memberMeantBy(h.event, read), true
 	}
-	names := slices.DeleteFunc(slices.Clone(read.Path), func(name string) bool { return name == script.AnyElement })
+	names := lists.Filter(read.Path, func(name string) bool { return name != script.AnyElement })
 	meant, known := h.event.FieldMeantBy(names[len(names)-1])
 	common := known && !slices.Contains(h.event.Payload, strings.Split(meant, ".")[0])
 	if len(names) > 1 && (!known || common) {
@@ -203,7 +204,7 @@ func (h scriptedHook) servesMCPTools() bool {
 
 // mayRead reports whether the hook reads a field, or may do so where it was not followed.
 func (h scriptedHook) mayRead(path string) bool {
-	name := path[strings.LastIndexByte(path, '.')+1:]
+	name := host.Leaf(path)
 	return h.Escapes && h.MentionsBesideReads(name) || slices.ContainsFunc(h.Reads, func(read *script.Read) bool {
 		return read.AnyDepth && read.Path[0] == name || strings.HasPrefix(read.Name()+".", path+".")
 	})
@@ -213,12 +214,10 @@ func (h scriptedHook) mayRead(path string) bool {
 // an exit code, or another event's subject while it reads nothing of its own.
 func (h scriptedHook) isBlindWithout(read *script.Read) bool {
 	if h.event.Name == "afterShellExecution" && host.SameName(read.Path[0], "exit_code") {
-		return read.Inline() || slices.Contains(h.Scripts, read.File) // a shared helper may only copy it
+		return !h.inHelper(read.Place) // a shared helper may only copy it
 	}
-	if !read.Inline() && !slices.Contains(h.Scripts, read.File) &&
-		slices.ContainsFunc(h.pass.Hooks(), func(other *survey.Hook) bool {
-			return other.Event != h.hook.Event && other.Script != nil && slices.Contains(other.Script.Files, read.File)
-		}) {
+	onOtherEvent := func(other *survey.Hook) bool { return other.Event != h.hook.Event }
+	if h.inHelper(read.Place) && slices.ContainsFunc(h.pass.hooksLoading(read.File), onOtherEvent) {
 		return false // a helper reads it for the hooks of another event
 	}
 	subjects := []string{"tool_input", "file_path", "command", "prompt", "edits", "tool_name"}

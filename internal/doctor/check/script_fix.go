@@ -42,7 +42,7 @@ var (
 // at returns the line in the language of the file at a place. A hook's command is for a shell.
 func (i idiom) at(place script.Place, args ...any) string {
 	format := i.shell
-	switch language := command.LanguageOf(place.File.Path, place.File.Text, ""); {
+	switch language := languageOf(place.File); {
 	case language.IsJavaScript():
 		format = i.javaScript
 	case language == command.Python:

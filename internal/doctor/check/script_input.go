@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -89,5 +90,5 @@ func (h scriptedHook) usesPayload() bool { return h.ReadsStdin && (len(h.Reads) 
 
 // faults returns those of one kind.
 func (h scriptedHook) faults(kind script.FaultKind) []script.Fault {
-	return slices.DeleteFunc(slices.Clone(h.Faults), func(fault script.Fault) bool { return fault.Kind != kind })
+	return lists.Filter(h.Faults, func(fault script.Fault) bool { return fault.Kind == kind })
 }

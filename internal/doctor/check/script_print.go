@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -148,12 +149,7 @@ func checkExits(h scriptedHook) {
 			continue
 		}
 		ruling := h.event.Judge(h.answer(exit.Code))
-		// What is printed on the way to every exit, such as a banner, says nothing about this one.
-		own := slices.DeleteFunc(slices.Clone(exit.Must), func(output *script.Output) bool {
-			return slices.ContainsFunc(h.Exits, func(other script.Exit) bool {
-				return other.Code == 0 && slices.Contains(other.Must, output)
-			})
-		})
+		own := h.ownOutputs(exit)
 		switch {
 		case len(ruling.Slips) > 0 && ruling.Slips[0].Kind == host.MuteBlock:
 			if slip := ruling.Slips[0]; !ruling.Effect.Stops() && h.isMute(exit, own) {
@@ -177,13 +173,23 @@ func checkExits(h scriptedHook) {
 	}
 }
 
+// ownOutputs returns what is printed on the way to an exit, and on no way to success.
+// What is printed on every way, such as a banner, says nothing about this one.
+func (h scriptedHook) ownOutputs(exit script.Exit) []*script.Output {
+	return lists.Filter(exit.Must, func(output *script.Output) bool {
+		return !slices.ContainsFunc(h.Exits, func(other script.Exit) bool {
+			return other.Code == 0 && slices.Contains(other.Must, output)
+		})
+	})
+}
+
 // reportIdleBlock reports an exit that blocks, with a reason, on an event that has nothing to block.
 // Own is what is printed on the way to it alone.
 func (h scriptedHook) reportIdleBlock(exit script.Exit, own []*script.Output, slip host.Slip) {
 	blocks := func(event host.Event, _ *script.Summary) bool { return event.Blocks }
 	// A helper's exit may serve guards too, and Claude Code gives the code a meaning on more events.
 	if !says(own, anyWord()) || says(own, guess.GivesUp.Pattern()) || h.servesClaude() || h.servesOtherEvent(blocks) ||
-		!exit.Inline() && !slices.Contains(h.Scripts, exit.File) {
+		h.inHelper(exit.Place) {
 		return
 	}
 	fix := "register the script for an event that comes before the action"
@@ -197,7 +203,7 @@ func (h scriptedHook) reportIdleBlock(exit script.Exit, own []*script.Output, sl
 // isMute reports whether nothing reaches stderr before an exit. Own is what is printed on the way to it alone.
 func (h scriptedHook) isMute(exit script.Exit, own []*script.Output) bool {
 	switch {
-	case slices.ContainsFunc(exit.May, func(output *script.Output) bool { return output.Stderr }):
+	case slices.ContainsFunc(exit.May, isStderr):
 		return false
 	case says(own, anyWord()), slices.ContainsFunc(own, refuses): // it gives its reason on stdout
 		return true

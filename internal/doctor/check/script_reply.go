@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/host"
@@ -69,7 +68,7 @@ func checkReplies(h scriptedHook) {
 				f.Severity = diag.Info
 			case slip.Kind == host.Misnamed && (!host.Decides(slip.Field) || h.replyEdits(slip) != nil):
 				f = f.WithRepair("write %s", slip.Meant).WithEdits(h.replyEdits(slip)...)
-			case !at.Inline() && !slices.Contains(h.Scripts, at.File):
+			case h.inHelper(at):
 				at = reply.output.Via // a shared helper is right for other events, so the fault is in its use
 			}
 			h.reportSlip(slip, at, f)
@@ -117,17 +116,15 @@ func (h scriptedHook) isOneOfAFew(path string) bool {
 // isForOtherEvent reports whether the script is registered for another event too, on which the field does its job.
 func (h scriptedHook) isForOtherEvent(reply possibleReply, slip host.Slip) bool {
 	field := reply.field(slip.Field)
-	return slices.ContainsFunc(h.siblings(), func(other *survey.Hook) bool {
-		event, _ := h.event.Host.Event(other.Event)
-		reaches := slices.ContainsFunc(other.Script.Outputs, func(output *script.Output) bool {
+	return h.servesOtherEvent(func(event host.Event, other *script.Summary) bool {
+		reaches := slices.ContainsFunc(other.Outputs, func(output *script.Output) bool {
 			return slices.ContainsFunc(output.Fields, func(f script.Field) bool { return f.Place == field.Place })
 		})
-		return other.Event != h.hook.Event && reaches &&
-			!slices.ContainsFunc(event.Judge(reply.answer).Slips, func(there host.Slip) bool {
-				// A field whose value is at fault there is still one of that event's.
-				onlyItsValue := there.Kind != slip.Kind && (there.Kind == host.AsksInVain || there.Kind == host.BadValue)
-				return there.Field == slip.Field && there.Kind != host.Unsure && !onlyItsValue
-			})
+		return reaches && !slices.ContainsFunc(event.Judge(reply.answer).Slips, func(there host.Slip) bool {
+			// A field whose value is at fault there is still one of that event's.
+			onlyItsValue := there.Kind != slip.Kind && (there.Kind == host.AsksInVain || there.Kind == host.BadValue)
+			return there.Field == slip.Field && there.Kind != host.Unsure && !onlyItsValue
+		})
 	})
 }
 

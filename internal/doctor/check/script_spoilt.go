@@ -53,9 +53,7 @@ func (h scriptedHook) mayPrintUnseen() bool {
 	}
 	// Beyond the shell, a dependency may do the printing. Then no refusal is seen either.
 	return !slices.ContainsFunc(h.Outputs, mayAllow) && (h.Spells("allow") || !h.mayRefuse() &&
-		slices.ContainsFunc(h.Scripts, func(file *script.File) bool {
-			return command.LanguageOf(file.Path, file.Text, "") != command.Shell
-		}))
+		slices.ContainsFunc(h.Scripts, func(file *script.File) bool { return languageOf(file) != command.Shell }))
 }
 
 // mayAllow reports whether an output may be what a script prints to let the action go on.

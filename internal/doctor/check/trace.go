@@ -21,17 +21,7 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 		// Through a payload, so that --trace and --run select the same hooks.
 		text, _ = event.MatcherText(s.Host.Payload(event.Name, host.Occasion{Match: match}))
 	}
-	errs := byFile(lists.Filter(findings, func(f diag.Finding) bool { return f.Severity == diag.Error || f.Lowered }))
-	slips := byFile(lists.Filter(findings, func(f diag.Finding) bool { return f.Code == codeMatcherDead.ID }))
-	warnings := lists.Filter(findings, func(f diag.Finding) bool {
-		return f.Severity == diag.Warning && !f.Verdict && f.Milliseconds == 0 // a replay's are told after the trace
-	})
-	inEntries := byFile(lists.Filter(warnings, func(f diag.Finding) bool { return f.Hook == nil }))
-	inScripts := map[diag.Entry][]diag.Finding{}
-	for _, f := range lists.Filter(warnings, isScriptFault) {
-		inScripts[*f.Hook] = append(inScripts[*f.Hook], f)
-	}
-	unloaded := unloadedInstalls(s, findings)
+	faults, unloaded := indexFaults(findings), unloadedInstalls(s, findings)
 	for _, source := range s.Sources {
 		if source.Doc == nil {
 			trace.Hooks = append(trace.Hooks, diag.Step{
@@ -44,7 +34,7 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 		for _, hook := range source.Hooks {
 			misspelt := hook.Event == "" && !source.Claude && s.Host.NearestEvent(hook.Key.Text) == event.Name
 			if hook.Event == event.Name || misspelt {
-				step := traceHook(hook, errs.about(hook), slips.about(hook), event, text)
+				step := traceHook(hook, faults, event, text)
 				if blocked && step.Outcome != diag.Skipped && step.Outcome != diag.Fails {
 					step.Outcome, step.Reason = diag.Skipped, "the loader of "+cause.Subject+" cannot run"
 					if cause.Severity < diag.Error {
@@ -54,7 +44,7 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 					}
 				}
 				if step.Outcome == diag.WouldRun || step.Outcome == diag.MayRun {
-					step.Warnings = warningsOf(hook, inEntries, inScripts[hook.Entry()])
+					step.Warnings = faults.warningsOf(hook)
 				}
 				trace.Hooks = append(trace.Hooks, step)
 			}
@@ -70,25 +60,47 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 	return trace
 }
 
+// faultIndex finds the findings about a hook.
+type faultIndex struct {
+	failures, deadMatchers, warnings findingsByFile // in the hooks' entries
+	inScripts                        map[diag.Entry][]diag.Finding
+}
+
+func indexFaults(findings []diag.Finding) faultIndex {
+	where := func(holds func(diag.Finding) bool) findingsByFile { return byFile(lists.Filter(findings, holds)) }
+	index := faultIndex{
+		failures:     where(func(f diag.Finding) bool { return f.Severity == diag.Error || f.Lowered }),
+		deadMatchers: where(func(f diag.Finding) bool { return f.Code == codeMatcherDead.ID }),
+		warnings: where(func(f diag.Finding) bool {
+			fromReplay := f.Milliseconds > 0 // those are told after the trace
+			return f.Severity == diag.Warning && !f.Verdict && f.Hook == nil && !fromReplay
+		}),
+		inScripts: map[diag.Entry][]diag.Finding{},
+	}
+	for _, f := range lists.Filter(findings, isScriptFault) {
+		index.inScripts[*f.Hook] = append(index.inScripts[*f.Hook], f)
+	}
+	return index
+}
+
 // warningsOf words the warnings about one hook: the first in its entry, and those in its script.
-func warningsOf(hook *survey.Hook, inEntries findingsByFile, inScript []diag.Finding) (texts []string) {
-	if f := inEntries.about(hook); f != nil {
+func (index faultIndex) warningsOf(hook *survey.Hook) (texts []string) {
+	if f := index.warnings.about(hook); f != nil {
 		texts = append(texts, f.Message+" ("+f.Code+")")
 	}
-	for _, f := range inScript {
+	for _, f := range index.inScripts[hook.Entry()] {
 		texts = append(texts, fmt.Sprintf("%s (%s, at %s:%d)", f.Message, f.Code, filepath.Base(f.File), f.Line))
 	}
 	return texts
 }
 
-// traceHook takes the error in the hook and the slip in its matcher, each of which may be nil.
-func traceHook(hook *survey.Hook, fault, slip *diag.Finding, event host.Event, text string) diag.Step {
-	source := hook.Source
+func traceHook(hook *survey.Hook, faults faultIndex, event host.Event, text string) diag.Step {
+	source, fault, slip := hook.Source, faults.failures.about(hook), faults.deadMatchers.about(hook)
 	step := diag.Step{
-		Outcome: diag.WouldRun, Subject: source.Subject, File: source.File, Command: hook.Command,
-		Matcher: hook.Matcher, Directory: hook.Dir, InPlugin: source.Kind.IsPlugin() && !event.InWorkspace,
+		Outcome: diag.WouldRun, Subject: source.Subject, File: source.File, Line: hook.Entry().Line,
+		Command: hook.Command, Matcher: hook.Matcher, Directory: hook.Dir,
+		InPlugin: source.Kind.IsPlugin() && !event.InWorkspace,
 	}
-	step.Line = hook.Entry().Line
 	if hook.Prompt {
 		step.Command, step.Directory = "(a prompt)", ""
 	}
