@@ -157,14 +157,10 @@ func commandKey(hook *survey.Hook) string {
 	return key
 }
 
-var (
-	// programFolder matches the folders into which package managers put the programs of any maker. There a name means
-	// one program, whereas many tools have a hook.sh in a folder of their own.
-	programFolder = pattern.Lazy(`(?i)(?:^|^~|^/usr|^/usr/local|/homebrew|/\.linuxbrew|/go|/\.local|/\.cargo|/\.bun|` +
-		`/\.deno|/\.volta|/\.yarn|/\.npm-global|/\.nix-profile|/\.?venv|/node/[^/]+)/bin$|/(?:shims|\.bin|pnpm|npm)$`)
-	packageFolder = pattern.Lazy(`^.*/(?:node_modules|site-packages)/`)
-	versionNumber = pattern.Lazy(`\d+\.\d+\.\d+`)
-)
+// programFolder matches the folders into which package managers put the programs of any maker. There a name means
+// one program, whereas many tools have a hook.sh in a folder of their own.
+var programFolder = pattern.Lazy(`(?i)(?:^|^~|^/usr|^/usr/local|/homebrew|/\.linuxbrew|/go|/\.local|/\.cargo|/\.bun|` +
+	`/\.deno|/\.volta|/\.yarn|/\.npm-global|/\.nix-profile|/\.?venv|/node/[^/]+)/bin$|/(?:shims|\.bin|pnpm|npm)$`)
 
 // anyInstall returns a key that a run shares with the same call of another install of its program, and the
 // program's name. The key is empty if the path does not show that it is an installed program.
@@ -182,15 +178,10 @@ func (p *Pass) anyInstall(hook *survey.Hook, run command.Run) (key, name string)
 		return "", "" // one step of a longer line, such as jq
 	case inPlugin:
 		return "", "" // a plugin's dependencies serve that plugin
-	case folder == "." || programFolder().MatchString(folder):
-		key = name
-	case packageFolder().MatchString(file):
-		key = packageFolder().ReplaceAllString(file, "")
-	case versionNumber().MatchString(folder):
-		key = versionNumber().ReplaceAllString(folder, "") + "/" + path.Base(file)
-	default:
+	case folder != "." && !programFolder().MatchString(folder):
 		return "", ""
 	}
+	key = name
 	namesFile := func(arg string) bool { return arg == "run" || strings.ContainsAny(arg, "./$") }
 	if slices.ContainsFunc(run.Args, namesFile) || len(run.Args) == 0 && run.Script == "" {
 		key += "\x00" + run.Dir // what it does may depend on where it runs

@@ -77,28 +77,22 @@ func (w wordInLine) widen(left, right int, code string) diag.Edit {
 
 // replyEdits renames a field of a reply where its values suit the right name too.
 func (h scriptedHook) replyEdits(slip host.Slip) []diag.Edit {
+	meansPermission := slip.Meant == "permission" && (slip.Field == "decision" || slip.Field == "action")
+	if !host.SameName(slip.Field, slip.Meant) && (!meansPermission || h.replies(slip.Meant)) {
+		return nil
+	}
+	isNoPermission := func(value script.Literal) bool { return !slices.Contains(h.event.Permissions, value.Text) }
 	var places []script.Place
-	allPermissions := true
-	isOther := func(value script.Literal) bool { return !slices.Contains(h.event.Permissions, value.Text) }
 	for _, output := range h.Outputs {
 		for _, f := range output.Fields {
-			if f.Name == slip.Field && !output.Stderr {
+			switch {
+			case f.Name != slip.Field:
+			case meansPermission && (f.Varies || len(f.Values) == 0 || slices.ContainsFunc(f.Values, isNoPermission)):
+				return nil
+			case !output.Stderr:
 				places = append(places, f.Place)
 			}
-			if f.Name == slip.Field && (f.Varies || len(f.Values) == 0 || slices.ContainsFunc(f.Values, isOther)) {
-				allPermissions = false
-			}
 		}
-	}
-	suits := host.SameName(slip.Field, slip.Meant)
-	switch slip.Field + " " + slip.Meant {
-	case "context additional_context", "followup followup_message":
-		suits = true
-	case "decision permission", "action permission":
-		suits = allPermissions && !h.replies(slip.Meant)
-	}
-	if !suits {
-		return nil
 	}
 	return rename(places, host.Leaf(slip.Field), host.Leaf(slip.Meant))
 }
