@@ -39,7 +39,8 @@ var checks = []func(*Pass){
 	checkDuplicates, onlyFor(isCursor, checkBothShellEvents),
 
 	// Evidence from beyond the files.
-	onlyFor(isCursor, eachHook(checkDelivery), checkLogs, checkWhatHappened, checkGaps, checkLive, checkCanariesLeft),
+	onlyFor(isCursor, eachHook(checkDelivery), checkLogs, eachSource(checkRejection), checkWhatHappened, checkGaps,
+		checkLive, checkCanariesLeft),
 	eachHook(checkReplay), summariseReplays, checkWrappers,
 
 	// What lies around the hooks, and where they run.

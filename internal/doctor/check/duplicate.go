@@ -19,8 +19,8 @@ import (
 // maxCompared bounds the work for a file that runs one script under very many matchers.
 const maxCompared = 100
 
-// job is something that a hook does on an event. Two hooks with one job do it twice.
-type job struct{ event, what string }
+// job is something that a hook does, as a key and in words. Two hooks with one job on one event do it twice.
+type job struct{ key, name string }
 
 func checkDuplicates(p *Pass) {
 	hooks := slices.DeleteFunc(p.commandHooks(), func(h *survey.Hook) bool {
@@ -35,12 +35,12 @@ func checkDuplicates(p *Pass) {
 	}
 	slices.SortStableFunc(hooks, func(a, b *survey.Hook) int { return cmp.Compare(rank(a), rank(b)) })
 
-	hooksByJob := map[job][]*survey.Hook{}
+	hooksByJob := map[[2]string][]*survey.Hook{}
 	plugins, overlaps := indexPluginHooks(p.TargetOS(), hooks), overlaps{}
 	for _, hook := range hooks {
 		event, reported := eventOf(hook), false
-		for what, name := range p.jobs(hook) {
-			key := job{hook.Event, what}
+		for _, job := range p.jobs(hook) {
+			key := [2]string{hook.Event, job.key}
 			earlier := hooksByJob[key][:min(len(hooksByJob[key]), maxCompared)]
 			at := slices.IndexFunc(earlier, func(other *survey.Hook) bool {
 				return other != hook && loadedTogether(other, hook) && !differByIf(other, hook) && !runOnce(other, hook) &&
@@ -49,7 +49,7 @@ func checkDuplicates(p *Pass) {
 			if at >= 0 && !reported {
 				reported = true
 				p.reportDuplicate(hook, earlier[at], "%s runs %s twice: here, and from %s",
-					hook.Event, name, placeOf(earlier[at], hook))
+					hook.Event, job.name, placeOf(earlier[at], hook))
 			}
 			hooksByJob[key] = append(hooksByJob[key], hook)
 		}
@@ -115,35 +115,37 @@ func loadedTogether(a, b *survey.Hook) bool {
 	return a.Source.ID == b.Source.ID || b.Source.Kind == survey.User
 }
 
-// jobs yields what a hook does, as a key and as words: each script with its
-// arguments, or for a command without scripts the command as a whole; then each installed program, wherever it lies.
-func (p *Pass) jobs(hook *survey.Hook) func(yield func(key, name string) bool) {
-	return func(yield func(key, name string) bool) {
-		runs, scripts := hook.Probed.Runs, false
-		for i, run := range runs {
-			if run.Script == "" || run.Helper {
-				continue
-			}
-			scripts = true
-			file := hook.Probed.Facts[i].Script
+// jobs returns what a hook does: each script with its arguments, or for a command without scripts the command as a
+// whole; then each installed program, wherever it lies.
+func (p *Pass) jobs(hook *survey.Hook) []job {
+	var own, installed []job
+	hasScripts := false
+	for i, run := range hook.Probed.Runs {
+		file, isScript := hook.Probed.Facts[i].Script, run.Script != "" && !run.Helper
+		hasScripts = hasScripts || isScript
+		if file.Presence == command.Missing {
+			continue
+		}
+		if isScript {
 			key := fmt.Sprintf("%s %q", command.PathKey(p.TargetOS(), cmp.Or(file.Physical, run.Script)), run.Args)
-			if run.Conditional && !run.Guarded || run.Payload == command.PayloadNever {
-				key += hook.Command // another condition, or other input, makes it another job
+			if dependsOnLine(run) {
+				key += hook.Command
 			}
-			if file.Presence != command.Missing && !yield(key, p.shortPath(hook, run.Script)) {
-				return
-			}
+			own = append(own, job{key, p.shortPath(hook, run.Script)})
 		}
-		if !scripts && len(runs) > 0 && !yield(commandKey(hook), "the same command") {
-			return
-		}
-		for i, run := range runs {
-			key, name := p.anyInstall(hook, run)
-			if key != "" && hook.Probed.Facts[i].Script.Presence != command.Missing && !yield(key, name) {
-				return
-			}
+		if name := p.installedProgram(hook, run); name != "" {
+			installed = append(installed, job{installedKey(name, run), name})
 		}
 	}
+	if !hasScripts && len(hook.Probed.Runs) > 0 {
+		own = []job{{commandKey(hook), "the same command"}}
+	}
+	return append(own, installed...)
+}
+
+// dependsOnLine reports whether the rest of its command gives a run a condition or an input, and so another job.
+func dependsOnLine(run command.Run) bool {
+	return run.Conditional && !run.Guarded || run.Payload == command.PayloadNever
 }
 
 // commandKey stands for a command without scripts as a whole.
@@ -162,31 +164,27 @@ func commandKey(hook *survey.Hook) string {
 var programFolder = pattern.Lazy(`(?i)(?:^|^~|^/usr|^/usr/local|/homebrew|/\.linuxbrew|/go|/\.local|/\.cargo|/\.bun|` +
 	`/\.deno|/\.volta|/\.yarn|/\.npm-global|/\.nix-profile|/\.?venv|/node/[^/]+)/bin$|/(?:shims|\.bin|pnpm|npm)$`)
 
-// anyInstall returns a key that a run shares with the same call of another install of its program, and the
-// program's name. The key is empty if the path does not show that it is an installed program.
-func (p *Pass) anyInstall(hook *survey.Hook, run command.Run) (key, name string) {
-	file := strings.ReplaceAll(run.Script, `\`, "/")
-	if run.Script == "" {
-		file = strings.ReplaceAll(run.Program, `\`, "/")
-	}
+// installedProgram returns the name of what a run starts, if its path shows that it is an installed program.
+func (p *Pass) installedProgram(hook *survey.Hook, run command.Run) string {
+	file := strings.ReplaceAll(cmp.Or(run.Script, run.Program), `\`, "/")
 	folder := strings.Replace(path.Dir(file), strings.ReplaceAll(p.Home, `\`, "/")+"/bin", "~/bin", 1)
-	name = strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".exe"), ".cmd")
-	switch inPlugin := command.Within(p.TargetOS(), hook.Source.PluginRoot(), run.Script); {
-	case run.Launcher, run.Helper, run.Conditional && !run.Guarded, run.Payload == command.PayloadNever:
-		return "", ""
-	case run.Script == "" && (len(hook.Probed.Runs) > 1 || len(hook.Probed.Remarks) > 0):
-		return "", "" // one step of a longer line, such as jq
-	case inPlugin:
-		return "", "" // a plugin's dependencies serve that plugin
-	case folder != "." && !programFolder().MatchString(folder):
-		return "", ""
+	switch {
+	case run.Launcher, run.Helper, dependsOnLine(run):
+	case run.Script == "" && (len(hook.Probed.Runs) > 1 || len(hook.Probed.Remarks) > 0): // one step, such as jq
+	case command.Within(p.TargetOS(), hook.Source.PluginRoot(), run.Script): // a dependency that serves one plugin
+	case folder == "." || programFolder().MatchString(folder):
+		return strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".exe"), ".cmd")
 	}
-	key = name
+	return ""
+}
+
+// installedKey returns a key that a run shares with the same call of another install of its program.
+func installedKey(program string, run command.Run) string {
 	namesFile := func(arg string) bool { return arg == "run" || strings.ContainsAny(arg, "./$") }
 	if slices.ContainsFunc(run.Args, namesFile) || len(run.Args) == 0 && run.Script == "" {
-		key += "\x00" + run.Dir // what it does may depend on where it runs
+		program += "\x00" + run.Dir // what it does may depend on where it runs
 	}
-	return fmt.Sprintf("installed %s %q", key, run.Args), name
+	return fmt.Sprintf("installed %s %q", program, run.Args)
 }
 
 var codeBothShellEvents = define(diag.Code{ID: "HP272", Name: "script-on-both-shell-events",
@@ -199,8 +197,8 @@ func checkBothShellEvents(p *Pass) {
 	hooks, onShellTool := p.commandHooks(), map[string][]*survey.Hook{}
 	for _, hook := range hooks {
 		if answer, _ := hook.Fires(preToolUse, "Shell"); answer == matcher.Yes {
-			for what := range p.jobs(hook) {
-				onShellTool[what] = append(onShellTool[what], hook)
+			for _, job := range p.jobs(hook) {
+				onShellTool[job.key] = append(onShellTool[job.key], hook)
 			}
 		}
 	}
@@ -208,13 +206,13 @@ func checkBothShellEvents(p *Pass) {
 		if hook.Event != "beforeShellExecution" || hook.Source.NotLoaded != "" {
 			continue
 		}
-		for what, name := range p.jobs(hook) {
-			others := onShellTool[what]
+		for _, job := range p.jobs(hook) {
+			others := onShellTool[job.key]
 			at := slices.IndexFunc(others, func(other *survey.Hook) bool { return loadedTogether(other, hook) })
 			if at >= 0 {
 				p.ReportHook(hook, nil,
 					codeBothShellEvents.Infof("a shell command runs %s twice: here, and on preToolUse from %s",
-						name, placeOf(others[at], hook)).
+						job.name, placeOf(others[at], hook)).
 						WithFix("if once is enough, give the preToolUse entry a matcher that leaves out Shell"))
 				break
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -50,9 +51,7 @@ func (p *Pass) builds() []logs.Sighting {
 		for _, arrival := range probe.Arrivals {
 			seen := cursor.Build{Version: arrival.Version, Remote: arrival.Remote, OS: p.HostOS}
 			if seen.Version != "" {
-				others := slices.DeleteFunc(slices.Clone(builds), func(b logs.Sighting) bool {
-					return b.CLI() == seen.CLI()
-				})
+				others := lists.Filter(builds, func(b logs.Sighting) bool { return b.CLI() != seen.CLI() })
 				return slices.Insert(others, 0, logs.Sighting{Build: seen, From: "the canaries"})
 			}
 		}
@@ -73,7 +72,7 @@ func buildName(build cursor.Build) string {
 
 func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting) {
 	var exposed []*survey.Hook
-	refuted := false
+	refuted, arriving := false, p.arrivingChannels()
 	for _, hook := range p.Hooks() {
 		if hook.Source.Kind == survey.SourcePlugin || canary.IsCommand(hook.Command) ||
 			!gap.Takes(carriers[hook.Source.Kind], hook.Event) {
@@ -82,8 +81,10 @@ func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting)
 		if answer, _ := hook.Matches(eventOf(hook), gap.Tool); gap.Tool != "" && answer == matcher.No {
 			continue
 		}
+		// A gap that names no event takes a whole channel or nothing, so one delivered hook in that disproves it.
+		arrives := p.isDelivered(hook) || !slices.Contains(gap.Events, hook.Event) && arriving[hook.Source.Kind]
 		// Logs and canaries speak only of the editor here.
-		if !build.CLI() && !gap.Cloud && !gap.Partial && arrives(p, gap, hook) {
+		if !build.CLI() && !gap.Cloud && !gap.Partial && arrives {
 			refuted = true
 		} else {
 			exposed = append(exposed, hook)
@@ -124,18 +125,19 @@ var carriers = map[survey.Kind]cursor.Carriers{
 }
 
 // arrives reports whether what was observed shows that a gap spares a hook.
-func arrives(p *Pass, gap cursor.Gap, hook *survey.Hook) bool {
-	delivered := func(hook *survey.Hook) bool {
-		seen := p.Evidence.Hooks[hook]
-		return seen.Runs > 0 && !seen.Silent() && seen.LastExit != logs.NoExit
+func (p *Pass) isDelivered(hook *survey.Hook) bool {
+	seen := p.Evidence.Hooks[hook]
+	return seen.Runs > 0 && !seen.Silent() && seen.LastExit != logs.NoExit
+}
+
+// arrivingChannels returns the channels in which the logs or a canary show a hook being called.
+func (p *Pass) arrivingChannels() map[survey.Kind]bool {
+	arriving := map[survey.Kind]bool{}
+	for kind, channel := range canaryChannels {
+		arriving[kind] = p.Live != nil && p.Live.Probe(channel).Delivered()
 	}
-	if slices.Contains(gap.Events, hook.Event) {
-		return delivered(hook)
+	for _, hook := range lists.Filter(p.Hooks(), p.isDelivered) {
+		arriving[hook.Source.Kind] = true
 	}
-	// The gap takes a whole channel or nothing, so one delivered hook in it disproves the gap.
-	kind, live := hook.Source.Kind, p.Live
-	return live != nil && live.Probe(canaryChannels[kind]).Delivered() ||
-		slices.ContainsFunc(p.Hooks(), func(other *survey.Hook) bool {
-			return other.Source.Kind == kind && delivered(other)
-		})
+	return arriving
 }

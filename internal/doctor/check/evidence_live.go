@@ -113,7 +113,7 @@ func nothingArrived(p *Pass) diag.Finding {
 }
 
 func describeArrivals(probe canary.Probe) string {
-	events := slices.DeleteFunc(slices.Clone(canary.Events), func(event string) bool { return !probe.Heard(event) })
+	events := lists.Filter(canary.Events, probe.Heard)
 	text := strings.Join(events, " and ")
 	if len(events) < len(canary.Events) {
 		text = "only " + text

@@ -55,9 +55,6 @@ func checkLogs(p *Pass) {
 	case p.Logs != "" || p.Evidence.Sought && (len(p.Hooks()) > 0 || len(report.Plugins) > 0):
 		p.Report(aboutLogs, noLogs(p))
 	}
-	for _, source := range p.Sources {
-		reportRejection(p, source, report.Files[source.Kind.Channel()])
-	}
 	for _, plugin := range p.Plugins {
 		load := report.Plugins[filepath.Base(plugin.Root)]
 		if plugin.Kind == survey.LocalPlugin && load.State == logs.Rejected {
@@ -121,21 +118,17 @@ func loadsSeen(p *Pass) []string {
 	return clauses
 }
 
-func reportRejection(p *Pass, source *survey.Source, load logs.Load) {
-	switch {
+func checkRejection(p *Pass, source *survey.Source) {
+	switch load := p.Evidence.Logs.Files[source.Kind.Channel()]; {
 	case load.State == logs.Rejected:
-		p.ReportSource(source, nil,
-			codeFileRejected.Warnf("Cursor rejected this file at %s, so none of its hooks run: %s",
-				p.localTime(load.At), load.Reason).
-				WithFix("correct that and save the file; Cursor reloads it"))
+		p.Report(source.Origin, codeFileRejected.Warnf("Cursor rejected this file at %s, so none of its hooks run: %s",
+			p.localTime(load.At), load.Reason).WithFix("correct that and save the file; Cursor reloads it"))
 	case load.State == logs.Unparsed && source.Kind == survey.Project:
-		p.ReportSource(source, nil,
-			codeFileRejected.Infof("Cursor did not load this file at %s, and gave no reason; "+
-				"it logs the same when there is none", p.localTime(load.At)))
+		p.Report(source.Origin, codeFileRejected.Infof("Cursor did not load this file at %s, and gave no reason; "+
+			"it logs the same when there is none", p.localTime(load.At)))
 	case load.State == logs.Unparsed:
-		p.ReportSource(source, nil,
-			codeFileRejected.Warnf("Cursor failed to parse this file at %s, so none of its hooks run",
-				p.localTime(load.At)).
-				WithFix("make it strict JSON, without comments or a byte-order mark, and save it"))
+		p.Report(source.Origin, codeFileRejected.Warnf(
+			"Cursor failed to parse this file at %s, so none of its hooks run", p.localTime(load.At)).
+			WithFix("make it strict JSON, without comments or a byte-order mark, and save it"))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -50,15 +51,15 @@ var (
 func checkInstall(p *Pass, install *survey.Install) {
 	checkReceipt(p, install)
 	checkDrift(p, install)
-	added := codeAdded.Warnf("Cursor would load this file, which was added after the install").
-		WithFix("add it to the source, or run %s, which moves it to the kept copies",
-			repairCommand(install, "--force"))
-	reportFiles(p, install, install.Found.Base, slices.DeleteFunc(slices.Clone(install.Added), install.Drift.IsStale),
-		added)
+	added := lists.Filter(install.Added, func(name string) bool { return !install.Drift.IsStale(name) })
+	reportFiles(p, install, install.Found.Base, added,
+		codeAdded.Warnf("Cursor would load this file, which was added after the install").
+			WithFix("add it to the source, or run %s, which moves it to the kept copies",
+				repairCommand(install, "--force")))
 	if gone := install.MissingEntries; len(gone) > 0 {
-		p.Report(install.Origin, inFile(install.Found.Abs(install.Found.HooksFile), codeEntriesGone.Errorf(
-			"the file lacks %s that the installer moved here, the first for %s",
-			english.Plural(len(gone), "hook"), gone[0].Event).WithFix("run %s", repairCommand(install))))
+		f := codeEntriesGone.Errorf("the file lacks %s that the installer moved here, the first for %s",
+			english.Plural(len(gone), "hook"), gone[0].Event).WithFix("run %s", repairCommand(install))
+		p.Report(install.Origin, inFile(install.Found.Abs(install.Found.HooksFile), f))
 	}
 }
 
@@ -70,6 +71,7 @@ func checkOrphan(p *Pass, hook *survey.Hook) {
 				WithFix("install that plugin again, or remove the entry"))
 	}
 }
+
 func checkTransactions(p *Pass) {
 	for _, t := range p.Transactions {
 		about := survey.Origin{Subject: "unfinished work", File: t.Journal}
@@ -159,8 +161,8 @@ func checkDrift(p *Pass, install *survey.Install) {
 	if found.Mode == record.MarketplaceMode {
 		severity = diag.Error
 	}
-	missing := slices.DeleteFunc(slices.Clone(install.Drift.Missing), func(name string) bool {
-		return slices.Contains(install.Deleted, found.PluginOf(name))
+	missing := lists.Filter(install.Drift.Missing, func(name string) bool {
+		return !slices.Contains(install.Deleted, found.PluginOf(name))
 	})
 	gone := codeDrift.Finding(severity, "this installed file is missing").WithFix("run %s", repair)
 	edited := codeDrift.Finding(severity, "this installed file was edited: it differs from the receipt").

@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -97,9 +98,7 @@ func checkIgnored(p *Pass, install *survey.Install) {
 		return
 	}
 	plugins := path.Join(found.BasePath, layout.Plugins)
-	others := slices.DeleteFunc(slices.Clone(ignored), func(name string) bool {
-		return strings.HasPrefix(name, plugins+"/")
-	})
+	others := lists.Filter(ignored, func(name string) bool { return !strings.HasPrefix(name, plugins+"/") })
 	inPlugins := slices.DeleteFunc(found.Receipt.Paths(), func(name string) bool { return found.PluginOf(name) == "" })
 	if found.Receipt.Source.Commit != "" && len(ignored)-len(others) == len(inPlugins) {
 		f := codeNotShared.Infof("git ignores the plugins, so each clone needs %s once", repairCommand(install))

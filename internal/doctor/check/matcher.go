@@ -46,7 +46,7 @@ const filterInScript = "remove the matcher, and have the script test file_path i
 
 func checkMatchers(p *Pass) {
 	// In Claude's shape, a group of hooks shares one matcher.
-	for _, hook := range lists.DistinctBy(p.Hooks(), func(hook *survey.Hook) *jsondoc.Node { return hook.MatcherNode }) {
+	for _, hook := range lists.DistinctBy(p.Hooks(), func(h *survey.Hook) *jsondoc.Node { return h.MatcherNode }) {
 		if hook.Matcher == "" || hook.Claude && hook.Event == "" {
 			continue
 		}

@@ -74,13 +74,15 @@ func checkStart(h scriptedHook) {
 		case script.Bashism:
 			if system != command.Windows {
 				report(codeBashism.Finding(warnIf(system != command.Darwin),
-					"sh runs this script, and where that is dash, as on Debian and Ubuntu, it fails at %s", fault.Detail).
+					"sh runs this script, and where that is dash, as on Debian and Ubuntu, it fails at %s",
+					fault.Detail).
 					WithFix("run it with bash: start it with #!/usr/bin/env bash, and name no sh in the command"))
 			}
 		case script.StrictParse:
 			if h.getsMark() {
-				report(codeChokesOnMark.Warnf("on Windows the payload starts with a byte-order mark, which %s refuses, "+
-					"so the hook never sees the event", fault.Detail).WithFix("skip what comes before the first {"))
+				report(codeChokesOnMark.Warnf("on Windows the payload starts with a byte-order mark, which %s "+
+					"refuses, so the hook never sees the event", fault.Detail).
+					WithFix("skip what comes before the first {"))
 			}
 		}
 	}
@@ -94,6 +96,6 @@ func checkStart(h scriptedHook) {
 
 // getsMark reports whether the payload has a byte-order mark that neither a launcher nor the script drops.
 func (h scriptedHook) getsMark() bool {
-	return h.pass.TargetOS() == command.Windows && h.pass.Host.Shell.JoinsPayload && len(h.hook.Probed.Launchers) == 0 &&
-		!slices.ContainsFunc(h.Literals, guess.DropsMark.Holds)
+	return h.pass.TargetOS() == command.Windows && h.pass.Host.Shell.JoinsPayload &&
+		len(h.hook.Probed.Launchers) == 0 && !slices.ContainsFunc(h.Literals, guess.DropsMark.Holds)
 }

@@ -11,38 +11,29 @@ import (
 	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
-// unloadedInstalls returns, by root, the verdicts on the installs whose plugins Cursor cannot load.
+// unloadedInstalls returns, by root, the verdicts on the installs whose entries get none of their plugins to Cursor.
 func unloadedInstalls(s *survey.Survey, causes []diag.Finding) map[string]diag.Finding {
 	found := map[string]diag.Finding{}
 	for _, install := range s.Installs {
-		if f, blocked := loadFailure(install, causes); blocked {
-			found[install.Install] = f
+		about, root, own := install.Origin, install.Install, causesOf(install, causes)
+		rejectsHooksFile := func(f diag.Finding) bool {
+			return f.RejectsFile && f.Severity == diag.Error && install.Hooks != nil && f.SubjectID == install.Hooks.ID
+		}
+		switch {
+		case hasCode(own, diag.Error, codeEntryMissing):
+			found[root] = verdict(about, diag.Missing, "Cursor is not told of its plugins")
+		case install.Found.HasEntries() && slices.ContainsFunc(causes, rejectsHooksFile):
+			found[root] = verdict(about, diag.Stale,
+				"its entry is in a file that Cursor rejects; see "+install.Hooks.Subject)
+		case hasCode(own, diag.Error, codeRootGone, codeLoaderRefuses, codeLoaderUnfit):
+			found[root] = verdict(about, diag.Stale, "its plugins cannot be loaded")
+		case install.Entry != nil && byFile(lists.Filter(causes, isFailure)).about(install.Entry) != nil:
+			found[root] = verdict(about, diag.Stale, "its workspaceOpen entry cannot run; see "+install.Hooks.Subject)
+		case hasCode(own, diag.Warning, codeLoaderAbsent):
+			found[root] = registeredButFailing(about, "but there is no loader to run")
 		}
 	}
 	return found
-}
-
-// loadFailure returns the verdict on an install, and true, if its entries get none of its plugins to Cursor.
-func loadFailure(install *survey.Install, causes []diag.Finding) (diag.Finding, bool) {
-	own := causesOf(install, causes)
-	rejectsHooksFile := func(f diag.Finding) bool {
-		return f.RejectsFile && f.Severity == diag.Error && install.Hooks != nil && f.SubjectID == install.Hooks.ID
-	}
-	switch {
-	case hasCode(own, diag.Error, codeEntryMissing):
-		return verdict(install.Origin, diag.Missing, "Cursor is not told of its plugins"), true
-	case install.Found.HasEntries() && slices.ContainsFunc(causes, rejectsHooksFile):
-		return verdict(install.Origin, diag.Stale,
-			"its entry is in a file that Cursor rejects; see "+install.Hooks.Subject), true
-	case hasCode(own, diag.Error, codeRootGone, codeLoaderRefuses, codeLoaderUnfit):
-		return verdict(install.Origin, diag.Stale, "its plugins cannot be loaded"), true
-	case install.Entry != nil && byFile(lists.Filter(causes, isFailure)).about(install.Entry) != nil:
-		return verdict(install.Origin, diag.Stale,
-			"its workspaceOpen entry cannot run; see "+install.Hooks.Subject), true
-	case hasCode(own, diag.Warning, codeLoaderAbsent):
-		return registeredButFailing(install.Origin, "but there is no loader to run"), true
-	}
-	return diag.Finding{}, false
 }
 
 func causesOf(install *survey.Install, causes []diag.Finding) []diag.Finding {
