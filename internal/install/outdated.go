@@ -168,11 +168,11 @@ func (c *command) reviewUpdate(s site, from *source.Source, standing *Standing) 
 		return err
 	}
 	differs := func(plugin PluginSummary) bool {
-		return plugin.Change != Same || plugin.Source.Commit != a.current.WasPlugin[plugin.Name].Source.Commit
+		return plugin.Change != Same || plugin.Source.Commit != a.Current.WasPlugin[plugin.Name].Source.Commit
 	}
 	moved := standing.Latest != standing.Source.Commit
 	// This release may prepare the same source better than the one that installed it.
-	was, now := a.current.Was, a.plan.Receipt
+	was, now := a.Current.Was, a.Receipt
 	entriesDiffer := len(hookfile.Subtract(now.Entries, was.Entries))+len(hookfile.Subtract(was.Entries, now.Entries)) > 0
 	runBitsDiffer := len(record.Without(now.Executables, was.Executables)) > 0
 	if !moved && !entriesDiffer && !runBitsDiffer && a.rule == nil && !slices.ContainsFunc(a.plugins, differs) {
@@ -180,14 +180,13 @@ func (c *command) reviewUpdate(s site, from *source.Source, standing *Standing) 
 	}
 	standing.Status, standing.Plugins, standing.Rule = Behind, a.plugins, a.rule
 	standing.Rewrites = entriesDiffer || runBitsDiffer
-	standing.Update = a.current.Flags.Command("install")
-	notes := a.plan.Notes
+	standing.Update = a.Current.Flags.Command("install")
 	if moved && from.Pinned {
-		notes.Warn("The tag %s was moved since it was installed.", from.Origin.Ref)
+		a.Warn("The tag %s was moved since it was installed.", from.Origin.Ref)
 	}
-	if edits := len(a.plan.Conflicts); edits > 0 {
-		notes.Warn("The update needs --force, since it would drop %s.", english.Plural(edits, "edit"))
+	if edits := len(a.Conflicts); edits > 0 {
+		a.Warn("The update needs --force, since it would drop %s.", english.Plural(edits, "edit"))
 	}
-	standing.Warnings = lists.Distinct(notes.Warnings)
+	standing.Warnings = lists.Distinct(a.Warnings)
 	return nil
 }

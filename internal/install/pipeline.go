@@ -21,11 +21,10 @@ type aim func(record.Current) (goal.Goal, error)
 
 // attempt is one pass from the disk to a plan. A transaction makes another if the disk changes under it.
 type attempt struct {
-	current record.Current
-	goal    goal.Goal
-	plan    plan.Plan
-	plugins []PluginSummary
-	rule    *RuleReview
+	plan.Plan
+	plugins  []PluginSummary
+	rule     *RuleReview
+	findings []diag.Finding // those of the gate that are worth showing
 }
 
 // each takes installs to their goals. One that is refused does not hold up the others.
@@ -54,16 +53,15 @@ func (c *command) transact(s site, to aim) (Result, error) {
 		return Result{}, err
 	}
 	var last attempt
-	var seen verdict
 	var accepted []record.Accepted // nil until the gate has found others than the receipt lists
 	planner := func(state txn.State) (_ txn.Plan, err error) {
 		last, err = c.planFor(s, state, to, accepted)
-		return last.plan.Plan, err
+		return last.Plan.Plan, err
 	}
-	gate := func() (err error) {
-		seen, err = c.gate(last)
-		if err == nil && accepted == nil && !slices.Equal(seen.accepted, last.goal.Options.Accepted) {
-			accepted = append([]record.Accepted{}, seen.accepted...)
+	gate := func() error {
+		found, err := c.gate(&last)
+		if err == nil && accepted == nil && !slices.Equal(found, last.Goal.Options.Accepted) {
+			accepted = append([]record.Accepted{}, found...)
 			return txn.ErrPlanAgain
 		}
 		return err
@@ -72,29 +70,31 @@ func (c *command) transact(s site, to aim) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return c.conclude(s.place, last, seen, outcome), nil
+	return c.conclude(s.place, last, outcome), nil
 }
 
 func (c *command) planFor(s site, state txn.State, to aim, accepted []record.Accepted) (a attempt, err error) {
-	if a.current, err = s.place.Observe(s.Name, state); err != nil {
+	current, err := s.place.Observe(s.Name, state)
+	if err != nil {
 		return a, err
 	}
-	if a.goal, err = to(a.current); err != nil {
+	wanted, err := to(current)
+	if err != nil {
 		return a, err
 	}
 	if accepted != nil {
-		a.goal.Options.Accepted = accepted
+		wanted.Options.Accepted = accepted
 	}
-	if a.goal, err = s.place.Complete(a.current, a.goal); err != nil {
+	if err := s.place.Complete(current, &wanted); err != nil {
 		return a, err
 	}
-	if a.current, err = a.current.Extend(a.goal.Adopted, a.goal.Digests); err != nil {
+	if current, err = current.Extend(wanted.Adopted, wanted.Digests); err != nil {
 		return a, err
 	}
-	if a.plan, err = plan.Make(a.current, a.goal, s.place); err != nil {
+	if a.Plan, err = plan.Make(current, wanted, s.place); err != nil {
 		return a, err
 	}
-	if err := a.plan.Refusal(); err != nil && !a.goal.Force {
+	if err := a.Refusal(); err != nil && !wanted.Force {
 		return a, err
 	}
 	a.plugins = a.summarizePlugins()
@@ -102,48 +102,41 @@ func (c *command) planFor(s site, state txn.State, to aim, accepted []record.Acc
 	return a, nil
 }
 
-// verdict is what the doctor says of a finished install.
-type verdict struct {
-	findings []diag.Finding    // those worth showing
-	accepted []record.Accepted // those that the receipt should list as accepted, sorted
-}
-
 // gate asks the doctor about the finished install. An error in what the install
 // put there, or one that keeps Cursor from loading its entries, rolls it back.
 // Other people's faults are passed on, and do not. Uninstall and disable are not gated.
-func (c *command) gate(a attempt) (verdict, error) {
-	recorded, request := a.goal.Options, c.request
-	if a.goal.Action == goal.Removing || a.goal.Action == goal.Disabling {
-		return verdict{accepted: recorded.Accepted}, nil
+// It returns the findings that the receipt should list as accepted, sorted.
+func (c *command) gate(a *attempt) (accepted []record.Accepted, _ error) {
+	recorded, request := a.Goal.Options, c.request
+	if a.Goal.Action == goal.Removing || a.Goal.Action == goal.Disabling {
+		return recorded.Accepted, nil
 	}
-	options, spelt := c.examination(*a.current.Install, recorded)
+	options, spelt := c.examination(*a.Current.Install, recorded)
 	options.Omit.Drift = true // the transaction has just compared what it wrote
-	spelt.Receipt = a.plan.Receipt
+	spelt.Receipt = a.Receipt
 	isOwn := func(f diag.Finding) bool { return f.Install == spelt.ID() }
 	counts := func(f diag.Finding) bool { return !f.Verdict && (isOwn(f) || stopsEntries(f, spelt)) }
-	var seen verdict
 	options.Skip = func(f diag.Finding) bool {
 		if isAboutElsewhere(f, c.machine.OS) {
 			return true
 		}
 		finding, named := record.Accepted{Code: f.Code, At: f.Anchor}, slices.Contains(request.Ignore, f.Code)
 		if counts(f) && (named || slices.Contains(recorded.Accepted, finding)) {
-			seen.accepted = append(seen.accepted, finding)
+			accepted = append(accepted, finding)
 		}
 		return named || (counts(f) && recorded.Excuses(f))
 	}
 	report, err := doctor.Run(c.reader.Ctx, options)
 	if err != nil {
-		return seen, err
+		return nil, err
 	}
 	// What is mended is forgotten with the update that mends it, so that it is not excused if it returns.
-	if a.goal.Action != goal.Updating || len(a.plan.Differing) == 0 {
-		seen.accepted = append(seen.accepted, recorded.Accepted...)
+	if a.Goal.Action != goal.Updating || len(a.Differing) == 0 {
+		accepted = append(accepted, recorded.Accepted...)
 	}
-	slices.SortFunc(seen.accepted, func(a, b record.Accepted) int {
+	slices.SortFunc(accepted, func(a, b record.Accepted) int {
 		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.At, b.At))
 	})
-	seen.accepted = slices.Compact(seen.accepted)
 
 	blocking, shown := 0, map[diag.Group]bool{}
 	for _, f := range report.Findings {
@@ -154,17 +147,17 @@ func (c *command) gate(a attempt) (verdict, error) {
 			blocking++
 		}
 	}
-	seen.findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { return !shown[f.Group()] })
+	a.findings = slices.DeleteFunc(report.Findings, func(f diag.Finding) bool { return !shown[f.Group()] })
 	if blocking == 0 {
-		return seen, nil
+		return slices.Compact(accepted), nil
 	}
 	refusal := advice.Refuse("",
 		"the doctor found "+english.Plural(blocking, "error")+
 			" that would keep this install from working, so it was rolled back",
 		"Correct the cause (a plugin's files in its source) and run the command again. "+
 			"If the doctor is wrong, pass --ignore CODE or --allow-event NAME.")
-	refusal.Findings = seen.findings
-	return seen, refusal
+	refusal.Findings = a.findings
+	return nil, refusal
 }
 
 // examination returns the doctor's options for one install, and

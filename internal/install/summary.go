@@ -71,9 +71,9 @@ func summarize(i *record.Install, receipt *record.Receipt) Summary {
 
 // summarizePlugins says what happens to each plugin: first those of the goal, then those that go.
 func (a attempt) summarizePlugins() []PluginSummary {
-	summaries, staying := summarize(a.current.Install, a.plan.Receipt).Plugins, map[string]bool{}
-	for at, plugin := range a.goal.Plugins {
-		summary, old, differing := &summaries[at], a.current.WasPlugin[plugin.Name], a.plan.Differing[plugin.Name]
+	summaries, staying := summarize(a.Current.Install, a.Receipt).Plugins, map[string]bool{}
+	for at, plugin := range a.Goal.Plugins {
+		summary, old, differing := &summaries[at], a.Current.WasPlugin[plugin.Name], a.Differing[plugin.Name]
 		staying[plugin.Name] = true
 		switch {
 		case old == nil:
@@ -84,9 +84,9 @@ func (a attempt) summarizePlugins() []PluginSummary {
 			summary.Change, summary.WasVersion, summary.ChangedFiles = behavior.Updated, old.Version, differing
 		}
 	}
-	for _, old := range a.current.Was.Plugins {
+	for _, old := range a.Current.Was.Plugins {
 		if !staying[old.Name] {
-			gone := PluginSummary{Plugin: old, Path: a.current.PluginRoot(old.Name), Change: behavior.Removed}
+			gone := PluginSummary{Plugin: old, Path: a.Current.PluginRoot(old.Name), Change: behavior.Removed}
 			summaries = append(summaries, gone)
 		}
 	}

@@ -142,9 +142,9 @@ func (r *Receipt) InstalledOverItself(basePath string) bool {
 }
 
 // Encode returns a Receipt or a Local as it is stored.
-func Encode(record any) ([]byte, error) {
-	data, err := jsondoc.Marshal(record, "  ")
-	return append(data, '\n'), err
+func Encode(record any) []byte {
+	data, _ := jsondoc.Marshal(record, "  ") // texts, whole numbers and parsed JSON always encode
+	return append(data, '\n')
 }
 
 // readReceipt fills in the receipt and the state that follows from it.

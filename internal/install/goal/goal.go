@@ -5,7 +5,6 @@ package goal
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -88,21 +87,20 @@ type Goal struct {
 // ErrNothingToDo says that a command does not concern an install.
 var ErrNothingToDo = errors.New("nothing to do")
 
-// WithFiles returns the goal with further files that the receipt is to list.
-func (g Goal) WithFiles(files ...tree.Entry) Goal {
-	g.Files, g.Digests = slices.Concat(files, g.Files), maps.Clone(g.Digests)
+// AddFiles adds files that the receipt is to list.
+func (g *Goal) AddFiles(files ...tree.Entry) {
+	g.Files = slices.Concat(files, g.Files)
 	for _, file := range files {
 		g.Digests[file.Path] = record.Digest{Sum: tree.Sum(file.Data), Executable: file.Executable()}
 	}
-	return g
 }
 
 // Running returns the hooks that Cursor has an event for, counting those of --allow-event.
-func (g Goal) Running(hooks []hookfile.Hook) []hookfile.Hook {
+func (g *Goal) Running(hooks []hookfile.Hook) []hookfile.Hook {
 	return slices.DeleteFunc(g.withAllowedEvents(hooks), func(hook hookfile.Hook) bool { return hook.Event == "" })
 }
 
-func (g Goal) withAllowedEvents(hooks []hookfile.Hook) []hookfile.Hook {
+func (g *Goal) withAllowedEvents(hooks []hookfile.Hook) []hookfile.Hook {
 	hooks = slices.Clone(hooks)
 	for at, hook := range hooks {
 		if hook.Event == "" && slices.Contains(g.Options.AllowEvents, hook.Key.Text) {

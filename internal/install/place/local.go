@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/install/goal"
@@ -29,13 +30,13 @@ func (p local) Observe(name string, state txn.State) (record.Current, error) {
 }
 
 // Complete decides on the plugin folders that are there already, and that the receipt does not list.
-func (p local) Complete(current record.Current, wanted goal.Goal) (goal.Goal, error) {
+func (p local) Complete(current record.Current, wanted *goal.Goal) error {
 	if wanted.Gone && current.State == record.Lost {
-		return claimLost(current, wanted), nil
+		claimLost(current, wanted)
+		return nil
 	}
-	wanted, err := p.complete(current, wanted)
-	if err != nil {
-		return wanted, err
+	if err := p.complete(current, wanted); err != nil {
+		return err
 	}
 	for _, plugin := range wanted.Plugins {
 		root := current.PluginRoot(plugin.Name)
@@ -51,10 +52,9 @@ func (p local) Complete(current record.Current, wanted goal.Goal) (goal.Goal, er
 		if identical {
 			fix = "It holds the same files, so --force can take it over."
 		}
-		return wanted, advice.Refuse(advice.Collision, root+" exists, and hookproof has no record of installing it",
-			fix)
+		return advice.Refuse(advice.Collision, root+" exists, and hookproof has no record of installing it", fix)
 	}
-	return wanted, nil
+	return nil
 }
 
 // isCopyOf reports whether a folder holds every file of a plugin, so that replacing it loses nothing.
@@ -67,7 +67,7 @@ func isCopyOf(plugin *source.Plugin, dir string) bool {
 
 // claimLost takes the folders of an install whose receipt cannot say which
 // they are, as far as names tell, and points out the others.
-func claimLost(current record.Current, wanted goal.Goal) goal.Goal {
+func claimLost(current record.Current, wanted *goal.Goal) {
 	holders, likely := holdersOf(current), append(current.TaggedPlugins(), current.Name)
 	folders, _ := os.ReadDir(current.Base)
 	for _, folder := range folders {
@@ -80,11 +80,10 @@ func claimLost(current record.Current, wanted goal.Goal) goal.Goal {
 				current.PluginRoot(name))
 		}
 	}
-	return wanted
 }
 
 // Steps replaces the folder of each plugin that has changed.
-func (p local) Steps(d *plan.Draft) ([]txn.Step, error) {
+func (p local) Steps(d *plan.Plan) ([]txn.Step, error) {
 	current := d.Current
 	for _, entry := range current.Entries {
 		if entry.Path == current.PluginOf(entry.Path) && entry.Kind != tree.Dir {
@@ -107,7 +106,7 @@ func (p local) Steps(d *plan.Draft) ([]txn.Step, error) {
 			d.Needs(folder)
 		}
 	}
-	return withReceipt(d, steps)
+	return withReceipt(d, steps...)
 }
 
-func (local) NextStep(Outcome) (step string, insteadOfReload bool) { return "", false }
+func (local) NextStep(*plan.Plan, bool, []diag.Finding) string { return "" }

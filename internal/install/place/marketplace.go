@@ -70,41 +70,40 @@ func isOwnWork(file tree.Entry) bool {
 		(strings.HasPrefix(file.Path, ".git/refs/") || strings.HasPrefix(file.Path, ".git/hooks/"))
 }
 
-func (p marketplace) Complete(current record.Current, wanted goal.Goal) (goal.Goal, error) {
+func (p marketplace) Complete(current record.Current, wanted *goal.Goal) error {
 	stage := current.Stage
 	// An uninstall gets by without git, since the files were compared with the receipt.
 	if stage.Err != nil && (!wanted.Gone || !errors.Is(stage.Err, gitrepo.ErrNoGit)) {
-		return wanted, advice.RefuseFor("", stage.Err)
+		return advice.RefuseFor("", stage.Err)
 	}
 	if wanted.Gone {
 		if stage.OwnWork || len(stage.Problems) > 0 {
 			wanted.Replaced = historyOf(current)
 		}
-		return wanted, nil
+		return nil
 	}
-	wanted, err := p.complete(current, wanted)
-	if err != nil {
-		return wanted, err
+	if err := p.complete(current, wanted); err != nil {
+		return err
 	}
 	if len(wanted.Entries) > 0 {
 		wanted.Warn("These hooks run inside the staged repository. " +
 			"One that writes beside itself changes the stage; --mode local has no such limit.")
 	}
 	listed := tree.Text(layout.Marketplace, inventoryOf(wanted, current.Name, "./"+layout.Plugins+"/"))
-	wanted = wanted.WithFiles(attributes(), listed)
+	wanted.AddFiles(attributes(), listed)
 	// Git keeps no empty folder.
 	wanted.Files = slices.DeleteFunc(wanted.Files, func(e tree.Entry) bool { return e.Kind == tree.Dir })
 	// If the recorded commit still holds these files it stays, and so does Cursor's registration.
 	sameFiles := maps.Equal(wanted.Digests, current.Recorded)
 	if sameFiles && (stage.Sound || p.Git.Holds(p.Ctx, current.Base, wanted.Commit)) {
 		wanted.Unlisted = historyOf(current)
-		return wanted, nil
+		return nil
 	}
 	return p.commit(current, wanted)
 }
 
 // commit gives a goal its new commit, on top of the old ones if they can be read.
-func (p marketplace) commit(current record.Current, wanted goal.Goal) (goal.Goal, error) {
+func (p marketplace) commit(current record.Current, wanted *goal.Goal) error {
 	message := "Stage " + current.Name
 	commitOn := func(previous string) error {
 		scratch, err := p.Scratch()
@@ -126,11 +125,11 @@ func (p marketplace) commit(current record.Current, wanted goal.Goal) (goal.Goal
 	if unreadable || current.Stage.OwnWork {
 		wanted.Replaced = historyOf(current)
 	}
-	return wanted, cmp.Or(p.Ctx.Err(), advice.RefuseFor("", err))
+	return cmp.Or(p.Ctx.Err(), advice.RefuseFor("", err))
 }
 
 // Steps replaces the repository as a whole.
-func (p marketplace) Steps(d *plan.Draft) ([]txn.Step, error) {
+func (p marketplace) Steps(d *plan.Plan) ([]txn.Step, error) {
 	current, wanted := d.Current, d.Goal
 	// A repair continues the history, so without an edit to drop it loses nothing.
 	harmless := wanted.Action == goal.Repairing && len(d.Conflicts) == 0
@@ -142,9 +141,9 @@ func (p marketplace) Steps(d *plan.Draft) ([]txn.Step, error) {
 	sameCommit := wanted.Commit == current.Was.Commit
 	switch {
 	case wanted.Gone:
-		return withReceipt(d, []txn.Step{step})
+		return withReceipt(d, step)
 	case current.Stage.Sound && sameCommit && len(d.Dirty) == 0:
-		return withReceipt(d, nil)
+		return withReceipt(d)
 	case sameCommit:
 		d.Did(advice.Restore, "the files of commit %.12s.", wanted.Commit)
 	default:
@@ -163,11 +162,11 @@ func (p marketplace) Steps(d *plan.Draft) ([]txn.Step, error) {
 		return err
 	}
 	d.Verified = []string{"Every staged file has the blob id that the commit records."}
-	return withReceipt(d, []txn.Step{step})
+	return withReceipt(d, step)
 }
 
 // checkVersions refuses other content under a version that Cursor may have cached already.
-func checkVersions(d *plan.Draft) error {
+func checkVersions(d *plan.Plan) error {
 	if d.Goal.Force || d.Goal.Options.Hooks != d.Current.Was.Options.Hooks {
 		return nil
 	}
@@ -183,16 +182,16 @@ func checkVersions(d *plan.Draft) error {
 	return nil
 }
 
-func (marketplace) NextStep(o Outcome) (step string, insteadOfReload bool) {
-	registered := slices.ContainsFunc(o.Findings, func(f diag.Finding) bool {
+func (marketplace) NextStep(d *plan.Plan, changed bool, findings []diag.Finding) string {
+	registered := slices.ContainsFunc(findings, func(f diag.Finding) bool {
 		return f.Code == "AB7324" && f.State == diag.Registered
 	})
 	switch {
-	case o.Goal.Action == goal.Removing && o.Changed:
-		return "Remove it in Cursor too, under Customize → Plugins: Cursor keeps a copy of its own.", true
-	case o.Goal.Action != goal.Removing && !registered:
+	case d.Goal.Action == goal.Removing && changed:
+		return "Remove it in Cursor too, under Customize → Plugins: Cursor keeps a copy of its own."
+	case d.Goal.Action != goal.Removing && !registered:
 		return `In Cursor, open Customize → Plugins → "Add Plugins from Local Repository", and pick ` +
-			o.Current.Base, true
+			d.Current.Base
 	}
-	return "", false
+	return ""
 }

@@ -30,11 +30,10 @@ type Place interface {
 	// Observe reads one install, which need not exist yet. It refuses what is not ours to change.
 	Observe(name string, state txn.State) (record.Current, error)
 	// Complete adds to a goal what this place has around the plugins.
-	Complete(record.Current, goal.Goal) (goal.Goal, error)
+	Complete(record.Current, *goal.Goal) error
 	plan.Place
-	// NextStep returns what the user has to do here after a change, if anything, and whether
-	// that takes the place of reloading Cursor's window.
-	NextStep(Outcome) (step string, insteadOfReload bool)
+	// NextStep returns what the user has to do here, if anything, once a plan stands and the gate has had its say.
+	NextStep(done *plan.Plan, changed bool, findings []diag.Finding) string
 }
 
 // Setting is what the places need of the machine and of the command.
@@ -44,15 +43,6 @@ type Setting struct {
 	Executable            string // the running program, which is or lies beside the native loader
 	Force, Rebind, DryRun bool
 	Removing              bool // the command is uninstall
-}
-
-// Outcome is a change that stands.
-type Outcome struct {
-	Current  record.Current // as it was before
-	Goal     goal.Goal
-	Plan     plan.Plan
-	Changed  bool
-	Findings []diag.Finding // of the gate
 }
 
 // observe is the part of Place.Observe that all places share.
@@ -105,7 +95,7 @@ func (s Setting) CheckBinding(found *record.Install) error {
 func attributes() tree.Entry { return tree.Text(".gitattributes", []byte("* -text\n")) }
 
 // inventoryOf returns the marketplace.json that lists a goal's plugins, whose folders start with prefix.
-func inventoryOf(wanted goal.Goal, name, prefix string) []byte {
+func inventoryOf(wanted *goal.Goal, name, prefix string) []byte {
 	text := func(key, value string) *jsondoc.Node { return jsondoc.Member(key, jsondoc.NewString(value)) }
 	var entries []*jsondoc.Node
 	for _, plugin := range wanted.Plugins {

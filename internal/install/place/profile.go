@@ -29,17 +29,17 @@ func (p inProfile) Installs() []*record.Install {
 }
 
 // complete binds a goal to the profile, and makes sure that its plugins would not fire twice there.
-func (p inProfile) complete(current record.Current, wanted goal.Goal) (goal.Goal, error) {
+func (p inProfile) complete(current record.Current, wanted *goal.Goal) error {
 	if wanted.Gone {
-		return wanted, nil
+		return nil
 	}
 	identity, err := profile.Identify(p.root)
 	if err != nil && !p.DryRun { // a dry run does not make the folder
-		return wanted, err
+		return err
 	}
 	wanted.Binding = &record.Binding{Path: p.root, Identity: identity}
 	if !wanted.Registers {
-		return wanted, nil
+		return nil
 	}
 	holders, all := holdersOf(current), append([]*record.Install{current.Install}, current.Neighbours...)
 	for _, plugin := range wanted.Plugins {
@@ -49,14 +49,14 @@ func (p inProfile) complete(current record.Current, wanted goal.Goal) (goal.Goal
 			moved := wanted.Options.Hooks == record.HooksUser || other.Receipt.Options.Hooks == record.HooksUser
 			if (moved && len(plugin.Hooks) > 0) || (other.Loose && current.Loose) {
 				from := cmp.Or(other.Receipt.Source.String(), other.Name)
-				return wanted, advice.Refuse(advice.Collision,
+				return advice.Refuse(advice.Collision,
 					"the plugin "+plugin.Name+" is already installed from "+from, "Run "+remove+" first.")
 			}
 			wanted.Warn("%s is also installed with --mode %s, and Cursor may load either copy. "+
 				"Remove that one with %s.", plugin.Name, other.Mode, remove)
 		}
 	}
-	return wanted, nil
+	return nil
 }
 
 // holdersOf returns the profile's other installs by the plugins that they hold.
@@ -71,13 +71,7 @@ func holdersOf(current record.Current) map[string][]*record.Install {
 }
 
 // withReceipt appends the step that writes or removes the receipt.
-func withReceipt(d *plan.Draft, steps []txn.Step) (_ []txn.Step, err error) {
-	var data []byte
-	if !d.Goal.Gone {
-		if data, err = d.EncodedReceipt(); err != nil {
-			return nil, err
-		}
-	}
-	receipt, err := d.Store(d.Current.StoredReceipt, data)
+func withReceipt(d *plan.Plan, steps ...txn.Step) ([]txn.Step, error) {
+	receipt, err := d.Store(d.Current.StoredReceipt, d.EncodedReceipt())
 	return append(steps, receipt...), err
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
@@ -101,9 +102,9 @@ func (p project) Observe(name string, state txn.State) (record.Current, error) {
 	return current, err
 }
 
-func (p project) Complete(current record.Current, wanted goal.Goal) (goal.Goal, error) {
+func (p project) Complete(current record.Current, wanted *goal.Goal) error {
 	if wanted.Gone {
-		return wanted, nil
+		return nil
 	}
 	loader, err := p.loader()
 	// The loader for another OS stays: WSL shares a checkout with Windows.
@@ -120,12 +121,13 @@ func (p project) Complete(current record.Current, wanted goal.Goal) (goal.Goal, 
 		return strings.HasPrefix(entry.Value.Get("command").Str(), path.Join(current.BasePath, launcher.Name)+" ")
 	}
 	if slices.ContainsFunc(wanted.Entries, callsLauncher) {
-		wanted = wanted.WithFiles(executable(launcher.Name, []byte(launcher.Script)))
+		wanted.AddFiles(executable(launcher.Name, []byte(launcher.Script)))
 	}
 	script := executable(layout.Launcher, loadScript)
 	ignored := fmt.Sprintf("/%s\n/%s\n/%s\n", layout.Loader, layout.NativeLoader(command.Windows), layout.Local)
 	listed := tree.Text(layout.Inventory, inventoryOf(wanted, wanted.Name, ""))
-	return wanted.WithFiles(attributes(), tree.Text(".gitignore", []byte(ignored)), listed, script), err
+	wanted.AddFiles(attributes(), tree.Text(".gitignore", []byte(ignored)), listed, script)
+	return err
 }
 
 func executable(name string, content []byte) tree.Entry {
@@ -135,7 +137,7 @@ func executable(name string, content []byte) tree.Entry {
 }
 
 // Steps replaces the managed root as a whole, or only its records if nothing else differs.
-func (p project) Steps(d *plan.Draft) ([]txn.Step, error) {
+func (p project) Steps(d *plan.Plan) ([]txn.Step, error) {
 	current, ns := d.Current, d.Current.Namespace()
 	d.Namespace = current.Name
 	root := txn.Tree{Path: current.BasePath, Before: current.Entries}
@@ -146,16 +148,12 @@ func (p project) Steps(d *plan.Draft) ([]txn.Step, error) {
 		return []txn.Step{root}, nil
 	}
 	d.Receipt.KeepRoot = current.Was.KeepRoot || (current.State == record.Remnant && len(current.Entries) == 0)
-	receipt, errReceipt := d.EncodedReceipt()
 	onlyRecords := current.State == record.Recorded && current.LoaderBuilt && len(d.Dirty) == 0
 	machine := record.Local{Format: record.LocalFormat, Source: d.Goal.LocalSource, Written: current.Local.Written}
 	if !onlyRecords {
 		machine.Written = d.Written()
 	}
-	local, errLocal := record.Encode(machine)
-	if err := cmp.Or(errReceipt, errLocal); err != nil {
-		return nil, err
-	}
+	receipt, local := d.EncodedReceipt(), record.Encode(machine)
 	if onlyRecords {
 		first, errReceipt := d.Store(current.StoredReceipt, receipt)
 		second, errLocal := d.Store(current.StoredLocal, local)
@@ -178,7 +176,7 @@ func (p project) Steps(d *plan.Draft) ([]txn.Step, error) {
 }
 
 // warnOfNames tells of files that a teammate on Windows or macOS could not check out.
-func warnOfNames(d *plan.Draft) {
+func warnOfNames(d *plan.Plan) {
 	if len(d.Receipt.Links) > 0 && len(d.Current.Was.Links) == 0 {
 		d.Warn("%s is a link. Where core.symlinks is off, as on Windows by default, "+
 			"git checks links out as text files.", slices.Min(slices.Collect(maps.Keys(d.Receipt.Links))))
@@ -195,30 +193,30 @@ func warnOfNames(d *plan.Draft) {
 	}
 }
 
-func (p project) NextStep(o Outcome) (step string, insteadOfReload bool) {
-	if o.Goal.Action == goal.Removing || !o.Changed {
-		return "", false
+func (p project) NextStep(d *plan.Plan, changed bool, _ []diag.Finding) string {
+	if d.Goal.Action == goal.Removing || !changed {
+		return ""
 	}
-	if o.Goal.Action.Switches() {
-		return "Commit " + cursor.Folder + "/ for this to hold for your teammates too.", false
+	if d.Goal.Action.Switches() {
+		return "Commit " + cursor.Folder + "/ for this to hold for your teammates too."
 	}
-	was, now := o.Current.Was, o.Plan.Receipt
-	if o.Current.Trusted() && len(o.Plan.Differing) == 0 && now.Rule == was.Rule && now.Source == was.Source {
-		return "", false
+	was, now := d.Current.Was, d.Receipt
+	if d.Current.Trusted() && len(d.Differing) == 0 && now.Rule == was.Rule && now.Source == was.Source {
+		return ""
 	}
 	return "Commit " + cursor.Folder + "/. " +
-		"Teammates need hookproof on their PATH, and any program that a plugin starts. " + withoutHookproof(o), false
+		"Teammates need hookproof on their PATH, and any program that a plugin starts. " + withoutHookproof(d)
 }
 
 // withoutHookproof says what a teammate loses whose Cursor cannot start the loader.
-func withoutHookproof(o Outcome) string {
-	if len(o.Goal.Entries) > 0 {
+func withoutHookproof(d *plan.Plan) string {
+	if len(d.Goal.Entries) > 0 {
 		return "Without hookproof the hooks still run, but no rule, skill or server of a plugin is loaded."
 	}
 	hooks, guards := 0, 0
-	for _, plugin := range o.Goal.Plugins {
+	for _, plugin := range d.Goal.Plugins {
 		for at, hook := range record.Switches(plugin.Name, plugin.Hooks) {
-			if !o.Goal.Options.IsOff(hook) {
+			if !d.Goal.Options.IsOff(hook) {
 				hooks++
 				if plugin.Hooks[at].FailClosed {
 					guards++
@@ -235,5 +233,5 @@ func withoutHookproof(o Outcome) string {
 	default:
 		lost += ", so their hooks are skipped, even the " + english.Plural(guards, "failClosed guard") + ". "
 	}
-	return lost + o.Current.Flags.Command("repair --hooks project") + " lets hooks run without it."
+	return lost + d.Current.Flags.Command("repair --hooks project") + " lets hooks run without it."
 }

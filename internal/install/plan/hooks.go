@@ -18,15 +18,15 @@ import (
 
 // hooksEdit is the planning of one change to the hooks file.
 type hooksEdit struct {
-	*Draft
+	*Plan
 	editor *hookfile.Editor
 	adds   bool // an entry is new
 }
 
 // planHooks plans our entries in the hooks file, and reports whether any is new.
-func (d *Draft) planHooks() (steps []txn.Step, adds bool, err error) {
-	current, file := d.Current, d.Current.Hooks
-	needsFile := !d.Goal.Gone && (current.Committed || len(d.Goal.Entries) > 0)
+func (p *Plan) planHooks() (steps []txn.Step, adds bool, err error) {
+	current, file := p.Current, p.Current.Hooks
+	needsFile := !p.Goal.Gone && (current.Committed || len(p.Goal.Entries) > 0)
 	if !needsFile && !current.Committed && len(current.Was.Entries) == 0 && current.State != record.Lost {
 		return nil, false, nil
 	}
@@ -40,22 +40,22 @@ func (d *Draft) planHooks() (steps []txn.Step, adds bool, err error) {
 			trace = trace.With(other.Receipt.HooksFile)
 		}
 	}
-	h := &hooksEdit{Draft: d}
+	h := &hooksEdit{Plan: p}
 	after, err := h.edit(trace, needsFile)
 	if err != nil {
 		return nil, false, advice.RefuseFor("", err)
 	}
 	unchanged := bytes.Equal(after, file.Content.Bytes()) && (after == nil) == (file.Content == nil)
-	if !d.Goal.Gone && !needsFile {
-		d.Receipt.HooksFile = hookfile.Trace{}
-	} else if !d.Goal.Gone && !unchanged {
-		d.Receipt.HooksFile = h.editor.Trace
+	if !p.Goal.Gone && !needsFile {
+		p.Receipt.HooksFile = hookfile.Trace{}
+	} else if !p.Goal.Gone && !unchanged {
+		p.Receipt.HooksFile = h.editor.Trace
 	}
 	if unchanged {
 		return nil, false, nil
 	}
 	if file.Link != "" && !current.Committed && h.adds {
-		d.Warn("%s is a link to %s. The new entries hold this machine's paths: "+
+		p.Warn("%s is a link to %s. The new entries hold this machine's paths: "+
 			"do not share that file with another machine.", current.Show(file.Path), file.Link)
 	}
 	return []txn.Step{txn.File{Path: file.Path, Before: file.Content, After: txn.ContentOf(after)}}, h.adds, nil

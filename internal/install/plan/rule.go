@@ -12,14 +12,14 @@ import (
 )
 
 // planRule plans the project rule. A rule that is somebody else's is never replaced.
-func (d *Draft) planRule() ([]txn.Step, error) {
-	current, wanted := d.Current, d.Goal.Rule
-	if d.Goal.KeepRule {
-		d.Receipt.Rule = current.Was.Rule
+func (p *Plan) planRule() ([]txn.Step, error) {
+	current, wanted := p.Current, p.Goal.Rule
+	if p.Goal.KeepRule {
+		p.Receipt.Rule = current.Was.Rule
 		return nil, nil
 	}
 	recorded := current.Was.Rule != ""
-	goByHeader := d.Goal.Force && (!current.Trusted() || wanted != nil)
+	goByHeader := p.Goal.Force && (!current.Trusted() || wanted != nil)
 	if current.RuleFile == "" || (wanted == nil && !recorded && !goByHeader) {
 		return nil, nil
 	}
@@ -37,38 +37,38 @@ func (d *Draft) planRule() ([]txn.Step, error) {
 	// Like the loader's entry, our rule outlives the folder when git cleans that away.
 	outlived := same && current.State.Vacant() && current.Stranded
 	if ours := file.Content == nil || recorded || outlived || (goByHeader && hasHeader); !ours {
-		return nil, d.leaveRule(wanted == nil || same, hasHeader)
+		return nil, p.leaveRule(wanted == nil || same, hasHeader)
 	}
 	if file.Content != nil && !same && !current.RuleIntact() {
-		d.conflict(file.Path, wasEdited, "Move your edits to AGENTS.md")
-		d.keepFile(file)
+		p.conflict(file.Path, wasEdited, "Move your edits to AGENTS.md")
+		p.keepFile(file)
 	}
 	if wanted != nil {
-		d.Receipt.Rule = tree.Sum(tree.LF(wanted))
-		d.Needs(file.Path)
+		p.Receipt.Rule = tree.Sum(tree.LF(wanted))
+		p.Needs(file.Path)
 	}
 	switch {
 	case same || (file.Content == nil && wanted == nil):
 		return nil, nil
 	case wanted == nil:
-		d.Did(advice.Remove, "the rule %s.", file.Path)
+		p.Did(advice.Remove, "the rule %s.", file.Path)
 	default:
 		rule, _ := behavior.ReadRule(file.Path, bytes.TrimPrefix(wanted, []byte(source.RuleHeader)))
-		d.Did(advice.Write, "the always-on rule %s from AGENTS.md (%s); --no-rule declines it.",
+		p.Did(advice.Write, "the always-on rule %s from AGENTS.md (%s); --no-rule declines it.",
 			file.Path, rule.Describe())
 	}
 	return []txn.Step{txn.File{Path: file.Path, Before: file.Content, After: txn.ContentOf(wanted)}}, nil
 }
 
 // leaveRule deals with a rule that is not the install's, and refuses if it is in the way.
-func (d *Draft) leaveRule(harmless, hasHeader bool) error {
-	name := d.Current.RuleFile
+func (p *Plan) leaveRule(harmless, hasHeader bool) error {
+	name := p.Current.RuleFile
 	switch {
 	case harmless:
 		return nil
-	case d.Current.State == record.Legacy:
-		d.Receipt.Options.NoRule = true
-		d.Warn("%s was there before the earlier install, so it stays yours and is not updated.", name)
+	case p.Current.State == record.Legacy:
+		p.Receipt.Options.NoRule = true
+		p.Warn("%s was there before the earlier install, so it stays yours and is not updated.", name)
 		return nil
 	}
 	fix := "Rename it, or pass --no-rule."

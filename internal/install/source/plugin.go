@@ -2,7 +2,6 @@ package source
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -96,8 +95,7 @@ func (p *Plugin) Declare(hooks []hookfile.Hook, off []record.Disabled) error {
 	document := hookfile.Document(hooks)
 	if len(off) > 0 {
 		var note jsondoc.Node
-		encoded, err := record.Encode(map[string]any{"disabled": off})
-		if err := cmp.Or(err, note.UnmarshalJSON(encoded)); err != nil {
+		if err := note.UnmarshalJSON(record.Encode(map[string]any{"disabled": off})); err != nil {
 			return err
 		}
 		document.Items = append(document.Items, jsondoc.Member(record.Tag, &note))
