@@ -3,7 +3,6 @@ package goal
 import (
 	"slices"
 
-	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/hook/relocate"
 	"github.com/hookproof/hookproof/internal/install/source"
@@ -23,9 +22,7 @@ func (b *builder) placeHooks(plugin *source.Plugin) error {
 			}
 		}
 	}
-	if err := b.anchorHooks(plugin); err != nil {
-		return err
-	}
+	b.anchorHooks(plugin)
 	var on []hookfile.Hook
 	for at, hook := range b.followDisabled(plugin) {
 		if !b.goal.Options.IsOff(hook) {
@@ -121,20 +118,12 @@ func (b *builder) noteEmptyEvents(plugin string, all []record.Disabled) {
 
 // anchorHooks mends the hooks that would look for a plugin's scripts in the workspace.
 // A staged marketplace keeps the bytes of its source.
-func (b *builder) anchorHooks(plugin *source.Plugin) error {
+func (b *builder) anchorHooks(plugin *source.Plugin) {
 	if b.current.Exact {
-		return nil
+		return
 	}
 	before := record.Switches(plugin.Name, plugin.Hooks)
-	changed, err := plugin.AnchorHooks()
-	if err != nil {
-		return err
-	}
-	var events []string
-	for _, hook := range changed {
-		events = append(events, hook.Event)
-	}
-	for _, event := range record.Union(events) {
+	for _, event := range plugin.AnchorHooks() {
 		b.goal.Prepared(plugin.Name, advice.Put,
 			"${CURSOR_PLUGIN_ROOT} before the script of %s's %s hook, which runs from the workspace.",
 			plugin.Name, event)
@@ -146,23 +135,6 @@ func (b *builder) anchorHooks(plugin *source.Plugin) error {
 			b.goal.Options.Disabled[at] = after[was]
 		}
 	}
-	return nil
-}
-
-// withAnchoredCopies returns a plugin's files, and then those that anchoring would rewrite as it would leave them.
-// A receipt may record either.
-func withAnchoredCopies(plugin source.Plugin) ([]tree.Entry, error) {
-	files := slices.Clone(plugin.Files)
-	plugin.Files = slices.Clone(plugin.Files)
-	if _, err := plugin.AnchorHooks(); err != nil {
-		return nil, err
-	}
-	for _, file := range plugin.Files {
-		if file.Data != nil && slices.Contains(plugin.HooksFiles, file.Path) {
-			files = append(files, file)
-		}
-	}
-	return files, nil
 }
 
 // protectGuards chooses --hooks project for a fresh project install with a failClosed hook.

@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // retain gives the goal recorded plugins: restored to their record, or else as they stand.
@@ -80,10 +81,10 @@ func (b *builder) restore(recorded record.Plugin, onDisk []tree.Entry, damaged [
 func (b *builder) mend(
 	recorded record.Plugin, onDisk []tree.Entry, damaged []string, fresh *source.Plugin,
 ) (*source.Plugin, error) {
-	files, err := withAnchoredCopies(*fresh)
-	if err != nil {
-		return nil, err
-	}
+	// A receipt may record a file of hooks as the source has it, or anchored.
+	anchored := *fresh
+	anchored.AnchorHooks()
+	files := slices.Concat(fresh.Files, lists.Filter(anchored.Files, func(e tree.Entry) bool { return e.Data != nil }))
 	digests, err := record.DigestAll(files, nil)
 	if err != nil {
 		return nil, err
@@ -95,9 +96,7 @@ func (b *builder) mend(
 	isDocument := func(name string) bool { return strings.Contains(name, ".json") }
 	// With a document damaged, the hooks must be read from the source, so all documents have to agree.
 	hooksFromSource := slices.ContainsFunc(damaged, isDocument)
-	plugin := &source.Plugin{
-		Plugin: recorded, Hooks: fresh.Hooks, HooksFiles: fresh.HooksFiles, Original: fresh.Original,
-	}
+	plugin := &source.Plugin{Plugin: recorded, Hooks: fresh.Hooks, Original: fresh.Original}
 	intact := map[string]record.Digest{}
 	folder := b.current.PluginPath(recorded.Name) + "/"
 	names := slices.Clone(damaged) // a recorded file is on disk, or else damaged
@@ -162,8 +161,7 @@ func (b *builder) readHooks(plugin *source.Plugin) error {
 		return advice.RefuseFor(advice.Collision, problem)
 	}
 	if original != nil {
-		plugin.Original = original
-		plugin.TakeHooks(original.Root, original.HooksSources())
+		plugin.Original, plugin.Hooks = original, original.Hooks()
 	}
 	return nil
 }

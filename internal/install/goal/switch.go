@@ -29,9 +29,7 @@ func Switch(
 		return Goal{}, err
 	}
 	plugin := b.goal.Plugins[slices.IndexFunc(b.goal.Plugins, func(p *source.Plugin) bool { return isNamed(p.Name) })]
-	if err := b.anchorHooks(plugin); err != nil {
-		return Goal{}, err
-	}
+	b.anchorHooks(plugin)
 	all := b.followDisabled(plugin)
 	named := slices.DeleteFunc(slices.Clone(all), func(hook record.Disabled) bool { return !hooks.Covers(hook) })
 	isRecorded := slices.ContainsFunc(b.goal.Options.Disabled, hooks.Covers)

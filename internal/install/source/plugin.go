@@ -22,8 +22,6 @@ type Plugin struct {
 	record.Plugin
 	Files []tree.Entry // by path below the plugin's root
 	Hooks []hookfile.Hook
-	// HooksFiles names those of Files that declare the hooks.
-	HooksFiles []string
 	// Original is where its hooks and other parts are declared: in a source, or in an installed copy.
 	Original *inventory.Plugin
 	// Found is the plugin as a source has it, before its manifest is completed. It is nil for an installed copy.
@@ -138,35 +136,17 @@ func (p *Plugin) EnableHooks() {
 	}
 }
 
-// TakeHooks gives the plugin the hooks of its documents, which lie below root.
-func (p *Plugin) TakeHooks(root string, documents []inventory.HooksSource) {
-	p.Hooks, p.HooksFiles = nil, nil
-	for _, document := range documents {
-		p.Hooks = append(p.Hooks, hookfile.Hooks(document.Root, hookfile.CursorOrClaude)...)
-		if document.Declared.Is(jsondoc.Object) {
-			p.HooksFiles = append(p.HooksFiles, layout.Manifest)
-		} else if document.Doc != nil {
-			name, _ := filepath.Rel(root, document.Path) // one was joined from the other
-			p.HooksFiles = append(p.HooksFiles, strings.TrimSuffix(tree.NameIn(root, name), inventory.Aside))
-		}
-	}
-}
-
 // Holds reports whether the plugin has a file.
 func (p *Plugin) Holds(name string) bool {
 	at := p.Find(name)
 	return at >= 0 && p.Files[at].Kind != tree.Dir
 }
 
-// AnchorHooks lets the hooks that run from the workspace find the plugin's scripts, by putting the plugin's
-// root before their relative paths. No other byte of their files changes. It returns the hooks that it changed.
-func (p *Plugin) AnchorHooks() (changed []hookfile.Hook, err error) {
-	for _, name := range p.HooksFiles {
-		hooks, err := p.anchorFile(name)
-		if err != nil {
-			return nil, err
-		}
-		changed = append(changed, hooks...)
+// AnchorHooks lets the hooks that run from the workspace find the plugin's scripts, by putting the plugin's root
+// before their relative paths. No other byte of their files changes. It returns the events of those that it rewrote.
+func (p *Plugin) AnchorHooks() (events []string) {
+	if !slices.ContainsFunc(p.Hooks, func(hook hookfile.Hook) bool { return p.anchored(hook) != hook.Command }) {
+		return nil
 	}
 	p.Hooks = slices.Clone(p.Hooks)
 	for at, hook := range p.Hooks {
@@ -174,7 +154,22 @@ func (p *Plugin) AnchorHooks() (changed []hookfile.Hook, err error) {
 			p.Hooks[at] = hook.WithCommand(text)
 		}
 	}
-	return changed, nil
+	files := slices.Clone(p.Files)
+	edits := map[*jsondoc.Doc][]jsondoc.Edit{} // a manifest may hold several documents
+	for _, document := range p.Original.HooksSources() {
+		at, doc := p.findDocument(document), document.Doc
+		for _, hook := range hookfile.Hooks(document.Root, hookfile.CursorOrClaude) {
+			if text := p.anchored(hook); at >= 0 && text != hook.Command {
+				edits[doc] = append(edits[doc], doc.Replace(hook.Node.Get("command"), jsondoc.NewString(text)))
+				events = append(events, hook.Event)
+			}
+		}
+		if edits[doc] != nil {
+			files[at] = tree.Entry{Path: files[at].Path, Mode: files[at].Mode, Data: jsondoc.Apply(doc.Data, edits[doc]...)}
+		}
+	}
+	p.Files = files
+	return record.Union(events)
 }
 
 func (p *Plugin) anchored(hook hookfile.Hook) string {
@@ -185,34 +180,16 @@ func (p *Plugin) anchored(hook hookfile.Hook) string {
 	return text
 }
 
-func (p *Plugin) anchorFile(name string) (changed []hookfile.Hook, _ error) {
+// findDocument returns the index of the file that holds a document of hooks as it was read, or -1.
+func (p *Plugin) findDocument(document inventory.HooksSource) int {
+	name := layout.Manifest
+	if !document.Declared.Is(jsondoc.Object) {
+		name, _ = filepath.Rel(p.Original.Root, document.Path) // one was joined from the other
+		name = strings.TrimSuffix(tree.NameIn(p.Original.Root, name), inventory.Aside)
+	}
 	at := p.Find(name)
-	if at < 0 || p.Files[at].Kind != tree.File {
-		return nil, nil
+	if at < 0 || document.Doc == nil || !tree.SameContent(p.Files[at], tree.Text(name, document.Doc.Data)) {
+		return -1
 	}
-	content, err := p.Files[at].Content()
-	if err != nil {
-		return nil, err
-	}
-	doc, err := jsondoc.Parse(name, content)
-	if err != nil {
-		return nil, err
-	}
-	documents := []*jsondoc.Node{doc.Root}
-	if declared := doc.Root.Get("hooks"); name == layout.Manifest {
-		documents = append([]*jsondoc.Node{declared}, declared.Elements()...)
-	}
-	var edits []jsondoc.Edit
-	for _, document := range documents {
-		for _, hook := range hookfile.Hooks(document, hookfile.CursorOrClaude) {
-			if text := p.anchored(hook); text != hook.Command {
-				edits = append(edits, doc.Replace(hook.Node.Get("command"), jsondoc.NewString(text)))
-				changed = append(changed, hook)
-			}
-		}
-	}
-	if len(edits) > 0 {
-		p.Files[at] = tree.Entry{Path: name, Mode: p.Files[at].Mode, Data: jsondoc.Apply(content, edits...)}
-	}
-	return changed, nil
+	return at
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
+	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/plugin/portable"
@@ -102,14 +103,13 @@ func (p *Preparer) fill(plugin *Plugin, found *inventory.Plugin, from *checkout)
 		return err
 	}
 	plugin.Original = &inventory.Plugin{Root: root, Manifest: manifest}
-	documents := plugin.Original.HooksSources()
-	for _, hooks := range documents {
+	for _, hooks := range plugin.Original.HooksSources() {
 		// Once hooks are moved, the doctor no longer sees the document that they came from.
 		if hooks.Problem != nil && p.Options.Hooks != record.HooksManifest {
 			return hooks.Problem
 		}
+		plugin.Hooks = append(plugin.Hooks, hookfile.Hooks(hooks.Root, hookfile.CursorOrClaude)...)
 	}
-	plugin.TakeHooks(root, documents)
 	p.setRunBits(plugin, root)
 	walker.noteIgnored()
 	return cmp.Or(walker.checkNeeded(plugin), walker.unignoreIncluded(plugin))
