@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -121,9 +120,7 @@ type workspace struct {
 }
 
 func (w *workspace) attempt(ctx context.Context, p Plan, gate func() error) (changed bool, err error) {
-	p.Namespace = cmp.Or(p.Namespace, "hookproof")
-	p.Steps = slices.DeleteFunc(slices.Clone(p.Steps), Step.idle)
-	if len(p.Steps) == 0 {
+	if len(p.effective()) == 0 {
 		if err := cmp.Or(gate(), ctx.Err()); err != nil {
 			return false, err
 		}

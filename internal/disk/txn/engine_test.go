@@ -86,6 +86,14 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestADryRunRefusesALinkIntoAMissingFolderButNoMissingProfile(t *testing.T) {
+	needsUnix(t)
+	dir := newDir(t, files{"linked/hooks.json": "-> ../dotfiles/hooks.json"})
+	plan := txn.Plan{Steps: []txn.Step{txn.File{Path: "hooks.json", After: text("x")}}}
+	mentions(t, txn.Profile(filepath.Join(dir, "linked")).Check(plan), "dotfiles, which does not exist")
+	must(t, txn.Profile(filepath.Join(dir, "new", ".cursor")).Check(plan))
+}
+
 func TestOnlyRootReplacesAReadOnlyFileAndItsModeStays(t *testing.T) {
 	target := txn.Project(newDir(t, files{hooks: "user"}))
 	if err := os.Chmod(filepath.Join(target.Root, hooks), 0o444); err != nil {

@@ -2,6 +2,7 @@ package txn
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -86,14 +87,14 @@ func (x *transaction) wellNamed() bool {
 // begin turns a plan into a transaction. It changes nothing.
 func (w *workspace) begin(p Plan) (*transaction, error) {
 	x := &transaction{workspace: w, trees: map[string]bool{}, shared: map[string]uint64{}}
-	x.journal = journal{Format: journalFormat, Namespace: p.Namespace, Prune: p.Prune}
+	x.journal = journal{Format: journalFormat, Namespace: cmp.Or(p.Namespace, "hookproof"), Prune: p.Prune}
 	for n := time.Now().UnixMilli(); x.ID == "" || tree.Exists(x.stage()) || tree.Exists(x.backup()); n++ {
 		x.ID = fmt.Sprintf("%d-%d", os.Getpid(), n)
 		if !x.wellNamed() {
 			return nil, fmt.Errorf("%q cannot be a namespace", p.Namespace)
 		}
 	}
-	for i, planned := range p.Steps {
+	for i, planned := range p.effective() {
 		s, err := x.admit(planned)
 		if err != nil {
 			return nil, err
@@ -103,7 +104,7 @@ func (w *workspace) begin(p Plan) (*transaction, error) {
 		x.assignSlot(i, s)
 		x.Steps = append(x.Steps, s)
 		for _, dir := range missing(filepath.Dir(s.location)) {
-			if !tree.Within(x.Root, dir) {
+			if !tree.Within(x.Root, dir) && !tree.Within(dir, x.Root) { // in a dry run, Root may be missing too
 				return nil, refused("", "Fix or delete the link.",
 					"%s is a link into %s, which does not exist", x.abs(s.Path), dir)
 			}
@@ -231,16 +232,8 @@ func inTurn(operations ...func() error) error {
 // Check returns the error for which Run would refuse a plan before writing
 // anything, so that a dry run does not promise what cannot be done.
 func (t Target) Check(p Plan) error {
-	x := &transaction{workspace: &workspace{Target: t}}
-	for _, planned := range p.Steps {
-		if planned.idle() {
-			continue
-		}
-		if _, err := x.admit(planned); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := (&workspace{Target: t}).begin(p)
+	return err
 }
 
 // admit turns a planned step into a journal's, if its path may be written.

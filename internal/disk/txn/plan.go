@@ -60,6 +60,9 @@ type Plan struct {
 	Prune []string
 }
 
+// effective returns the steps that change something.
+func (p Plan) effective() []Step { return slices.DeleteFunc(slices.Clone(p.Steps), Step.idle) }
+
 // Step is a File or a Tree.
 type Step interface {
 	// idle reports whether the step would change nothing.
@@ -120,10 +123,8 @@ const smallFile = 64 << 10
 // updated ones do.
 func (p Plan) Describe() []Change {
 	changes := []Change{}
-	for _, step := range p.Steps {
-		if !step.idle() {
-			changes = append(changes, step.describe()...)
-		}
+	for _, step := range p.effective() {
+		changes = append(changes, step.describe()...)
 	}
 	return changes
 }
