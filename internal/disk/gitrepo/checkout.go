@@ -80,16 +80,12 @@ func (g Git) inWorkTree(dir string) (program, bool) {
 
 // WorkTree returns the nearest folder, from dir upward, that has a .git, or "" if none has.
 func WorkTree(dir string) string {
-	for {
+	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
 		if tree.Seen(filepath.Join(dir, ".git")) {
 			return dir
 		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
 	}
+	return ""
 }
 
 // indexModes maps each path that the index has below git's folder to its mode.

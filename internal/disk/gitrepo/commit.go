@@ -35,10 +35,7 @@ func (g Git) Commit(
 	ctx context.Context, scratch, previous string, files []tree.Entry, message string,
 ) (commit string, gitDir []tree.Entry, err error) {
 	git, err := g.isolated(scratch)
-	if err != nil {
-		return "", nil, err
-	}
-	if err := requireEmpty(scratch); err != nil {
+	if err := cmp.Or(err, requireEmpty(scratch)); err != nil {
 		return "", nil, err
 	}
 	git = git.with("--work-tree=.", "-c", "core.logAllRefUpdates=false", "-c", "core.ignoreCase=false",
@@ -83,13 +80,9 @@ func forbidConversion(git program) error {
 
 // inherit copies the history of previous, so that a clone of it can fast-forward.
 func inherit(ctx context.Context, git program, previous string) error {
-	source, err := filepath.Abs(filepath.Join(previous, ".git"))
-	if err != nil {
-		return err
-	}
 	// The git that serves a repository gets none of the options of the one that fetches.
-	err = git.run(ctx, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-head-ok",
-		"--upload-pack=git "+littleMemory+" upload-pack", "--", source, "HEAD:"+branch)
+	err := git.run(ctx, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-head-ok",
+		"--upload-pack=git "+littleMemory+" upload-pack", "--", filepath.Join(previous, ".git"), "HEAD:"+branch)
 	if failed(err) {
 		return fmt.Errorf("%s: %w: %w", previous, ErrHistory, err)
 	}

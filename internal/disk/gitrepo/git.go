@@ -29,7 +29,7 @@ var ErrNoGit = errors.New("git was not found on PATH: install it from https://gi
 // littleMemory holds the options that keep git from loading a file of up to 512 MB, and from mapping its packs whole.
 const littleMemory = "-c core.bigFileThreshold=8m -c core.packedGitWindowSize=8m -c core.packedGitLimit=32m"
 
-// Git runs the git program for one user.
+// Git runs the git program for one user. The folders that it is given are absolute.
 type Git struct {
 	Env      []string  // the user's environment, whose PATH finds git
 	Progress io.Writer // receives the progress of a download; may be nil
@@ -90,15 +90,11 @@ func (g Git) isolated(dir string) (program, error) {
 	})
 	// HOME stands in for GIT_CONFIG_GLOBAL, which git knows only since 2.32.
 	git = git.setting("GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_NO_LAZY_FETCH=1",
-		"HOME="+filepath.Join(git.dir, ".git", "no-home"))
+		"HOME="+filepath.Join(dir, ".git", "no-home"))
 	return git.with("--git-dir=.git"), err
 }
 
 func (g Git) prepare(dir string, drop func(name string) bool) (program, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return program{}, err
-	}
 	git := program{dir: dir, progress: io.Discard, args: []string{
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "core.longpaths=true",
 		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "protocol.ext.allow=never",

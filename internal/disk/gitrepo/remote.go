@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"path"
@@ -176,9 +177,7 @@ func ParseLocation(s string) (remote Remote, folder string, ok bool) {
 	if before, after, found := strings.Cut(remote.Ref, ":"); found {
 		remote.Ref, folder = before, after
 	}
-	if remote.Ref == "" {
-		remote.Ref = ref
-	}
+	remote.Ref = cmp.Or(remote.Ref, ref)
 	if folder = path.Clean(strings.TrimLeft(folder, "/")); folder == "." {
 		folder = ""
 	}

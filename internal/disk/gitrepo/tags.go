@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -29,8 +30,7 @@ func (g Git) Tags(ctx context.Context, url, dir string) (Tags, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = git.streamWatched(ctx, &out,
-		"ls-remote", "--tags", "--refs", "--", url)
+	err = git.streamWatched(ctx, &out, "ls-remote", "--tags", "--refs", "--", url)
 	if failed(err) {
 		err = advice.Fixable(err, checkURL)
 	}
@@ -64,7 +64,7 @@ func (t Tags) Newest(ref, name string) string {
 		preferred = []string{own.series}
 	}
 	for _, series := range preferred {
-		inSeries := slices.DeleteFunc(slices.Clone(versions), func(v version) bool { return v.series != series })
+		inSeries := lists.Filter(versions, func(v version) bool { return v.series == series })
 		if len(inSeries) > 0 {
 			return slices.MaxFunc(inSeries, compareVersions).tag
 		}

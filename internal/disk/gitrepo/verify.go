@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -45,7 +44,7 @@ func (g Git) history(ctx context.Context, dir, commit string) (objects []object,
 	if !isCommitID(commit) {
 		return nil, []string{fmt.Sprintf("%q is not a commit id", commit)}, nil
 	}
-	if _, err := os.Lstat(filepath.Join(dir, ".git")); tree.Absent(err) {
+	if !tree.Exists(filepath.Join(dir, ".git")) {
 		return nil, []string{".git is missing"}, nil
 	}
 	current, err := git.output(ctx, "rev-parse", "--verify", "HEAD")

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/tailscale/hujson"
 )
 
@@ -111,7 +112,7 @@ func (n *Node) Get(key string) *Node {
 
 // Members returns a new list of an object's members in order, without those that a repeated key hides.
 func (n *Node) Members() []*Node {
-	return slices.DeleteFunc(slices.Clone(n.itemsOf(Object)), func(m *Node) bool { return n.Get(m.Key.Text) != m })
+	return lists.Filter(n.itemsOf(Object), func(m *Node) bool { return n.Get(m.Key.Text) == m })
 }
 
 // Elements returns an array's elements, and nothing for any other kind.

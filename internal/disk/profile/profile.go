@@ -70,8 +70,5 @@ func Identify(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !info.IsDir() {
-		return "", fmt.Errorf("%s is a file, not a folder", path)
-	}
 	return identify(path, info)
 }

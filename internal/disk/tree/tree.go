@@ -100,38 +100,31 @@ func Stat(location, name string) (Entry, error) {
 // Scan lists everything below dir, each folder before its content, in a stable
 // order. The list of an empty folder is empty but not nil.
 func Scan(dir string) ([]Entry, error) {
-	entries := []Entry{}
-	var walk func(location, prefix string) error
-	walk = func(location, prefix string) error {
-		children, err := os.ReadDir(location)
-		if err != nil {
-			return err
-		}
-		for _, child := range children {
-			at := filepath.Join(location, child.Name())
-			entry, err := Stat(at, path.Join(prefix, child.Name()))
-			if Absent(err) {
-				continue // a running hook removed its temporary file
-			}
-			if err != nil {
-				return err
-			}
-			entries = append(entries, entry)
-			if entry.Kind == Dir {
-				if err := walk(at, entry.Path); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
 	if info, err := os.Stat(dir); err != nil {
 		return nil, err
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	if err := walk(dir, ""); err != nil {
+	return appendBelow([]Entry{}, dir, "")
+}
+
+func appendBelow(entries []Entry, dir, prefix string) ([]Entry, error) {
+	children, err := os.ReadDir(dir)
+	if err != nil {
 		return nil, err
+	}
+	for _, child := range children {
+		at := filepath.Join(dir, child.Name())
+		entry, err := Stat(at, path.Join(prefix, child.Name()))
+		if Absent(err) {
+			continue // a running hook removed its temporary file
+		}
+		if entries = append(entries, entry); entry.Kind == Dir {
+			entries, err = appendBelow(entries, at, entry.Path)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	return entries, nil
 }

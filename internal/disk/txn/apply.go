@@ -47,10 +47,7 @@ func (x *transaction) swap(s *step) error {
 	// Two renames would leave the user without hooks if we were killed between
 	// them. A hard link keeps the old file, and shows a late write to it.
 	if x.FS.Link(s.location, s.aside) != nil {
-		if err := x.write(s.aside, s.planned.(File).Before, s.location); err != nil {
-			return err
-		}
-		if err := x.FS.Sync(s.aside); err != nil {
+		if err := x.writeDurably(s.aside, s.planned.(File).Before, s.location); err != nil {
 			return err
 		}
 	}

@@ -66,13 +66,7 @@ func (e Engine) Run(
 			w.Say("could not remove %s", location)
 		}
 	}()
-	if err := w.lock(ctx); err != nil {
-		return Result{}, err
-	}
-	if err := w.recoverInterrupted(); err != nil {
-		return Result{}, err
-	}
-	if err := w.sweep(); err != nil {
+	if err := inTurn(func() error { return w.lock(ctx) }, w.recoverInterrupted, w.sweep); err != nil {
 		return Result{}, err
 	}
 	for attempt := 1; ; attempt++ {

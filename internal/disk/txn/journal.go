@@ -150,10 +150,7 @@ func (t Target) relative(location string) string {
 
 // save replaces the journal atomically and durably.
 func (x *transaction) save() error {
-	data, err := json.MarshalIndent(x.journal, "", "  ")
-	if err != nil {
-		return err
-	}
+	data, _ := json.MarshalIndent(x.journal, "", "  ") // texts and whole numbers always encode
 	draft := x.inWork(draftName)
 	return failed(x.inWork("."), inTurn(
 		func() error { return x.FS.Create(draft, plainFile, bytes.NewReader(data)) },

@@ -69,9 +69,7 @@ func (w *workspace) recoverInterrupted() error {
 		}
 	}
 	if draft := w.inWork(draftName); tree.Exists(draft) {
-		if err := w.remove(draft); err != nil {
-			return failed(draft, err)
-		}
+		return failed(draft, w.remove(draft))
 	}
 	return nil
 }

@@ -82,14 +82,24 @@ func (w *workspace) write(location string, content *Content, like string) error 
 		return err
 	}
 	if info, err := os.Stat(like); err == nil {
-		w.ensureOwner(location, info)
-		return w.ensureMode(location, content.Mode)
+		return w.takeAfter(location, info, content.Mode)
 	}
 	return nil
 }
 
-// ensureMode looks first, since some file systems have fixed modes and refuse even the one they show.
-func (w *workspace) ensureMode(location string, mode fs.FileMode) error {
+func (w *workspace) writeDurably(location string, content *Content, like string) error {
+	if err := w.write(location, content, like); err != nil {
+		return err
+	}
+	return w.FS.Sync(location)
+}
+
+// takeAfter gives a new file its mode and, if this user may, the owner of the one that it replaces.
+// It looks first, since some file systems have fixed modes and refuse even the one they show.
+func (w *workspace) takeAfter(location string, old fs.FileInfo, mode fs.FileMode) error {
+	if info, err := os.Lstat(location); err == nil && !sameOwner(info, old) {
+		_ = w.FS.Chown(location, old)
+	}
 	if info, err := os.Stat(location); err == nil && info.Mode().Perm() == mode {
 		return nil
 	}
@@ -223,8 +233,7 @@ func (x *transaction) copy(entry tree.Entry, to string, m *meter) error {
 	if !carried {
 		return nil
 	}
-	x.ensureOwner(to, info)
-	if err := x.ensureMode(to, mode); err != nil {
+	if err := x.takeAfter(to, info, mode); err != nil {
 		return err
 	}
 	return x.FS.Chtimes(to, info.ModTime())
@@ -277,15 +286,15 @@ func (x *transaction) carry(s *step, top string, entries []tree.Entry) (toCopy [
 			toCopy = append(toCopy, entry)
 			continue
 		}
-		name := entry.Path
-		switch err := x.FS.Link(entry.Origin, filepath.Join(top, name)); {
+		location := filepath.Join(top, entry.Path)
+		switch err := x.FS.Link(entry.Origin, location); {
 		case err == nil:
-			s.Shared[entry.Path] = inode(filepath.Join(top, name))
+			s.Shared[entry.Path] = inode(location)
 			x.shared[entry.Origin] = s.Shared[entry.Path]
 		case !tree.Exists(entry.Origin):
 			return nil, conflict(entry.Origin)
 		case entry.Kind == tree.Other:
-			return nil, failed(filepath.Join(s.location, name), err)
+			return nil, failed(filepath.Join(s.location, entry.Path), err)
 		default: // the file system has no hard links, or the file is another user's
 			toCopy = append(toCopy, entry)
 		}
@@ -316,22 +325,13 @@ func (s *step) stillShares(location string) bool {
 // makeFolder makes a folder of a new tree. One that takes the place of another,
 // or has an Origin, gets that one's mode and, where allowed, its owner.
 func (x *transaction) makeFolder(s *step, top string, folder tree.Entry) error {
-	name := folder.Path
-	location := filepath.Join(top, name)
+	location := filepath.Join(top, folder.Path)
 	if err := x.FS.Mkdir(location, cmp.Or(folder.Mode, plainFolder)|0o700); err != nil {
 		return err
 	}
-	old, err := os.Lstat(cmp.Or(folder.Origin, filepath.Join(s.location, name)))
+	old, err := os.Lstat(cmp.Or(folder.Origin, filepath.Join(s.location, folder.Path)))
 	if err != nil || !old.IsDir() {
 		return nil //nolint:nilerr // the folder is new
 	}
-	x.ensureOwner(location, old)
-	return x.ensureMode(location, old.Mode().Perm()|0o700)
-}
-
-// ensureOwner gives a new file the owner of the one that it replaces, if this user may.
-func (w *workspace) ensureOwner(location string, like os.FileInfo) {
-	if info, err := os.Lstat(location); err == nil && !sameOwner(info, like) {
-		_ = w.FS.Chown(location, like)
-	}
+	return x.takeAfter(location, old, old.Mode().Perm()|0o700)
 }

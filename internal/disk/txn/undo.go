@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // rollback undoes the steps that were applied. Unless something has changed since,
@@ -139,10 +140,7 @@ func (x *transaction) undoFile(s *step, old string) error {
 			source = ""
 			if merged != nil {
 				source = s.scratch
-				if err := inTurn(
-					func() error { return x.write(source, merged, s.location) },
-					func() error { return x.FS.Sync(source) },
-				); err != nil {
+				if err := x.writeDurably(source, merged, s.location); err != nil {
 					return err
 				}
 			}
@@ -244,8 +242,7 @@ func (w *workspace) keep(folder, location, name string) (string, error) {
 		return kept, err
 	}
 	return kept, inTurn(
-		func() error { return w.write(kept, content, location) },
-		func() error { return w.FS.Sync(kept) },
+		func() error { return w.writeDurably(kept, content, location) },
 		func() error { return w.FS.Remove(location) },
 	)
 }
@@ -260,8 +257,7 @@ func (x *transaction) carryBack(s *step, kept string) {
 		return
 	}
 	files := slices.DeleteFunc(entries, func(e tree.Entry) bool { return e.Kind != tree.File })
-	older := func(e tree.Entry) bool { return !e.ModTime.After(journal.ModTime()) }
-	later := slices.DeleteFunc(slices.Clone(files), older)
+	later := lists.Filter(files, func(e tree.Entry) bool { return e.ModTime.After(journal.ModTime()) })
 	if len(later) == len(files) { // the project was copied, so times tell nothing
 		return
 	}
@@ -276,8 +272,7 @@ func (x *transaction) carryBack(s *step, kept string) {
 		_ = x.FS.Remove(draft)
 		_ = inTurn(
 			func() error { return x.makeFolders(dir) },
-			func() error { return x.write(draft, content, file.From) },
-			func() error { return x.FS.Sync(draft) },
+			func() error { return x.writeDurably(draft, content, file.From) },
 			func() error { return x.FS.Replace(draft, filepath.Join(dir, path.Base(file.Path))) },
 		)
 	}
