@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -20,6 +21,9 @@ type site struct {
 	place place.Place
 	*record.Install
 }
+
+// flags returns what an advised command needs to mean this install, and no other.
+func (s site) flags() advice.Target { return s.Narrow(s.place.Flags(), s.place.Installs()) }
 
 // sites reads the installs that the command covers.
 func (c *command) sites() []site {
@@ -151,11 +155,11 @@ func (c *command) holding(sites []site) []site {
 		return sites
 	}
 	unrecorded := c.unrecorded(sites)
-	return slices.DeleteFunc(slices.Clone(sites), func(s site) bool {
+	return lists.Filter(sites, func(s site) bool {
 		if s.Receipt != nil {
-			return !slices.ContainsFunc(s.Plugins(), func(p record.Plugin) bool { return c.request.Selects(p.Name) })
+			return slices.ContainsFunc(s.Plugins(), func(p record.Plugin) bool { return c.request.Selects(p.Name) })
 		}
-		return !slices.ContainsFunc(unrecorded, func(name string) bool { return tree.Seen(s.PluginRoot(name)) })
+		return slices.ContainsFunc(unrecorded, func(name string) bool { return tree.Seen(s.PluginRoot(name)) })
 	})
 }
 

@@ -237,9 +237,8 @@ func SourceOf(argument string, abs func(string) string) string {
 		at := strings.LastIndex(argument, "#")
 		folder, ref = abs(cmp.Or(argument[:at], ".")), argument[at:]
 	}
-	_, errHead := os.Stat(filepath.Join(folder, "HEAD"))
-	_, errObjects := os.Stat(filepath.Join(folder, "objects"))
-	if ref != "" || (errHead == nil && errObjects == nil) {
+	bare := tree.Seen(filepath.Join(folder, "HEAD")) && tree.Seen(filepath.Join(folder, "objects"))
+	if ref != "" || bare {
 		return "file:///" + strings.TrimPrefix(filepath.ToSlash(folder), "/") + ref
 	}
 	return folder
@@ -260,7 +259,7 @@ func (in *Installer) Switch(ctx context.Context, request Request, hooks record.D
 		if len(sites) > 1 {
 			var commands []string
 			for _, s := range sites {
-				commands = append(commands, s.Narrow(s.place.Flags(), s.place.Installs()).Command(verb, hooks.String()))
+				commands = append(commands, s.flags().Command(verb, hooks.String()))
 			}
 			return nil, advice.Refuse("", hooks.Plugin+" is installed more than once",
 				"Say which you mean: "+strings.Join(slices.Compact(commands), " or ")+".")

@@ -79,8 +79,7 @@ func (c *command) standings() (standings []Standing) {
 			standings = append(standings, c.judge(s, standing))
 		} else if s.Committed && slices.Contains(record.StrandedIn(s.Target), s.Namespace()) {
 			standing.Status, standing.Problem = Missing, s.BasePath+" is gone, but "+s.HooksFile+" still has its entry"
-			standing.Fix = "Restore it from git, or run " +
-				s.Narrow(s.place.Flags(), s.place.Installs()).Command("install SOURCE --force") + "."
+			standing.Fix = "Restore it from git, or run " + s.flags().Command("install SOURCE --force") + "."
 			standings = append(standings, standing)
 		}
 	}
@@ -142,12 +141,11 @@ func (s Standing) unchecked(err error) Standing {
 
 // compareWithSource fills in a standing, by planning the update that `install` would make.
 func (c *command) compareWithSource(s site, standing *Standing) error {
-	flags := s.Narrow(s.place.Flags(), s.place.Installs())
 	address := s.Origin()
 	standing.Source, address.Commit = address, ""
 	if address == (record.Source{}) {
 		return advice.Refuse("", "it came from a folder that this machine does not know",
-			"Name it once with "+flags.Command("install SOURCE")+"; a git URL serves every machine.")
+			"Name it once with "+s.flags().Command("install SOURCE")+"; a git URL serves every machine.")
 	}
 	from, err := c.reader.Open(address)
 	if err != nil {

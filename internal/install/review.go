@@ -3,7 +3,6 @@ package install
 import (
 	"bytes"
 	"path"
-	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
@@ -12,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/behavior"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // RuleReview is the rule that a project gets from a source's AGENTS.md.
@@ -75,8 +75,8 @@ func (a *attempt) readInstalled(name string, files []tree.Entry) *behavior.Plugi
 		return nil
 	}
 	// What a hook has left beside itself is the user's, and no part of the plugin.
-	files = slices.DeleteFunc(slices.Clone(files), func(file tree.Entry) bool {
-		return a.Current.Before(path.Join(a.Current.PluginPath(name), file.Path)) == record.Digest{}
+	files = lists.Filter(files, func(file tree.Entry) bool {
+		return a.Current.Before(path.Join(a.Current.PluginPath(name), file.Path)) != record.Digest{}
 	})
 	return behavior.Read(installed, files, a.Current.Was.Options.AllowEvents)
 }

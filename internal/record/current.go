@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Current is an install and its surroundings, as they were observed at one moment.
@@ -116,11 +117,11 @@ func (c Current) withFiles(was *Receipt) (_ Current, err error) {
 }
 
 func (c Current) withUnrecorded(wanted func(name string) bool) (Current, error) {
-	files := slices.DeleteFunc(slices.Clone(c.Entries), func(e tree.Entry) bool {
+	files := lists.Filter(c.Entries, func(e tree.Entry) bool {
 		_, recorded := c.Recorded[e.Path]
 		_, known := c.Unrecorded[e.Path]
-		return e.Kind == tree.Dir || e.Kind == tree.Other || recorded || known || c.Bookkeeping(e.Path) ||
-			!wanted(e.Path)
+		return (e.Kind == tree.File || e.Kind == tree.Link) && !recorded && !known && !c.Bookkeeping(e.Path) &&
+			wanted(e.Path)
 	})
 	digests, err := DigestAll(files, nil)
 	if err != nil {

@@ -114,10 +114,7 @@ func DigestAll(entries []tree.Entry, likely map[string]Digest) ([]Digest, error)
 		digests[at], err = digest(entries[at], likely[entries[at].Path])
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return digests, nil
+	return digests, err
 }
 
 // A larger file is never taken for converted text: reading it whole would cost its size in memory.

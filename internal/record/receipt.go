@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Format is that of every receipt that is written. All earlier ones are read: 2 added disabled hooks and a folder
@@ -221,10 +223,7 @@ func Slug(name string) string {
 		}
 		return '-'
 	}, strings.ToLower(name)), ".-")
-	if slug == "" {
-		return "marketplace"
-	}
-	return slug
+	return cmp.Or(slug, "marketplace")
 }
 
 // presumedReceipt stands for a project install that did not record what it
@@ -243,8 +242,7 @@ func (i *Install) legacyReceipt(old *jsondoc.Node) *Receipt {
 	if token := old.Get("hookToken").Str(); layout.ValidToken(token) {
 		receipt.Token = token
 		if index, _ := old.Get("hookIndex").Float(); old.Get("hookAdded").True() {
-			occurrence := int(min(max(index, -1), 1<<30))
-			receipt.Occurrence = &occurrence
+			receipt.Occurrence = new(int(min(max(index, -1), 1<<30)))
 		}
 	}
 	if !old.Get("ruleFileExisted").True() {
@@ -265,8 +263,8 @@ func (i *Install) legacyReceipt(old *jsondoc.Node) *Receipt {
 }
 
 // Union returns the names of all lists, sorted and each once, as a receipt stores them.
-func Union(lists ...[]string) []string {
-	names := slices.Concat(lists...)
+func Union(groups ...[]string) []string {
+	names := slices.Concat(groups...)
 	slices.Sort(names)
 	return slices.Compact(names)
 }
@@ -277,5 +275,5 @@ func Without(names, unwanted []string) []string {
 	for _, name := range unwanted {
 		drop[name] = true
 	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return drop[name] })
+	return lists.Filter(names, func(name string) bool { return !drop[name] })
 }

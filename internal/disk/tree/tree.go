@@ -49,6 +49,9 @@ func Text(name string, data []byte) Entry {
 	return Entry{Path: name, Mode: 0o644, Size: int64(len(data)), Data: data}
 }
 
+// Holding returns a file with the same path and mode, and other content.
+func (e Entry) Holding(data []byte) Entry { return Entry{Path: e.Path, Mode: e.Mode, Data: data} }
+
 // Executable reports whether the entry is a file with its run bit set.
 func (e Entry) Executable() bool { return e.Kind == File && e.Mode&0o100 != 0 }
 

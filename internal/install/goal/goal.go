@@ -16,6 +16,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Action is the command that a goal comes from.
@@ -129,8 +130,8 @@ func start(action Action, current record.Current, reader *source.Reader, request
 	options.Hooks = cmp.Or(request.Hooks, options.Hooks)
 	options.AllowEvents = record.Union(options.AllowEvents, request.AllowEvents)
 	options.Ignore = record.Without(options.Ignore, slices.Concat(request.Ignore, request.Unignore))
-	options.Accepted = slices.DeleteFunc(slices.Clone(options.Accepted), func(finding record.Accepted) bool {
-		return slices.Contains(request.Unignore, finding.Code)
+	options.Accepted = lists.Filter(options.Accepted, func(finding record.Accepted) bool {
+		return !slices.Contains(request.Unignore, finding.Code)
 	})
 	goal := Goal{
 		Action: action, Force: request.Force, Name: current.Was.Name, Options: options,

@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // This file decides where a plugin's hooks go, and keeps disabled ones off while everything around them changes.
@@ -30,9 +31,7 @@ func (b *builder) placeHooks(plugin *source.Plugin) error {
 		}
 	}
 	slices.SortFunc(b.goal.Options.Disabled, compareDisabled)
-	off := slices.DeleteFunc(slices.Clone(b.goal.Options.Disabled), func(d record.Disabled) bool {
-		return d.Plugin != plugin.Name
-	})
+	off := lists.Filter(b.goal.Options.Disabled, record.Disabled{Plugin: plugin.Name}.Covers)
 	switch {
 	case len(plugin.Hooks) > 0 && b.goal.Options.Hooks != record.HooksManifest:
 		b.moveHooks(plugin, on)

@@ -6,19 +6,13 @@ import (
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Remove returns the goal of holding all but the named plugins, or with none named, nothing.
 func Remove(current record.Current, reader *source.Reader, request Request) (Goal, error) {
-	var staying []record.Plugin
-	var going []string
-	for _, plugin := range current.Was.Plugins {
-		if request.Selects(plugin.Name) {
-			going = append(going, plugin.Name)
-		} else {
-			staying = append(staying, plugin)
-		}
-	}
+	staying := lists.Filter(current.Was.Plugins, func(p record.Plugin) bool { return !request.Selects(p.Name) })
+	going := lists.Filter(request.Plugins, func(name string) bool { return current.WasPlugin[name] != nil })
 	// In a profile, a single plugin's install has that plugin's name.
 	whole := len(request.Plugins) == 0 || (!current.Committed && slices.Contains(request.Plugins, current.Name))
 	switch {

@@ -143,7 +143,7 @@ func (b *builder) copyInstalled(plugin *source.Plugin, onDisk []tree.Entry, dige
 			if err != nil {
 				return err
 			}
-			file = tree.Entry{Path: file.Path, Mode: file.Mode, Data: tree.LF(content)}
+			file = file.Holding(tree.LF(content))
 			b.goal.Did(advice.Restore, "the line ends of %s.", name)
 		} else if file.Kind == tree.File {
 			b.known[file.From] = digest
@@ -179,14 +179,13 @@ func (b *builder) followMove(plugin *source.Plugin) error {
 	if at < 0 || plugin.Portable == nil || !current.Loose || current.Was.Profile.Path == current.Target {
 		return nil
 	}
-	file := plugin.Files[at]
-	content, err := file.Content()
+	content, err := plugin.Files[at].Content()
 	for _, spell := range []func(string) string{filepath.FromSlash, filepath.ToSlash} {
 		inJSON := func(profile string) []byte {
 			return []byte(strings.Trim(jsondoc.Quote(spell(filepath.Join(profile, current.BasePath))), `"`))
 		}
 		content = bytes.ReplaceAll(content, inJSON(current.Was.Profile.Path), inJSON(current.Target))
 	}
-	plugin.Files[at] = tree.Entry{Path: file.Path, Mode: file.Mode, Data: content}
+	plugin.Files[at] = plugin.Files[at].Holding(content)
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Switch returns the goal of having some hooks of one plugin off or on. The action is Disabling or Enabling.
@@ -31,7 +32,7 @@ func Switch(
 	plugin := b.goal.Plugins[slices.IndexFunc(b.goal.Plugins, func(p *source.Plugin) bool { return isNamed(p.Name) })]
 	b.anchorHooks(plugin)
 	all := b.followDisabled(plugin)
-	named := slices.DeleteFunc(slices.Clone(all), func(hook record.Disabled) bool { return !hooks.Covers(hook) })
+	named := lists.Filter(all, hooks.Covers)
 	isRecorded := slices.ContainsFunc(b.goal.Options.Disabled, hooks.Covers)
 	if len(named) == 0 && (action == Disabling || !isRecorded) {
 		return Goal{}, noSuchHook(hooks, all)
@@ -75,8 +76,8 @@ func (b *builder) disable(hooks record.Disabled) {
 // enable switches hooks on. If more than these were off as a whole, the others stay off one by one.
 func (b *builder) enable(hooks record.Disabled, all []record.Disabled) {
 	before, options := b.goal.Options, &b.goal.Options
-	options.Disabled = slices.DeleteFunc(slices.Clone(options.Disabled), func(d record.Disabled) bool {
-		return hooks.Covers(d) || d.Covers(hooks)
+	options.Disabled = lists.Filter(options.Disabled, func(d record.Disabled) bool {
+		return !hooks.Covers(d) && !d.Covers(hooks)
 	})
 	if len(options.Disabled) == len(before.Disabled) {
 		return

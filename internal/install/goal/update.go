@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Update returns the goal of holding the selected plugins of a source. With a nil source it reads the recorded one:
@@ -215,9 +216,7 @@ func (b *builder) selectIncluded(from *source.Source) error {
 
 // newPlugins returns the plugins that the request names and that the install lacks.
 func (b *builder) newPlugins() []string {
-	return slices.DeleteFunc(slices.Clone(b.request.Plugins), func(name string) bool {
-		return b.current.WasPlugin[name] != nil
-	})
+	return lists.Filter(b.request.Plugins, func(name string) bool { return b.current.WasPlugin[name] == nil })
 }
 
 // add returns the goal of holding further plugins, from the recorded commit. The others stay as they are.
@@ -235,8 +234,8 @@ func (b *builder) add() (Goal, error) {
 		return Goal{}, err
 	}
 	b.goal.Registers, b.goal.KeepRule = true, true
-	staying := slices.DeleteFunc(slices.Clone(b.current.Was.Plugins), func(plugin record.Plugin) bool {
-		return slices.Contains(b.goal.Options.Exclude, plugin.Name)
+	staying := lists.Filter(b.current.Was.Plugins, func(plugin record.Plugin) bool {
+		return !slices.Contains(b.goal.Options.Exclude, plugin.Name)
 	})
 	movesHooks := b.goal.Options.Hooks != b.current.Was.Options.Hooks
 	if err := b.retain(staying, func(string) bool { return movesHooks }); err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/plan"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // marketplace stages each install as a git repository, which the user adds in Cursor once.
@@ -50,9 +51,7 @@ func (p marketplace) Observe(name string, state txn.State) (record.Current, erro
 
 // historyOf returns the stage's .git folder.
 func historyOf(current record.Current) []tree.Entry {
-	return slices.DeleteFunc(slices.Clone(current.Entries), func(e tree.Entry) bool {
-		return !strings.HasPrefix(e.Path, ".git/")
-	})
+	return lists.Filter(current.Entries, func(e tree.Entry) bool { return strings.HasPrefix(e.Path, ".git/") })
 }
 
 // isOwnWork reports whether a file in .git holds more than the branch main,

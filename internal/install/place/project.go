@@ -26,6 +26,7 @@ import (
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // loadScript has no #! line, which cmd would try to run and echo into the reply;
@@ -108,8 +109,8 @@ func (p project) Complete(current record.Current, wanted *goal.Goal) error {
 	}
 	loader, err := p.loader()
 	// The loader for another OS stays: WSL shares a checkout with Windows.
-	wanted.Unlisted = slices.DeleteFunc(slices.Clone(current.Entries), func(e tree.Entry) bool {
-		return e.Kind != tree.File || !record.MachineFile(e.Path) || e.Path == layout.Local || e.Path == loader.Path
+	wanted.Unlisted = lists.Filter(current.Entries, func(e tree.Entry) bool {
+		return e.Kind == tree.File && record.MachineFile(e.Path) && e.Path != layout.Local && e.Path != loader.Path
 	})
 	wanted.Unlisted = append(wanted.Unlisted, loader)
 

@@ -17,6 +17,7 @@ import (
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // reconcile weighs each file on disk against the goal: it is replaced, carried over, or kept as a copy.
@@ -60,8 +61,8 @@ func (p *Plan) reconcile() {
 		}
 	}
 	p.Keep(wanted.Replaced...)
-	replaced := slices.DeleteFunc(slices.Clone(current.Drift.Stale), func(name string) bool {
-		return wanted.Untouched[current.PluginOf(name)]
+	replaced := lists.Filter(current.Drift.Stale, func(name string) bool {
+		return !wanted.Untouched[current.PluginOf(name)]
 	})
 	if len(replaced) > 0 && !wanted.Gone {
 		p.Did(advice.Replace, "what an earlier install had left: %s.", english.Plural(len(replaced), "file"))

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/install"
@@ -103,9 +102,7 @@ func (p printer) updatesOf(standings []install.Standing) []*update {
 }
 
 func (p printer) itemsOfUpdate(s install.Standing) []page.Item {
-	changing := slices.DeleteFunc(slices.Clone(s.Plugins), func(plugin install.PluginSummary) bool {
-		return plugin.Change == install.Same
-	})
+	changing := lists.Filter(s.Plugins, func(one install.PluginSummary) bool { return one.Change != install.Same })
 	items := p.reviewItems(changing)
 	if rule := s.Rule; rule != nil && rule.Change == behavior.Removed {
 		items = append(items, worded("- the rule from AGENTS.md"))

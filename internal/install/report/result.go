@@ -161,9 +161,7 @@ func (p printer) headline(o Outcome, r install.Result) {
 	case install.Repaired:
 		p.Line("%s %s in %s", advice.Repair.Tell(o.DryRun), name, where)
 	case install.Uninstalled:
-		going := slices.DeleteFunc(slices.Clone(r.Plugins), func(plugin install.PluginSummary) bool {
-			return plugin.Change != behavior.Removed
-		})
+		going := lists.Filter(r.Plugins, func(one install.PluginSummary) bool { return one.Change == behavior.Removed })
 		if len(going) < len(r.Plugins) {
 			name = english.Plural(len(going), "plugin") + " of " + name
 		}

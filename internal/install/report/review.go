@@ -213,7 +213,7 @@ func otherChangedFiles(plugin install.PluginSummary) []string {
 	for _, file := range plugin.RunningFiles {
 		running[file.File] = true
 	}
-	return slices.DeleteFunc(slices.Clone(plugin.ChangedFiles), func(name string) bool { return running[name] })
+	return lists.Filter(plugin.ChangedFiles, func(name string) bool { return !running[name] })
 }
 
 func scriptFacts(scripts []string, verbose bool) []page.Fact {

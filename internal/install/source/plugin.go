@@ -165,7 +165,7 @@ func (p *Plugin) AnchorHooks() (events []string) {
 			}
 		}
 		if edits[doc] != nil {
-			files[at] = tree.Entry{Path: files[at].Path, Mode: files[at].Mode, Data: jsondoc.Apply(doc.Data, edits[doc]...)}
+			files[at] = files[at].Holding(jsondoc.Apply(doc.Data, edits[doc]...))
 		}
 	}
 	p.Files = files
