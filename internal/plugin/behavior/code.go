@@ -133,7 +133,7 @@ func (c *code) bind(target *ir.Node, name string, imported bool) {
 		}
 	case target.Is(ir.Object):
 		for _, pair := range target.Kids {
-			member := name + "." + c.wordOf(pair.Kid(0))
+			member := strings.TrimSuffix(name+"."+c.wordOf(pair.Kid(0)), ".default")
 			c.noteVariable(pair, member)
 			c.bind(pair.Kid(1), member, imported)
 		}

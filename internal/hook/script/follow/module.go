@@ -26,37 +26,6 @@ func (e *evaluator) declareModule() *value {
 	return module
 }
 
-// bindImport follows an assignment that gives names to a module or its members, and reports whether it is one.
-// Reading the module is put off until a name is used, as a hook needs little of what a large project imports.
-func (e *evaluator) bindImport(n *ir.Node) bool {
-	target, source := n.Kid(0), n.Kid(1)
-	var imported *value
-	switch {
-	case source.Is(ir.Import) && (target.Is(ir.Name) || target.Is(ir.Object)):
-		imported = e.evalImport(source)
-	case source.Is(ir.Member) && source.Kid(0).Is(ir.Name) && source.Kid(0).Text == ir.ImportedModule:
-		imported = e.memberLater(e.scope.find(ir.ImportedModule).value, e.eval(source.Kid(1)), e.place(source))
-	default:
-		return false
-	}
-	if target.Is(ir.Name) {
-		e.bind(target, imported, n.Kind)
-		return true
-	}
-	for _, member := range target.Kids {
-		if member.Is(ir.Pair) && member.Kid(1).Is(ir.Name) {
-			e.bind(member.Kid(1), e.memberLater(imported, e.eval(member.Kid(0)), e.place(member)), n.Kind)
-		} else {
-			e.bind(ir.New(ir.Object, member.At, member), imported.loaded(), n.Kind)
-		}
-	}
-	return true
-}
-
-func (e *evaluator) memberLater(module, key *value, at script.Place) *value {
-	return e.later(func() *value { return e.member(module.loaded(), key, at) })
-}
-
 // later returns a value that is computed, once, when it is first needed.
 func (e *evaluator) later(compute func() *value) *value {
 	var result *value

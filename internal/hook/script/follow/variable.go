@@ -128,7 +128,9 @@ func (e *evaluator) noteInput(variable string, at script.Place) *script.Input {
 }
 
 func (e *evaluator) evalAssignment(n *ir.Node) *value {
-	if e.bindImport(n) {
+	if n.Kid(1).Is(ir.Import) && !n.Kid(0).Is(ir.Member) {
+		// Reading the module is put off until a name is used, as a hook needs little of what a large project imports.
+		e.bind(n.Kid(0), e.evalImport(n.Kid(1)), n.Kind)
 		return nothing
 	}
 	before := len(e.summary.Inputs)
@@ -178,6 +180,7 @@ func (e *evaluator) bind(target *ir.Node, v *value, how ir.Kind) {
 	case ir.Name:
 		e.setVariable(target.Text, v, how)
 	case ir.Or:
+		v = v.loaded()
 		given := v.given()
 		if given == nil || given.kind != v.kind || len(given.parts) != len(v.parts) {
 			v = join(given, e.eval(target.Kid(1)))
@@ -211,8 +214,8 @@ func (e *evaluator) bind(target *ir.Node, v *value, how ir.Kind) {
 }
 
 func (e *evaluator) setVariable(name string, v *value, how ir.Kind) {
-	if name == "*" && v.kind == object { // from module import *
-		e.merge(&value{kind: object, members: e.scope}, v)
+	if name == "*" { // from module import *
+		e.merge(&value{kind: object, members: e.scope}, v.loaded())
 		return
 	}
 	c := e.scope.cells[name]
@@ -293,6 +296,8 @@ func (e *evaluator) memberOf(owner, key *value, at script.Place) *value {
 	switch owner.kind {
 	case null:
 		return nothing
+	case pending:
+		return e.later(func() *value { return e.member(owner.loaded(), key, at) })
 	case field:
 		return e.readField(owner, key, at)
 	case object, class:
@@ -335,7 +340,7 @@ func mayBeOwnData(owner *value, name string) bool {
 	if owner.kind == object {
 		return owner.open || owner.members.find(name) != nil
 	}
-	return owner.kind != field && owner.kind != null && owner.kind != library
+	return owner.kind != field && owner.kind != null && owner.kind != library && owner.kind != pending
 }
 
 func (e *evaluator) objectMember(owner, key *value, at script.Place) *value {

@@ -69,9 +69,6 @@ const (
 	FromOther = "other"
 )
 
-// ImportedModule names the variable that holds a module while an import takes names from it.
-const ImportedModule = "imported module"
-
 // Edited names the function that stands for a change which keeps a text's meaning, such as removing its quotes.
 const Edited = "edited"
 

@@ -209,37 +209,34 @@ func (t *translator) cases(stmt *js.SwitchStmt) *ir.Node {
 	return t.node(ir.Scope, start, once)
 }
 
-// aliases declares the names of an import, or of an export from another module or this one.
+// aliases declares the names of an import, or of an export from another module.
 func (t *translator) aliases(module []byte, list []js.Alias) *ir.Node {
-	block, source := t.node(ir.Block), t.name(ir.ImportedModule)
-	if module != nil {
-		imported := t.node(ir.Import, t.text(module))
-		if len(list) == 0 {
-			return imported // for what it does
-		}
-		block.Kids = append(block.Kids, t.node(ir.Declare, source, imported))
+	imported, pattern := t.node(ir.Import, t.text(module)), t.node(ir.Object)
+	if len(list) == 0 {
+		return imported // for what it does
 	}
+	block := t.node(ir.Block, t.node(ir.Declare, pattern, imported))
 	for _, alias := range list {
-		local := string(alias.Binding)
-		original := cmp.Or(string(alias.Name), local)
-		value := ir.MemberOf(source, t.at, original)
-		switch {
-		case module == nil:
-			value = t.name(original)
-		case original == "*":
-			value = source
+		local := t.name(string(alias.Binding))
+		if original := cmp.Or(string(alias.Name), local.Text); original == "*" {
+			block.Kids = append(block.Kids, t.node(ir.Declare, local, imported))
+		} else {
+			pattern.Kids = append(pattern.Kids, pair(ir.Leaf(ir.Text, t.at, original), local))
 		}
-		block.Kids = append(block.Kids, t.node(ir.Declare, t.name(local), value))
 	}
 	return block
 }
 
 func (t *translator) export(stmt *js.ExportStmt) *ir.Node {
-	if stmt.Decl == nil {
-		return t.aliases(stmt.Module, stmt.List)
-	}
 	declaration, declares := stmt.Decl.(js.IStmt)
 	switch {
+	case stmt.Module != nil:
+		return t.aliases(stmt.Module, stmt.List)
+	case stmt.Decl == nil:
+		return ir.Of(ir.Block, t.at, stmt.List, func(alias js.Alias) *ir.Node {
+			exported := string(alias.Binding)
+			return t.node(ir.Declare, t.name(exported), t.name(cmp.Or(string(alias.Name), exported)))
+		})
 	case !declares:
 		return t.node(ir.Declare, t.name("default"), t.expression(stmt.Decl))
 	case stmt.Default:

@@ -341,9 +341,14 @@ func (p *parser) assignment() *ir.Node {
 	return left
 }
 
+// assign sets a variable of the current function, unless that has declared one of the target's names as outer.
 func (p *parser) assign(target, value *ir.Node) *ir.Node {
-	if target.Is(ir.Name) && slices.Contains(p.outer, target.Text) {
-		return ir.New(ir.Assign, target.At, target, value)
+	if len(p.outer) > 0 {
+		for part := range target.All() {
+			if part.Is(ir.Name) && slices.Contains(p.outer, part.Text) {
+				return ir.New(ir.Assign, target.At, target, value)
+			}
+		}
 	}
 	return ir.New(ir.Declare, target.At, target, value)
 }
@@ -366,8 +371,7 @@ func (p *parser) imports() *ir.Node {
 			local = p.next().text
 		} else if nested {
 			// The name is that of the package, and the module is loaded all the same.
-			block.Kids = append(block.Kids,
-				p.assign(ir.Leaf(ir.Name, module.At, ir.ImportedModule), ir.New(ir.Import, module.At, module)))
+			block.Kids = append(block.Kids, p.assign(ir.New(ir.Object, module.At), ir.New(ir.Import, module.At, module)))
 			module = ir.Leaf(ir.Text, module.At, local)
 		}
 		block.Kids = append(block.Kids,
@@ -376,25 +380,25 @@ func (p *parser) imports() *ir.Node {
 	return block
 }
 
+// importFrom takes names from a module as a pattern takes them from an object.
 func (p *parser) importFrom() *ir.Node {
 	module := p.dotted()
 	p.expect("import")
-	source := ir.Leaf(ir.Name, module.At, ir.ImportedModule)
-	block := ir.New(ir.Block, module.At, p.assign(source, ir.New(ir.Import, module.At, module)))
+	target := ir.New(ir.Object, module.At)
+	if p.accept("*") {
+		target = ir.Leaf(ir.Name, module.At, "*")
+	}
 	parenthesized := p.accept("(")
-	for p.peek().kind == name || p.sees("*") {
+	for ; p.peek().kind == name; p.accept(",") {
 		t := p.next()
-		local, value := t.text, ir.MemberOf(source, t.at, t.text)
+		local := ir.Leaf(ir.Name, t.at, t.text)
 		if p.accept("as") {
-			local = p.next().text
-		} else if local == "*" {
-			value = source
+			local.Text = p.next().text
 		}
-		block.Kids = append(block.Kids, p.assign(ir.Leaf(ir.Name, t.at, local), value))
-		p.accept(",")
+		target.Kids = append(target.Kids, ir.New(ir.Pair, t.at, ir.Leaf(ir.Text, t.at, t.text), local))
 	}
 	if parenthesized {
 		p.expect(")")
 	}
-	return block
+	return p.assign(target, ir.New(ir.Import, module.At, module))
 }
