@@ -105,6 +105,26 @@ func MemberOf(owner *Node, at int, key string) *Node {
 	return New(Member, at, owner, Leaf(Text, at, key))
 }
 
+// operators has the binary operators that are followed, as the languages spell them, and negations their opposites.
+var (
+	operators = map[string]Kind{
+		"+": Concat, "&&": And, "and": And, "||": Or, "or": Or, "xor": Or, "??": Or,
+		"==": Equal, "===": Equal, "is": Equal, "eq": Equal, "in": In, "like": Glob, "match": Match,
+	}
+	negations = map[string]Kind{
+		"!=": Equal, "!==": Equal, "is not": Equal, "ne": Equal,
+		"not in": In, "notin": In, "notlike": Glob, "notmatch": Match,
+	}
+)
+
+// Binary returns the node for an operator of any language. One that is not followed is Unknown.
+func Binary(at int, left *Node, operator string, right *Node) *Node {
+	if kind, negated := negations[operator]; negated {
+		return New(Not, at, New(kind, at, left, right))
+	}
+	return New(operators[operator], at, left, right)
+}
+
 // Kid returns a child, or nil if there is none.
 func (n *Node) Kid(i int) *Node {
 	if n == nil || i >= len(n.Kids) {

@@ -206,29 +206,14 @@ func (t *translator) unary(expr *js.UnaryExpr) *ir.Node {
 
 func (t *translator) binary(expr *js.BinaryExpr) *ir.Node {
 	left, right := t.expression(expr.X), t.expression(expr.Y)
-	switch operator := expr.Op.String(); operator {
+	operator := expr.Op.String()
+	switch operator {
 	case "=":
 		return t.node(ir.Assign, left, right)
-	case "+=":
-		return t.node(ir.Assign, left, t.node(ir.Concat, left, right))
-	case "||=", "??=":
-		return t.node(ir.Assign, left, t.node(ir.Or, left, right))
-	case "-=", "*=", "/=", "|=", "&=", "&&=":
-		return t.node(ir.Assign, left, t.node(ir.Unknown, right))
-	case "+":
-		return t.node(ir.Concat, left, right)
-	case "&&":
-		return t.node(ir.And, left, right)
-	case "||", "??":
-		return t.node(ir.Or, left, right)
-	case "==", "===":
-		return t.node(ir.Equal, left, right)
-	case "!=", "!==":
-		return t.node(ir.Not, t.node(ir.Equal, left, right))
-	case "in":
-		return t.node(ir.In, left, right)
+	case "+=", "-=", "*=", "/=", "|=", "&=", "&&=", "||=", "??=":
+		return t.node(ir.Assign, left, ir.Binary(t.at, left, strings.TrimSuffix(operator, "="), right))
 	}
-	return t.node(ir.Unknown, left, right)
+	return ir.Binary(t.at, left, operator, right)
 }
 
 func (t *translator) function(params js.Params, body js.BlockStmt) *ir.Node {

@@ -48,6 +48,8 @@ func (t *translator) query(q *gojq.Query) *ir.Node {
 		return t.opaque()
 	case q.Term != nil:
 		return t.term(q.Term)
+	case q.Left == nil: // an empty program, which has no operator to name
+		return t.input()
 	}
 	left, right := t.query(q.Left), t.query(q.Right)
 	switch q.Op {
@@ -62,20 +64,12 @@ func (t *translator) query(q *gojq.Query) *ir.Node {
 		return ir.New(ir.Scope, t.at, ir.New(ir.Declare, t.at, target, left), right)
 	case gojq.OpComma:
 		return ir.New(ir.If, t.at, ir.New(ir.Unknown, t.at), left, right)
-	case gojq.OpAlt, gojq.OpOr:
+	case gojq.OpAlt:
 		return ir.New(ir.Or, t.at, left, right)
-	case gojq.OpAnd:
-		return ir.New(ir.And, t.at, left, right)
-	case gojq.OpEq:
-		return ir.New(ir.Equal, t.at, left, right)
-	case gojq.OpNe:
-		return ir.New(ir.Not, t.at, ir.New(ir.Equal, t.at, left, right))
-	case gojq.OpAdd:
-		return ir.New(ir.Concat, t.at, left, right)
 	case gojq.OpAssign, gojq.OpModify, gojq.OpUpdateAdd, gojq.OpUpdateAlt:
 		return t.opaque()
 	}
-	return ir.New(ir.Unknown, t.at, left, right)
+	return ir.Binary(t.at, left, q.Op.String(), right)
 }
 
 func (t *translator) term(term *gojq.Term) *ir.Node {

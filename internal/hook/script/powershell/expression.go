@@ -11,14 +11,12 @@ import (
 func (p *parser) expression(commas bool) *ir.Node {
 	node := p.comparison(commas)
 	for {
-		switch at := p.at; p.operator("and", "or", "xor") {
-		case "":
+		at := p.at
+		operator := p.operator("and", "or", "xor")
+		if operator == "" {
 			return node
-		case "and":
-			node = ir.New(ir.And, at, node, p.comparison(commas))
-		default:
-			node = ir.New(ir.Or, at, node, p.comparison(commas))
 		}
+		node = ir.Binary(at, node, operator, p.comparison(commas))
 	}
 }
 
@@ -47,17 +45,9 @@ func (p *parser) comparison(commas bool) *ir.Node {
 		if operator == "" {
 			return node
 		}
-		switch right := p.sum(commas); strings.TrimPrefix(operator, "not") {
-		case "eq", "ne":
-			node = ir.New(ir.Equal, at, node, right)
-		case "like":
-			node = ir.New(ir.Glob, at, node, right)
-		case "match":
-			node = ir.New(ir.Match, at, node, right)
-		case "in":
-			node = ir.New(ir.In, at, node, right)
-		case "contains":
-			node = ir.New(ir.In, at, right, node)
+		switch right := p.sum(commas); operator {
+		case "contains", "notcontains":
+			node = ir.Binary(at, right, strings.TrimSuffix(operator, "contains")+"in", node)
 		case "is", "isnot":
 			node = ir.CallOf(at, "typeof", node)
 		case "f":
@@ -66,10 +56,7 @@ func (p *parser) comparison(commas bool) *ir.Node {
 			node = ir.New(ir.Call, at, ir.MemberOf(node, at, operator), right)
 		case "as":
 		default:
-			node = ir.New(ir.Unknown, at, node, right)
-		}
-		if operator == "ne" || strings.HasPrefix(operator, "not") {
-			node = ir.New(ir.Not, at, node)
+			node = ir.Binary(at, node, operator, right)
 		}
 	}
 }
@@ -78,24 +65,18 @@ func (p *parser) sum(commas bool) *ir.Node {
 	node := p.list(commas)
 	for {
 		c, rest := p.peek(), p.rest()
-		kind := ir.Unknown
+		length := 1
 		switch {
 		case len(rest) < 2 || rest[1] == '=' || rest[1] == '>' || strings.HasPrefix(rest, "??="):
 			return node
-		case c == '+':
-			kind = ir.Concat
-		case c == '?' && rest[1] == '?':
-			kind = ir.Or
-			p.at++
-		case c == '.' && rest[1] == '.':
-			p.at++
-		case c == '*' || c == '/' || c == '%' || c == '-' && !isLetter(rest[1]):
-		default:
+		case rest[:2] == "??" || rest[:2] == "..":
+			length = 2
+		case strings.IndexByte("+-*/%", c) < 0, c == '-' && isLetter(rest[1]):
 			return node
 		}
-		p.at++
+		p.at += length
 		p.skipLines()
-		node = ir.New(kind, node.At, node, p.list(commas))
+		node = ir.Binary(node.At, node, rest[:length], p.list(commas))
 	}
 }
 

@@ -57,18 +57,14 @@ func (p *parser) expression() *ir.Node {
 	return node
 }
 
-func (p *parser) disjunction() *ir.Node {
-	node := p.conjunction()
-	for p.accept("or") {
-		node = ir.New(ir.Or, node.At, node, p.conjunction())
-	}
-	return node
-}
+func (p *parser) disjunction() *ir.Node { return p.chain("or", p.conjunction) }
 
-func (p *parser) conjunction() *ir.Node {
-	node := p.comparison()
-	for p.accept("and") {
-		node = ir.New(ir.And, node.At, node, p.comparison())
+func (p *parser) conjunction() *ir.Node { return p.chain("and", p.comparison) }
+
+func (p *parser) chain(operator string, operand func() *ir.Node) *ir.Node {
+	node := operand()
+	for p.accept(operator) {
+		node = ir.Binary(node.At, node, operator, operand())
 	}
 	return node
 }
@@ -81,18 +77,10 @@ func (p *parser) comparison() *ir.Node {
 	node := p.arithmetic()
 	for p.sees("==", "!=", "<", ">", "<=", ">=", "in", "not", "is") {
 		t := p.next()
-		kind, negated := ir.Unknown, t.text == "!=" || t.text == "not" || t.text == "is" && p.accept("not")
-		switch t.text {
-		case "==", "!=", "is":
-			kind = ir.Equal
-		case "in", "not":
-			kind = ir.In
-			p.accept("in")
+		if t.text == "not" || t.text == "is" && p.sees("not") {
+			t.text += " " + p.next().text
 		}
-		node = ir.New(kind, t.at, node, p.arithmetic())
-		if negated {
-			node = ir.New(ir.Not, t.at, node)
-		}
+		node = ir.Binary(t.at, node, t.text, p.arithmetic())
 	}
 	return node
 }
@@ -103,8 +91,6 @@ func (p *parser) arithmetic() *ir.Node {
 	for p.sees("+", "-", "*", "/", "//", "%", "**", "|", "&", "^", "<<", ">>", "@") {
 		t := p.next()
 		switch right := p.unary(); t.text {
-		case "+":
-			node = ir.New(ir.Concat, t.at, node, right)
 		case "/":
 			node = ir.CallOf(t.at, "path.join", node, right)
 		case "%":
@@ -112,7 +98,7 @@ func (p *parser) arithmetic() *ir.Node {
 		case "|":
 			node = ir.New(ir.Opaque, t.at, node, right)
 		default:
-			node = ir.New(ir.Unknown, t.at, node, right)
+			node = ir.Binary(t.at, node, t.text, right)
 		}
 	}
 	return node
