@@ -81,9 +81,6 @@ func (t *translator) literal(literal js.LiteralExpr) *ir.Node {
 
 // text translates a string with its quotes, or a part of a template with its delimiters.
 func (t *translator) text(token []byte) *ir.Node {
-	if len(token) < 2 {
-		return t.node(ir.Unknown)
-	}
 	inner := string(token[1 : len(token)-1])
 	if token[len(token)-1] == '{' {
 		inner = strings.TrimSuffix(inner, "$")
@@ -118,8 +115,6 @@ func (t *translator) property(name js.IExpr) *ir.Node {
 			return t.text(name.Data)
 		}
 		return ir.Leaf(ir.Text, t.place(name.Data), string(name.Data))
-	case *js.LiteralExpr:
-		return t.property(*name)
 	case *js.Var:
 		return ir.Leaf(ir.Text, t.at, string(name.Data))
 	}

@@ -5,6 +5,7 @@ package javascript
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -191,22 +192,19 @@ func (t *translator) loop(variable js.IExpr, collection *ir.Node, body *js.Block
 func (t *translator) cases(stmt *js.SwitchStmt) *ir.Node {
 	subject := t.name("case subject")
 	start := t.node(ir.Declare, subject, t.expression(stmt.Init))
-	var chain, fallback, following *ir.Node
-	links := make([]*ir.Node, len(stmt.List))
-	for i := len(stmt.List) - 1; i >= 0; i-- {
-		following = t.node(ir.Block, t.block(ir.Block, stmt.List[i].List), following)
-		if links[i] = following; stmt.List[i].Cond == nil {
-			fallback = following
+	fallback := t.node(ir.Block)
+	chain := fallback
+	var following *ir.Node
+	for _, clause := range slices.Backward(stmt.List) {
+		condition := t.expression(clause.Cond)
+		following = t.node(ir.Block, t.block(ir.Block, clause.List), following)
+		if condition == nil {
+			fallback.Kids = []*ir.Node{following}
+		} else {
+			chain = t.node(ir.If, ir.New(ir.Equal, condition.At, subject, condition), following, chain)
 		}
 	}
-	chain = fallback
-	for i := len(stmt.List) - 1; i >= 0; i-- {
-		if condition := stmt.List[i].Cond; condition != nil {
-			chain = t.node(ir.If, t.node(ir.Equal, subject, t.expression(condition)), links[i], chain)
-		}
-	}
-	once := t.node(ir.While, ir.Leaf(ir.Bool, t.at, "true"), t.node(ir.Block, chain, t.node(ir.Break)))
-	return t.node(ir.Scope, start, once)
+	return t.node(ir.Scope, start, t.node(ir.While, ir.Leaf(ir.Bool, t.at, "true"), chain))
 }
 
 // aliases declares the names of an import, or of an export from another module.

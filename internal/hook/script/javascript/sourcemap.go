@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"sort"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/go-sourcemap/sourcemap"
@@ -9,10 +10,8 @@ import (
 
 func lineStarts(text string) []int {
 	starts := []int{0}
-	for i := range len(text) {
-		if text[i] == '\n' {
-			starts = append(starts, i+1)
-		}
+	for line := range strings.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
 	return starts
 }

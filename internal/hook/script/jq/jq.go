@@ -107,9 +107,6 @@ func (t *translator) head(term *gojq.Term) *ir.Node {
 	case gojq.TermTypeObject:
 		return ir.Of(ir.Object, t.at, term.Object.KeyVals, t.pair)
 	case gojq.TermTypeArray:
-		if term.Array.Query == nil {
-			return ir.New(ir.List, t.at)
-		}
 		return ir.New(ir.List, t.at, t.elements(term.Array.Query)...)
 	case gojq.TermTypeIf:
 		return t.conditional(term.If.Cond, term.If.Then, term.If.Elif, term.If.Else)
@@ -123,7 +120,10 @@ func (t *translator) head(term *gojq.Term) *ir.Node {
 
 // elements translates the inside of an array, where a comma parts the elements.
 func (t *translator) elements(q *gojq.Query) []*ir.Node {
-	if q.Op == gojq.OpComma && len(q.FuncDefs) == 0 {
+	switch {
+	case q == nil:
+		return nil
+	case q.Op == gojq.OpComma && len(q.FuncDefs) == 0:
 		return append(t.elements(q.Left), t.elements(q.Right)...)
 	}
 	return []*ir.Node{t.query(q)}

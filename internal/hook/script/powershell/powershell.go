@@ -226,24 +226,19 @@ func (p *parser) cases(at int) *ir.Node {
 	}
 	subject := ir.Leaf(ir.Name, at, "$_")
 	start := ir.New(ir.Declare, at, subject, p.condition())
-	chain := p.within("{", "}", func() *ir.Node {
-		var clauses []*ir.Node
-		for ; !p.endsStatement(); p.skipLines() {
+	once := ir.New(ir.While, at, ir.Leaf(ir.Bool, at, "true")) // what break leaves
+	return ir.New(ir.Block, at, start, p.within("{", "}", func() *ir.Node {
+		for last := once; !p.endsStatement(); p.skipLines() {
 			matches := ir.Leaf(ir.Bool, p.at, "true")
 			if !p.keyword("default") {
 				matches = ir.New(comparison, p.at, subject, p.argument())
 			}
-			clauses = append(clauses, ir.New(ir.If, at, matches, p.block(), nil))
+			clause := ir.New(ir.If, at, matches, p.block())
+			last.Kids, last = append(last.Kids, clause), clause
 			p.accept(";")
 		}
-		var chain *ir.Node
-		for _, clause := range slices.Backward(clauses) {
-			clause.Kids[2], chain = chain, clause
-		}
-		return chain
-	})
-	once := ir.New(ir.While, at, ir.Leaf(ir.Bool, at, "true"), ir.New(ir.Block, at, chain, ir.New(ir.Break, at)))
-	return ir.New(ir.Block, at, start, once)
+		return once
+	}))
 }
 
 func (p *parser) pipeline() *ir.Node {

@@ -207,9 +207,6 @@ func (p *parser) cases() *ir.Node {
 
 func (p *parser) function() *ir.Node {
 	t := p.next()
-	if p.accept("[") {
-		p.items("]")
-	}
 	p.expect("(")
 	params := p.parameters(")")
 	p.expect(")")
