@@ -164,9 +164,6 @@ func (v *value) fromPayload() bool {
 
 func (e *evaluator) callClosure(target *value, c call) *value {
 	code := target.code
-	if e.ended {
-		return nothing
-	}
 	if e.running[code.node] && code.scope != e.scope {
 		return e.unfollowed(c.all()...)
 	}
@@ -245,14 +242,7 @@ func (e *evaluator) bindParameters(target *value, c call) {
 }
 
 // namedObject returns the named arguments as an object.
-func namedObject(c call) *value {
-	result := newObject()
-	result.open = c.open
-	for _, name := range c.named.names {
-		result.members.add(name, c.named.cells[name].value).at = c.named.cells[name].at
-	}
-	return result
-}
+func namedObject(c call) *value { return &value{kind: object, open: c.open, members: new(c.named)} }
 
 func (e *evaluator) construct(target *value, c call) *value {
 	instance := newObject()

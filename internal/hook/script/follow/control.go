@@ -97,7 +97,7 @@ func (e *evaluator) narrow(name *ir.Node, keep func(*value) bool) {
 
 // resumeAfter keeps only what was printed on the ways that gave one of some results.
 func (e *evaluator) resumeAfter(results *value) {
-	if results == nil || results.only(func(option *value) bool { return option.after == nil }) != nil {
+	if results == nil || results.mayBe(func(option *value) bool { return option.after == nil }) {
 		return
 	}
 	now := *results.options()[0].after
@@ -163,9 +163,6 @@ func (e *evaluator) evalLoop(n *ir.Node) *value {
 			entered = answerOf(len(collection.parts) > 0).value()
 		}
 		e.bind(n.Kid(0), e.element(collection, e.place(n)), ir.Declare)
-	}
-	if e.ended {
-		return nothing
 	}
 	outer, j := e.breaks, e.fork()
 	e.breaks = j

@@ -313,7 +313,7 @@ func (e *evaluator) add(operands []*value) *value {
 		return sum
 	case left.kind == list:
 		return &value{kind: list, open: true, parts: []*value{e.element(left, e.via), e.element(right, e.via)}}
-	case left.only(func(option *value) bool { return option.kind == number }) != nil:
+	case left.mayBe(func(option *value) bool { return option.kind == number }):
 		return anything
 	}
 	return concat(left, right)

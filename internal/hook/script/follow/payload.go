@@ -218,7 +218,7 @@ var keyInPattern = script.Pattern(`\\?"\(?(?:\?:)?([A-Za-z_][\w|\\?\[\]]*?)\)?\\
 // search notes the fields that a pattern looks for in the payload's text, and returns what it finds.
 // It returns nil if the subject is something else.
 func (e *evaluator) search(subject, expression *value) *value {
-	if subject.trimmed().only(func(option *value) bool { return option.kind == encoded && option.isPayload() }) == nil {
+	if !subject.trimmed().mayBe(func(option *value) bool { return option.kind == encoded && option.isPayload() }) {
 		return nil
 	}
 	var found []*value

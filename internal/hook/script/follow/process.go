@@ -150,7 +150,7 @@ func (e *evaluator) runProgram(p *program, u *unit, args *value) *value {
 		inherited: &scope{parent: e.process.inherited}, searchPath: []string{filepath.Dir(u.path)},
 	}
 	if e.unit.language == command.Shell {
-		child.inherited = e.exported()
+		child.inherited.parent = e.scope.over(e.process.inherited) // all variables are taken as exported
 	}
 	return e.inProcess(child, func() *value {
 		e.unit, e.scope, e.tested, e.via = u, &scope{}, false, u.locate(0)
@@ -181,18 +181,6 @@ func (e *evaluator) evalTop(root *ir.Node) *value {
 		e.meet(top)
 	}
 	return result
-}
-
-// exported returns the variables that a child of the current shell sees, taking all as exported.
-func (e *evaluator) exported() *scope {
-	top := &scope{}
-	last := top
-	for s := e.scope; s != nil; s = s.parent {
-		last.parent = &scope{cells: s.cells}
-		last = last.parent
-	}
-	last.parent = e.process.inherited
-	return top
 }
 
 // runScript follows a script file. Interpreter is the program that is given it, or "" if it is run directly.
@@ -274,7 +262,7 @@ func (e *evaluator) open(path string, at script.Place) *script.File {
 		e.summary.Files = append(e.summary.Files, s.file)
 	}
 	e.files[path] = true
-	if s.file == nil && !s.binary {
+	if s.skipped != "" {
 		e.unread(path, at, "%s was not read: %s", filepath.Base(path), s.skipped)
 	}
 	return s.file

@@ -7,6 +7,7 @@
 package follow
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -116,11 +117,10 @@ func (r *Reader) follow(hook command.Probed, event string, asSent bool) *evaluat
 	return e
 }
 
-// source is a file that was read, or the reason why it was not.
+// source is a file that was read, or the reason why it was not. A compiled program has neither.
 type source struct {
 	file    *script.File
 	skipped string
-	binary  bool
 	linked  bool // the file is a link
 }
 
@@ -153,13 +153,12 @@ func (r *Reader) source(path string) *source {
 				if command.LanguageOfName(path) != "" {
 					return &source{skipped: "it is binary, or saved as UTF-16"}
 				}
-				return &source{binary: true}
-			}
-			if info, err := os.Stat(path); err == nil && info.Size() > MaxHookSize {
-				return &source{skipped: fmt.Sprintf("it is larger than %d KB", MaxHookSize>>10)}
+				return &source{}
 			}
 			var err error
-			if data, err = tree.ReadFile(path, MaxHookSize); err != nil {
+			if data, err = tree.ReadFile(path, MaxHookSize); errors.Is(err, tree.ErrTooLarge) {
+				return &source{skipped: fmt.Sprintf("it is larger than %d KB", MaxHookSize>>10)}
+			} else if err != nil {
 				return &source{skipped: tree.Reason(err)}
 			}
 		}

@@ -20,9 +20,6 @@ func (e *evaluator) evalShell(n *ir.Node) *value {
 		for _, input := range e.summary.Inputs[before:] {
 			input.Operand = words.parts != nil && !words.isArguments && e.scope.find(shell.FunctionPrefix+words.parts[0].text) == nil
 		}
-		if e.ended {
-			return nothing
-		}
 		return e.runCommand(words, e.noteVia(n))
 	case ir.Status:
 		code := e.process.status.value

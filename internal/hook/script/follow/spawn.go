@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,64 +9,51 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 )
 
-// spawned is a program that Node or Python starts.
-type spawned struct {
-	function string
-	words    []*value
-	options  *value // an object
-	at       script.Place
-}
-
-// option returns one of the options, which is null if it is not given.
-func (s spawned) option(name string) *value {
-	if found := s.options.members.find(name); found != nil {
-		return found.value
+// inherits reports whether a spawned program gets the stdin and the stdout of the one that starts it.
+func inherits(function string, options call) (stdin, stdout bool) {
+	lacks := func(name string) bool { return options.setting(name) == nothing }
+	if strings.HasPrefix(function, "subprocess.") {
+		return lacks("input") && lacks("stdin"),
+			lacks("stdout") && lacks("capture_output") && !strings.HasSuffix(function, "output")
 	}
-	return nothing
-}
-
-// inherits reports whether the program gets the stdin and the stdout of the one that starts it.
-func (s spawned) inherits() (stdin, stdout bool) {
-	if strings.HasPrefix(s.function, "subprocess.") {
-		return s.option("input") == nothing && s.option("stdin") == nothing,
-			s.option("stdout") == nothing && s.option("capture_output") == nothing &&
-				!strings.HasSuffix(s.function, "output")
-	}
-	stdio := s.option("stdio")
+	stdio := options.setting("stdio")
 	streams := call{args: stdio.parts}
-	return s.option("input") == nothing && (stdio.text == "inherit" || streams.arg(0).text == "inherit"),
+	return lacks("input") && (stdio.text == "inherit" || streams.arg(0).text == "inherit"),
 		stdio.text == "inherit" || streams.arg(1).text == "inherit"
 }
 
+// setting returns a named argument, which is null if it is not given.
+func (c call) setting(name string) *value { return cmp.Or(c.option(name), nothing) }
+
 // spawn follows a function by which Node or Python starts a program. A script is read if it gets the payload.
 func (e *evaluator) spawn(function string, c call) *value {
-	s := spawned{function, e.spawnedWords(c), namedObject(c), c.at}
+	words, options := e.spawnedWords(c), c
 	if function == "child_process.fork" {
-		s.words = []*value{textAt("node", c.at), c.arg(0)}
+		words = []*value{textAt("node", c.at), c.arg(0)}
 	}
-	if last := c.arg(max(0, len(c.args)-1)); last.kind == object {
-		s.options = last
+	if last := c.arg(max(0, len(c.args)-1)); last.kind == object { // Node's way to name arguments
+		options.named, options.open = *last.members, last.open
 	}
 	defer e.set(e.process.dir, e.process.dir.value)
-	if dir := s.option("cwd"); dir.kind != null {
+	if dir := options.setting("cwd"); dir.kind != null {
 		e.changeDir(dir)
-	} else if s.options.open || slices.ContainsFunc(c.args[min(1, len(c.args)):], isUnknown) {
+	} else if options.open || slices.ContainsFunc(c.args[min(1, len(c.args)):], isUnknown) {
 		e.changeDir(anything)
 	}
-	program, _ := s.words[0].constant()
-	operand, isInterpreter := call{args: s.words}.arg(1), command.LanguageOfProgram(program) != ""
+	program, _ := words[0].constant()
+	operand, isInterpreter := call{args: words}.arg(1), command.LanguageOfProgram(program) != ""
 	if program == "git" {
-		e.noteGit(s.words[1:], e.process.dir.value, c.at)
+		e.noteGit(words[1:], e.process.dir.value, c.at)
 	} else if isInterpreter {
 		e.noteStarted(operand, c.at)
 	} else if strings.Contains(program, "/") {
-		e.noteStarted(s.words[0], c.at)
+		e.noteStarted(words[0], c.at)
 	}
-	takesStdin, takesStdout := s.inherits()
+	takesStdin, takesStdout := inherits(function, options)
 	takesStdin = takesStdin && !e.summary.ReadsStdin && (isInterpreter || program == "")
-	isFed := isInterpreter && s.option("input").holdsPayload()
+	isFed := isInterpreter && options.setting("input").holdsPayload()
 	if _, found := e.findFile(operand); found && (takesStdin || isFed) && e.steps < maxSteps/4 {
-		return e.runSpawned(s)
+		return e.runSpawned(function, words, options)
 	}
 	if takesStdin {
 		e.gap(c.at, "the script that is started here was not read")
@@ -79,17 +67,17 @@ func (e *evaluator) spawn(function string, c call) *value {
 }
 
 // runSpawned follows a script that is spawned, and returns what the function gives for it.
-func (e *evaluator) runSpawned(s spawned) *value {
+func (e *evaluator) runSpawned(function string, words []*value, options call) *value {
 	outer, inherited := e.streams, e.process.inherited
-	if input := s.option("input"); input != nothing {
+	if input := options.setting("input"); input != nothing {
 		e.stdin, e.piped = input, true
 	}
-	if variables := s.option("env"); variables.kind == object {
+	if variables := options.setting("env"); variables.kind == object {
 		e.process.inherited = &scope{cells: variables.members.cells, parent: inherited}
 	}
 	code, printed := someStatus, nothing
-	run := func() { code = e.start(listOf(s.words...), s.at) }
-	if _, takesStdout := s.inherits(); takesStdout {
+	run := func() { code = e.start(listOf(words...), options.at) }
+	if _, takesStdout := inherits(function, options); takesStdout {
 		run()
 	} else {
 		printed = e.captured(run)
@@ -101,7 +89,7 @@ func (e *evaluator) runSpawned(s spawned) *value {
 		}
 		return &value{kind: number, text: option.text, at: option.at, after: option.after}
 	})
-	switch s.function {
+	switch function {
 	case "subprocess.call":
 		return code
 	case "subprocess.check_output", "child_process.execFileSync", "child_process.execSync":
@@ -125,12 +113,10 @@ func (e *evaluator) spawnedWords(c call) []*value {
 		return first.parts
 	case c.arg(1).kind == list:
 		return append([]*value{first}, c.arg(1).parts...)
-	}
-	s := e.spellings(first)[0]
-	if strings.TrimSpace(s.text) == "" || first.kind == union {
+	case first.kind == union:
 		return []*value{anything}
 	}
-	return wordsOfLine(s.text, first.start(c.at))
+	return wordsOfLine(e.spellings(first)[0].text, first.start(c.at))
 }
 
 var wordOfLine = script.Pattern(`(?:"[^"]*"|[^\s"])+`)

@@ -32,6 +32,14 @@ func (s *scope) find(name string) *cell {
 	return nil
 }
 
+// over returns a scope that has the variables of s, and behind them those of another.
+func (s *scope) over(other *scope) *scope {
+	if s == nil {
+		return other
+	}
+	return &scope{cells: s.cells, parent: s.parent.over(other)}
+}
+
 func (s *scope) values() []*value {
 	return mapped(s.names, func(name string) *value { return s.cells[name].value })
 }

@@ -39,7 +39,7 @@ func (e *evaluator) noteTest(how ir.Kind, subject, other *value) {
 			option.input.Tested = true
 		}
 	}
-	ofPayload := slices.ContainsFunc(subject.options(), func(option *value) bool { return option.kind == field })
+	ofPayload := subject.mayBe(func(option *value) bool { return option.kind == field })
 	if !ofPayload && subject.kind != unknown && subject.kind != union {
 		return
 	}

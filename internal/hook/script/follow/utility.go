@@ -102,7 +102,7 @@ func (e *evaluator) searchText(name string, operands []*value, options string, a
 		if input.drained && len(operands) == 1 && !strings.ContainsAny(options, "rRf") {
 			e.fault(script.StdinDrained, at, "")
 		}
-		ofPayload := input.only(func(option *value) bool { return option.kind == field || option.isPayload() }) != nil
+		ofPayload := input.mayBe(func(option *value) bool { return option.kind == field || option.isPayload() })
 		if ofPayload && (strings.Contains(options, "P") || strings.Contains(options, "--perl-regexp")) {
 			e.fault(script.PerlPattern, at, "")
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 type kind uint8
@@ -117,17 +118,14 @@ func mapped[T any](items []T, apply func(T) *value) []*value {
 
 // only returns the options that pass a test, or nil if none does.
 func (v *value) only(keep func(*value) bool) *value {
-	var kept []*value
-	for _, option := range v.options() {
-		if keep(option) {
-			kept = append(kept, option)
-		}
+	if kept := lists.Filter(v.options(), keep); len(kept) > 0 {
+		return join(kept...)
 	}
-	if len(kept) == 0 {
-		return nil
-	}
-	return join(kept...)
+	return nil
 }
+
+// mayBe reports whether some option passes a test.
+func (v *value) mayBe(test func(*value) bool) bool { return slices.ContainsFunc(v.options(), test) }
 
 // given returns the options that are not null, or nil if there are none.
 func (v *value) given() *value {
@@ -139,7 +137,7 @@ func (v *value) isScalar() bool { return null <= v.kind && v.kind <= text }
 // isPayload reports whether the value is the whole payload, parsed or as text.
 func (v *value) isPayload() bool {
 	if v.kind == encoded {
-		return slices.ContainsFunc(v.parts[0].options(), (*value).isPayload)
+		return v.parts[0].mayBe((*value).isPayload)
 	}
 	return v.kind == field && len(v.read.Path) == 0
 }
