@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -174,7 +175,7 @@ func (p *Plugin) runsCode() bool {
 // inertAmong returns those of the files that are for people, and that nothing which may run
 // refers to: by name, by folder or by a wildcard. What cannot be read may refer to any.
 func (p *Plugin) inertAmong(names []string) []string {
-	inert := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !forPeople(p.files.entries[name]) })
+	inert := lists.Filter(names, func(name string) bool { return forPeople(p.files.entries[name]) })
 	strike := func(text []byte) {
 		inert = slices.DeleteFunc(inert, func(name string) bool {
 			marks := []string{path.Base(name), "*" + path.Ext(name)}

@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -125,8 +126,8 @@ func (u Update) Review() Review {
 			r.OtherFiles = append(r.OtherFiles, file)
 		}
 	}
-	r.NewPrograms = slices.DeleteFunc(slices.Clone(u.After.Programs), func(program string) bool {
-		return slices.Contains(u.Before.Programs, program)
+	r.NewPrograms = lists.Filter(u.After.Programs, func(program string) bool {
+		return !slices.Contains(u.Before.Programs, program)
 	})
 	r.NewRemarks = NewRemarks(u.Before.Remarks, u.After.Remarks)
 	return r
@@ -143,7 +144,7 @@ func NewRemarks(before, after []Remark) []Remark {
 	for _, remark := range before {
 		known[remark.withoutLine()] = true
 	}
-	return slices.DeleteFunc(slices.Clone(after), func(remark Remark) bool { return known[remark.withoutLine()] })
+	return lists.Filter(after, func(remark Remark) bool { return !known[remark.withoutLine()] })
 }
 
 func (u Update) compareServers() (changes []ServerChange) {

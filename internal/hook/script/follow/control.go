@@ -12,7 +12,7 @@ func (e *evaluator) condition(n *ir.Node) *value {
 	e.tested = true
 	result := e.eval(n)
 	e.tested = outer
-	if e.unit.language == command.Shell && e.process.status != nil {
+	if e.unit.language == command.Shell {
 		e.set(e.process.status, result)
 	}
 	return result

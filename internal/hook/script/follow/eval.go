@@ -304,17 +304,11 @@ func (e *evaluator) add(operands []*value) *value {
 	if e.unit.language == command.Shell || len(operands) != 2 {
 		return concat(operands...)
 	}
-	left, right := operands[0], operands[1]
-	switch {
-	case left.kind == object:
-		sum := newObject()
-		e.merge(sum, left)
-		e.merge(sum, right)
-		return sum
+	switch left, right := operands[0], operands[1]; {
 	case left.kind == list:
 		return &value{kind: list, open: true, parts: []*value{e.element(left, e.via), e.element(right, e.via)}}
 	case left.mayBe(func(option *value) bool { return option.kind == number }):
 		return anything
 	}
-	return concat(left, right)
+	return concat(operands...)
 }

@@ -117,7 +117,7 @@ func (e *evaluator) textMethod(owner *value, name string, c call) *value {
 		}
 		return owner.trimmed()
 	case "tolowercase", "lower", "tolowerinvariant":
-		return e.lowered(owner)
+		return lowered(owner)
 	case "replace", "slice", "substring", "decode", "removeprefix":
 		if name == "decode" && first.holdsPayload() { // the owner is a TextDecoder
 			return edited(first)
@@ -179,7 +179,7 @@ func (e *evaluator) regexMethod(subject, expression *value, name string) *value 
 	return anything
 }
 
-func (e *evaluator) lowered(v *value) *value {
+func lowered(v *value) *value {
 	return v.trimmed().each(func(option *value) *value {
 		if option.kind != text && option.kind != field {
 			return edited(option)

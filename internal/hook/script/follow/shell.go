@@ -208,11 +208,10 @@ func (e *evaluator) builtin(name string, args *value, at script.Place) *value {
 		if err != nil {
 			count = 1
 		}
-		if held := e.scope.find(shellArguments); held != nil {
-			e.set(held, sliceFrom(held.value, count))
-			if e.breaks != nil && len(held.value.parts) > 0 { // whether the loop goes on is not followed
-				e.noteOptions(held.value)
-			}
+		held := e.scope.find(shellArguments)
+		e.set(held, sliceFrom(held.value, count))
+		if e.breaks != nil && len(held.value.parts) > 0 { // whether the loop goes on is not followed
+			e.noteOptions(held.value)
 		}
 	case "unset":
 		for _, variable := range c.args {

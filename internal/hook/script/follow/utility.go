@@ -71,7 +71,7 @@ func (e *evaluator) filter(name string, operands []*value, at script.Place) {
 	case !e.piped && name != "tr" && strings.Trim(e.spellings(last)[0].text, "+0123456789") != "":
 		e.print(e.fileContent(last), at)
 	case name == "tr" && (last.text == "[:lower:]" || last.text == "a-z"):
-		e.print(e.lowered(e.readStdin()), at)
+		e.print(lowered(e.readStdin()), at)
 	case name == "xargs" && len(operands) > 0:
 		e.passOn(e.readStdin())
 	case e.stdout.capture == nil || name == "cut":
@@ -116,7 +116,7 @@ func (e *evaluator) searchText(name string, operands []*value, options string, a
 		result = edited(input)
 		for _, option := range input.options() {
 			if strings.Contains(options, "i") && option.isName() {
-				option = e.lowered(option)
+				option = lowered(option)
 			}
 			if name != "sed" {
 				e.noteComparison(option, expression)

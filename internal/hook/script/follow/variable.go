@@ -13,7 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 )
 
-// shellArguments names the variable that holds the arguments of a shell script or function.
+// shellArguments names the variable that holds the arguments of a shell script or function. Each has one.
 const shellArguments = "@"
 
 func (e *evaluator) lookup(n *ir.Node) *value {
@@ -55,10 +55,7 @@ func (e *evaluator) pathValue(path string, at script.Place) *value {
 }
 
 func (e *evaluator) shellVariable(name string, at script.Place) *value {
-	args := anything
-	if c := e.scope.find(shellArguments); c != nil {
-		args = c.value
-	}
+	args := e.scope.find(shellArguments).value
 	switch index, err := strconv.Atoi(name); {
 	case name == "0":
 		return e.pathValue(e.process.script, at)

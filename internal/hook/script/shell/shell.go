@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Parse translates a script. It also returns the first construct that dash lacks, or nil.
@@ -212,8 +213,7 @@ func read(cmd *syntax.CallExpr) *ir.Node {
 
 func declaration(cmd *syntax.DeclClause) *ir.Node {
 	if cmd.Variant.Value == "export" || cmd.Variant.Value == "readonly" {
-		return assignments(ir.Assign, slices.DeleteFunc(slices.Clone(cmd.Args),
-			func(a *syntax.Assign) bool { return a.Naked }))
+		return assignments(ir.Assign, lists.Filter(cmd.Args, func(a *syntax.Assign) bool { return !a.Naked }))
 	}
 	return assignments(ir.Declare, cmd.Args)
 }
