@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // File is a script as it is on disk. The hook's command is one too, with no path.
@@ -48,7 +49,7 @@ func (p Place) Position() (line, column int) {
 	return strings.Count(before, "\n") + 1, len([]rune(before[start:])) + 1
 }
 
-var silencer = Pattern(`(?:#|//|/\*)\s*hookproof ignore[ \t]+([\w, \t-]+)`)
+var silencer = pattern.Lazy(`(?:#|//|/\*)\s*hookproof ignore[ \t]+([\w, \t-]+)`)
 
 // Silenced reports whether a comment "hookproof ignore NAME, NAME" gives one of the names,
 // either on the place's line or alone on the line above it.
@@ -92,6 +93,4 @@ func isNameByte(c byte) bool {
 }
 
 // Pattern returns a regular expression that is compiled when it is first used, so that it costs a start nothing.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+func Pattern(expression string) func() *regexp.Regexp { return pattern.Lazy(expression) }

@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 func (e *evaluator) evalTest(n *ir.Node) *value {
@@ -57,7 +58,7 @@ func (v *value) isName() bool {
 	return v.read != nil && len(v.read.Path) == 1 && (v.read.Path[0] == eventField || v.read.Path[0] == toolField)
 }
 
-var wordInPattern = script.Pattern(`[A-Za-z_]{2,}`)
+var wordInPattern = pattern.Lazy(`[A-Za-z_]{2,}`)
 
 // noteComparison records each word of a text or pattern that the name of the event or of the tool is tested against.
 func (e *evaluator) noteComparison(subject, other *value) {

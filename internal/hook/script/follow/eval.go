@@ -142,7 +142,7 @@ func (e *evaluator) evalNode(n *ir.Node) *value {
 	case ir.Bool:
 		return &value{kind: boolean, text: n.Text, at: e.place(n)}
 	case ir.Regex:
-		return &value{kind: pattern, text: n.Text, at: e.place(n)}
+		return &value{kind: regex, text: n.Text, at: e.place(n)}
 	case ir.Null:
 		return nothing
 	case ir.Name:

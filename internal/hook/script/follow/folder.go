@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // This file notes what a hook expects of the folder in which it starts. The checks know whether that is the project.
@@ -55,7 +56,7 @@ func (e *evaluator) noteLookFor(name *value) {
 	}
 }
 
-var bareName = script.Pattern(`^(\./)?\.?\w[\w./-]*$`)
+var bareName = pattern.Lazy(`^(\./)?\.?\w[\w./-]*$`)
 
 // aboutRepository lists git's usual commands for the repository around the working directory.
 var aboutRepository = strings.Fields("status diff log show rev-parse branch symbolic-ref ls-files add commit stash")

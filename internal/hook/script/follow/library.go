@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // synonyms give one name to the things that several languages, or one under several names, provide.
@@ -81,7 +82,7 @@ func (e *evaluator) callLibrary(target *value, c call) *value {
 }
 
 // reachesOut matches the names of functions that change files or use the network.
-var reachesOut = script.Pattern(`^(fetch$|https?\.|urllib\.request|requests\.|` +
+var reachesOut = pattern.Lazy(`^(fetch$|https?\.|urllib\.request|requests\.|` +
 	`fs\.(write|append|create|rm|unlink|copy)|shutil\.|os\.(system|remove)|invoke-|out-file)`)
 
 func (e *evaluator) callStdin(method string, c call) *value {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/command"
-	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 func isPromiseMethod(name string) bool { return name == "then" || name == "catch" }
@@ -191,9 +191,9 @@ func lowered(v *value) *value {
 }
 
 var (
-	fieldOfFormat = script.Pattern(`\{\{|\}\}|\{\w*\}|%[sdr]`)
-	singleField   = script.Pattern(`\{0?\}|%s`)
-	fieldOfPrintf = script.Pattern(`%%|%[-0-9.*]*[a-zA-Z]|\\[nt"\\]`)
+	fieldOfFormat = pattern.Lazy(`\{\{|\}\}|\{\w*\}|%[sdr]`)
+	singleField   = pattern.Lazy(`\{0?\}|%s`)
+	fieldOfPrintf = pattern.Lazy(`%%|%[-0-9.*]*[a-zA-Z]|\\[nt"\\]`)
 )
 
 // formatted fills the fields of a format with arguments, and past their end with unknown ones.

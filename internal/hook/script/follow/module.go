@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // declareModule gives the current scope the variables of a CommonJS module, and returns `module`.
@@ -250,7 +251,7 @@ func (e *evaluator) submodule(folder, name string, at script.Place) *value {
 	return anything
 }
 
-var definesNames = script.Pattern(`import|def|class|=`)
+var definesNames = pattern.Lazy(`import|def|class|=`)
 
 // include follows a file that a shell or PowerShell runs with the current variables.
 func (e *evaluator) include(name *value, at script.Place) *value {

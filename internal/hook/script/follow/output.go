@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // streams are a process's stdin and stdout.
@@ -117,8 +118,8 @@ func (e *evaluator) describe(v *value) []*script.Output {
 }
 
 var (
-	colour     = script.Pattern(`(\x1b|\\033|\\e|\\x1[bB])\[[0-9;]*m`)
-	partOfJSON = script.Pattern(`^(\{|\[\s*($|[\]{"])|[\]},"]|(null|true|false|-?[0-9.]+)$)`)
+	colour     = pattern.Lazy(`(\x1b|\\033|\\e|\\x1[bB])\[[0-9;]*m`)
+	partOfJSON = pattern.Lazy(`^(\{|\[\s*($|[\]{"])|[\]},"]|(null|true|false|-?[0-9.]+)$)`)
 )
 
 func (e *evaluator) describeText(s spelling) *script.Output {

@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // The fields whose values scripts compare with names.
@@ -213,7 +214,7 @@ func edited(v *value) *value {
 }
 
 // keyInPattern matches a name in quotes, or at the start of a pattern, that a colon follows or that stands alone.
-var keyInPattern = script.Pattern(`\\?"\(?(?:\?:)?([A-Za-z_][\w|\\?\[\]]*?)\)?\\?"(?:$|[^"A-Za-z]*:|\[\[:space:|\\s)`)
+var keyInPattern = pattern.Lazy(`\\?"\(?(?:\?:)?([A-Za-z_][\w|\\?\[\]]*?)\)?\\?"(?:$|[^"A-Za-z]*:|\[\[:space:|\\s)`)
 
 // search notes the fields that a pattern looks for in the payload's text, and returns what it finds.
 // It returns nil if the subject is something else.

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/shell"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // process is a running program, or a subshell.
@@ -269,7 +270,7 @@ func (e *evaluator) open(path string, at script.Place) *script.File {
 }
 
 // leavesEarly matches a statement after which a shell reads no further, so that anything may follow it.
-var leavesEarly = script.Pattern(`(?m)^(exit|exec)\b`)
+var leavesEarly = pattern.Lazy(`(?m)^(exit|exec)\b`)
 
 // load translates a file.
 func (e *evaluator) load(file *script.File, lang command.Language, at script.Place) (*program, *unit) {

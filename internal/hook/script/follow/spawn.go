@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // inherits reports whether a spawned program gets the stdin and the stdout of the one that starts it.
@@ -119,7 +120,7 @@ func (e *evaluator) spawnedWords(c call) []*value {
 	return wordsOfLine(e.spellings(first)[0].text, first.start(c.at))
 }
 
-var wordOfLine = script.Pattern(`(?:"[^"]*"|[^\s"])+`)
+var wordOfLine = pattern.Lazy(`(?:"[^"]*"|[^\s"])+`)
 
 // wordsOfLine splits a command line at its blanks, of which double quotes keep some.
 func wordsOfLine(line string, at script.Place) []*value {

@@ -16,7 +16,7 @@ func (v *value) constant() (string, bool) {
 	switch {
 	case v.kind == status:
 		return v.text, v.text != ""
-	case v.isScalar(), v.kind == pattern:
+	case v.isScalar(), v.kind == regex:
 		return v.text, true
 	case v.kind != template:
 		return "", false

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // start follows a program that is started with some words, its own name first, and returns its status.
@@ -153,9 +154,9 @@ func (e *evaluator) startModule(name string, args []*value, at script.Place) *va
 }
 
 var (
-	batchSet      = script.Pattern(`(?i)^set\s+"?(\w+)=(.*?)"?$`)
-	batchVariable = script.Pattern(`(?i)%~dp0|%~?[1-9*]|%\w+%`)
-	batchComment  = script.Pattern(`(?i)^(rem\b|::|echo\b|if\s+(not\s+)?exist\b)`)
+	batchSet      = pattern.Lazy(`(?i)^set\s+"?(\w+)=(.*?)"?$`)
+	batchVariable = pattern.Lazy(`(?i)%~dp0|%~?[1-9*]|%\w+%`)
+	batchComment  = pattern.Lazy(`(?i)^(rem\b|::|echo\b|if\s+(not\s+)?exist\b)`)
 )
 
 // runBatch follows a batch file as the launcher that it nearly always is: to the first script that it starts.

@@ -7,6 +7,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // This file notes what a hook tests its subjects against: the payload's fields, and the lines of a transcript.
@@ -23,7 +24,7 @@ const speakerMember = "type"
 
 var (
 	speaker          = &value{kind: unknown, text: speakerMember}
-	speakerInPattern = script.Pattern(`"type\\?"[^"]{1,24}"(user|assistant)\\?"`)
+	speakerInPattern = pattern.Lazy(`"type\\?"[^"]{1,24}"(user|assistant)\\?"`)
 )
 
 // noteTest records a test of a subject against a text or a pattern, or with ir.In against the elements of a list.
@@ -45,7 +46,7 @@ func (e *evaluator) noteTest(how ir.Kind, subject, other *value) {
 	}
 	isSpeaker, isPath := slices.Contains(subject.options(), speaker), e.isFilePath(subject)
 	for _, option := range other.options() {
-		if option.kind != text && option.kind != template && option.kind != pattern {
+		if option.kind != text && option.kind != template && option.kind != regex {
 			continue
 		}
 		s := e.spellings(option)[0]
@@ -86,9 +87,9 @@ func (e *evaluator) isFilePath(v *value) bool {
 
 var (
 	// relativeName matches the start of a path such as src/, .env or package.json.
-	relativeName = script.Pattern(`^(\.[A-Za-z][\w.-]*/?|[A-Za-z][\w-]*(/|\.\w[\w.-]*/?))`)
+	relativeName = pattern.Lazy(`^(\.[A-Za-z][\w.-]*/?|[A-Za-z][\w-]*(/|\.\w[\w.-]*/?))`)
 	// anchoredName matches a regular expression that wants a name, or one of several, at the very start.
-	anchoredName = script.Pattern(
+	anchoredName = pattern.Lazy(
 		`^\^(?:\((?:\?:)?([\w.-]+/?)(?:\|[\w.][\w./-]*)*\)([/.]\w*|$|[^?*{])|([\w.][\w./-]+))`)
 )
 

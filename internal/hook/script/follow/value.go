@@ -18,7 +18,7 @@ const (
 	number        // text holds the digits
 	status        // a command's exit code in text, or "" if it is not known
 	text          // a text that is known in full
-	pattern       // a regular expression
+	regex         // a regular expression
 	template      // a text made of parts, of which some are not known
 	document      // the content of the text file that text names
 	encoded       // parts[0] as JSON text
@@ -327,7 +327,7 @@ func (v *value) truth() answer {
 		if slices.ContainsFunc(v.parts, func(part *value) bool { return part.kind == text }) {
 			return yes
 		}
-	case encoded, function, class, pattern:
+	case encoded, function, class, regex:
 		return yes
 	case field:
 		if len(v.read.Path) == 0 || v.present {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // Guess is a conclusion that is drawn from a text which matches a pattern.
@@ -30,8 +30,8 @@ func (g *Guess) HoldsByWords(text string) bool {
 // All lists the guesses.
 var All []*Guess
 
-func define(name, reason, pattern string) *Guess {
-	g := &Guess{name, reason, script.Pattern(pattern)}
+func define(name, reason, expression string) *Guess {
+	g := &Guess{name, reason, pattern.Lazy(expression)}
 	All = append(All, g)
 	return g
 }
