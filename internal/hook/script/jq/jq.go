@@ -98,10 +98,6 @@ func (t *translator) head(term *gojq.Term) *ir.Node {
 		return t.index(t.input(), term.Index)
 	case gojq.TermTypeString:
 		return t.string(term.Str)
-	case gojq.TermTypeFormat:
-		if term.Str != nil {
-			return ir.New(ir.Unknown, t.at, t.string(term.Str))
-		}
 	case gojq.TermTypeFunc:
 		return t.function(term.Func)
 	case gojq.TermTypeObject:
