@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -32,9 +33,7 @@ func Anchor(h *host.Host, text string, holds func(name string) bool) (anchored s
 			continue
 		}
 		want[i].Script = path.Join(somePlugin, name)
-		if !slices.Contains(scripts, name) {
-			scripts = append(scripts, name)
-		}
+		scripts = append(scripts, name)
 		if folder, moved := strings.CutPrefix(run.Dir, someWorkspace+"/"); moved {
 			name = folder // the command changes into it first
 		}
@@ -43,6 +42,7 @@ func Anchor(h *host.Host, text string, holds func(name string) bool) (anchored s
 	if len(scripts) == 0 {
 		return text, nil
 	}
+	scripts = lists.Distinct(scripts)
 	for _, quote := range []string{`"`, `\"`} { // the latter within sh -c "…"
 		candidate := text
 		for _, name := range paths {

@@ -85,16 +85,10 @@ func (r *resolver) simpleCommand(f frame, s, own state, argv []word) outcome {
 
 // prefix follows the builtins that run their operands as a command.
 func (r *resolver) prefix(f frame, s, own state, argv []word) outcome {
-	rest := argv[1:]
-	for len(rest) > 0 && isOption(rest[0]) {
-		if strings.EqualFold(rest[0].text, "-v") {
-			r.test(s, rest[1:]...)
-			return decides(s)
-		}
-		if rest[0].text == "-a" && len(rest) > 1 {
-			rest = rest[1:]
-		}
-		rest = rest[1:]
+	given, rest := options{valued: "-a", inline: "-v -V", clusters: true}.parse(argv[1:])
+	if len(given) > 0 && strings.EqualFold(given[len(given)-1].name, "-v") {
+		r.test(s, rest...)
+		return decides(s)
 	}
 	if len(rest) == 0 {
 		return succeeds(s)
@@ -110,14 +104,10 @@ func (r *resolver) prefix(f frame, s, own state, argv []word) outcome {
 // changeDir takes cd to succeed, since a folder that is not there is found by
 // Probe. Its failure is followed only if the folder is not known.
 func (r *resolver) changeDir(s state, target word) outcome {
-	switch target.text {
-	case "-":
-		s.dir = unknown("$OLDPWD")
-	case "":
-		s.dir.inherit(target)
-	default:
-		s.dir = r.locate(s, target)
+	if target.text == "-" {
+		target = unknown("$OLDPWD")
 	}
+	s.dir = r.locate(s, target)
 	if s.dir.dynamic {
 		return mayFail(s)
 	}

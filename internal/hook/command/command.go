@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // The systems that Env.OS may name, spelt as in runtime.GOOS.
@@ -156,9 +157,9 @@ func (r Resolution) Has(kind Kind) bool {
 func (r Resolution) DirectScripts() []string {
 	var scripts []string
 	for _, run := range r.steps() {
-		if run.Direct && !slices.Contains(scripts, run.Script) {
+		if run.Direct {
 			scripts = append(scripts, run.Script)
 		}
 	}
-	return scripts
+	return lists.Distinct(scripts)
 }

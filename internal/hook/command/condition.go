@@ -3,6 +3,8 @@ package command
 import (
 	"path"
 	"slices"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // FileTest is a test such as [ -x PATH ], and the result that a branch depends on.
@@ -73,8 +75,8 @@ func (r *resolver) writes(s state, target word) {
 
 // unwritable returns the outputs that would be reached, and whose folder is not there.
 func (m *Machine) unwritable(r Resolution) []Output {
-	return slices.DeleteFunc(slices.Clone(r.Outputs), func(output Output) bool {
+	return lists.Filter(r.Outputs, func(output Output) bool {
 		folder, _ := m.find(r.Env, output.Folder)
-		return folder.Presence != Missing || m.rulesOut(r.Env, output.Needs)
+		return folder.Presence == Missing && !m.rulesOut(r.Env, output.Needs)
 	})
 }

@@ -3,6 +3,8 @@ package command
 import (
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // interpret follows args as those of the interpreter or launcher called name,
@@ -41,8 +43,7 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 	kind, spec := l.interpreter, starterNamed(l.interpreter)
 	given, rest := spec.parse(args)
 	verb := ""
-	if len(rest) > 0 && (listed("bun deno uv", kind) && rest[0].text == "run" ||
-		kind == "bun" && rest[0].text == "x" || kind == "tsx" && rest[0].text == "watch") {
+	if len(rest) > 0 && (listed(spec.verbs, rest[0].text)) {
 		verb = rest[0].text
 		more, after := spec.parse(rest[1:])
 		given, rest = append(given, more...), after
@@ -68,25 +69,19 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 		}
 	}
 	switch {
-	case kind == "npx" || verb == "x":
-		r.launched(f, s, l, rest)
-		return
 	case kind == "uv" && verb == "run" && len(rest) > 0 && (LanguageOfName(rest[0].text) == Python ||
 		slices.ContainsFunc(given, func(o option) bool { return o.name == "--script" || o.name == "-s" })):
 		l.interpreter = "python"
-	case kind == "uv":
-		if verb == "" {
-			rest = nil
-		}
+	case kind == "uv" && verb == "":
+		r.launched(f, s, l, nil)
+		return
+	case kind == "uv", kind == "npx", verb == "x":
 		r.launched(f, s, l, rest)
 		return
 	}
 	switch {
 	case len(rest) == 0 || rest[0].text == "-":
 		l.way, l.operands = RunsStdin, rest[min(1, len(rest)):]
-		if kind != "bun" && f.stdin != PayloadNever {
-			r.remark(NoScript, l.program.span, r.plain(l.program))
-		}
 	case strings.Contains(rest[0].text, "://") || strings.HasPrefix(rest[0].text, "npm:") ||
 		strings.HasPrefix(rest[0].text, "jsr:"):
 	case (kind == "bun" || kind == "deno" && verb == "") && !rest[0].dynamic &&
@@ -172,9 +167,6 @@ func (r *resolver) shell(f frame, s state, l launch, args []word) {
 	case len(args) == 0 || args[0].text == "-" && len(args) == 1 ||
 		strings.Contains(flags, "s") && !strings.Contains(flags, "c"):
 		l.way, l.operands = RunsStdin, args
-		if f.stdin != PayloadNever {
-			r.remark(NoScript, l.program.span, r.plain(l.program))
-		}
 	case strings.Contains(flags, "c"):
 		l.launcher, l.args = true, nil
 		l.way, l.operands = RunsCode, slices.Concat(args[:1], args[min(2, len(args)):]) // without $0
@@ -282,7 +274,7 @@ func (r *resolver) percents(s state, w word) word {
 	parts := strings.Split(w.text, "%")
 	out := w.withText(parts[0])
 	for i := 1; i < len(parts); i++ {
-		if i+1 < len(parts) && isName(parts[i]) {
+		if i+1 < len(parts) && syntax.ValidName(parts[i]) {
 			out.add(r.use(s, strings.ToUpper(parts[i]), "%"+parts[i]+"%", w.span))
 			i++
 			out.add(word{text: parts[i]})

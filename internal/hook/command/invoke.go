@@ -73,6 +73,9 @@ func (r *resolver) emit(f frame, s state, l launch) {
 	if r.start != nil && !l.helper {
 		*r.start = l.asStart(s)
 	}
+	if l.way == RunsStdin && l.interpreter != "bun" && f.stdin != PayloadNever {
+		r.remark(NoScript, l.program.span, r.plain(l.program))
+	}
 	run := Run{
 		Program: r.plain(l.program), Interpreter: l.interpreter, Dir: s.workingDir(),
 		Span: spanOf(l.argv), ProgramSpan: l.argv[0].span,

@@ -3,6 +3,8 @@ package command
 import (
 	"path"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // SamePath reports whether a and b are one path on os, going by their text.
@@ -36,7 +38,7 @@ func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
 // hasVolume reports whether name starts with a Windows drive or network share.
 func hasVolume(name string) bool {
-	drive := len(name) >= 3 && name[1] == ':' && (name[2] == '/' || name[2] == '\\') && isName(name[:1])
+	drive := len(name) >= 3 && name[1] == ':' && (name[2] == '/' || name[2] == '\\') && syntax.ValidName(name[:1])
 	return drive || strings.HasPrefix(name, `\\`)
 }
 

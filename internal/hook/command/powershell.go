@@ -272,7 +272,7 @@ func (r *resolver) powerShellPart(f frame, s state, part tokenPart, span Span) w
 	case name == "$HOME" || name == "$PWD":
 		return r.lookup(s, name[1:])
 	case listed("$NULL $TRUE $FALSE $INPUT $ARGS $_ $PID $LASTEXITCODE $PSSCRIPTROOT $PSHOME $PROFILE", name) ||
-		!isName(part.text):
+		!syntax.ValidName(part.text):
 		return unknown("$" + part.text)
 	}
 	value := r.use(s, part.text, "$"+part.text, span)

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -61,15 +62,8 @@ func (m *Machine) searchPath(name string) Program {
 	}
 	// A shell's start-up files may put these on Cursor's PATH though ours lacks them.
 	for _, manager := range managers {
-		parent, below, versioned := strings.Cut(manager.bin, "/*/")
-		dirs := []string{filepath.Join(m.Home, parent)}
-		if versioned {
-			versions, _ := os.ReadDir(dirs[0])
-			for _, version := range versions {
-				dirs = append(dirs, filepath.Join(dirs[0], version.Name(), below))
-			}
-		}
-		if slices.ContainsFunc(dirs, func(dir string) bool { return m.holds(dir, name) }) {
+		bins, _ := fs.Glob(os.DirFS(m.Home), manager.bin)
+		if slices.ContainsFunc(bins, func(bin string) bool { return m.holds(filepath.Join(m.Home, bin), name) }) {
 			return Program{Name: name, Presence: Present, Manager: manager.name}
 		}
 	}

@@ -8,10 +8,6 @@ import (
 
 const nameChars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-func isName(s string) bool {
-	return s != "" && strings.Trim(s, nameChars) == "" && (s[0] < '0' || s[0] > '9')
-}
-
 // quoting is the kind of quotes that surround a place in sh text.
 type quoting int
 

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // RootVariables are the names of the plugin root. In a plugin's commands, Cursor
@@ -29,31 +30,18 @@ func markRoot(h *host.Host, text string) (marked string, backslash int) {
 			text = strings.ReplaceAll(text, "${"+name+"}", rootMark)
 		}
 	}
-	out, backslash := []byte(text), -1
-	for at := 0; ; {
-		i := strings.Index(text[at:], rootMark)
-		if i < 0 {
-			return string(out), backslash
-		}
-		at += i + len(rootMark)
-		if strings.HasPrefix(text[at:], `"\`) {
-			at++
-		}
-		for ; at < len(text) && strings.IndexByte(nameChars+`./\-`, text[at]) >= 0; at++ {
-			if text[at] != '\\' {
-				continue
-			}
-			next := strings.TrimPrefix(text[at+1:], `\`)
-			if next == "" || strings.IndexByte(nameChars+".", next[0]) < 0 {
-				break
-			}
-			out[at] = '/'
-			if backslash < 0 {
-				backslash = at
-			}
+	marked = pathFromRoot().ReplaceAllStringFunc(text, slashed)
+	for at := range len(text) {
+		if marked[at] != text[at] {
+			return marked, at
 		}
 	}
+	return marked, -1
 }
+
+// pathFromRoot matches rootMark and the path below it, which may follow a closing quote.
+// One or two backslashes before a name are a separator; any other escapes something.
+var pathFromRoot = pattern.Lazy(rootMark + `("\\{1,2}[\w.])?([\w./-]|\\{1,2}[\w.])*`)
 
 // rootUse is a place at which the plugin root is put into sh text.
 type rootUse struct {
@@ -79,13 +67,8 @@ func (u rootUse) breaks(root string) bool {
 // rootUses lists the marks in text, which file is the syntax of, in order.
 func rootUses(text string, file *syntax.File, depth int) []rootUse {
 	var uses []rootUse
-	for at := 0; ; at += len(rootMark) {
-		i := strings.Index(text[at:], rootMark)
-		if i < 0 {
-			break
-		}
-		at += i
-		uses = append(uses, rootUse{offset: at, quotes: []quoting{unquoted}})
+	for _, path := range pathFromRoot().FindAllStringIndex(text, -1) {
+		uses = append(uses, rootUse{offset: path[0], quotes: []quoting{unquoted}})
 	}
 	if len(uses) == 0 {
 		return nil

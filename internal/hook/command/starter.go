@@ -36,15 +36,15 @@ var starters = []starter{
 		valued: nodeValued, preload: nodePreload, code: nodeCode, inline: nodeInline, growing: true}},
 	{"tsx", "tsx ts-node ts-node-esm vite-node jiti zx", TypeScript, options{
 		valued:  nodeValued + " --tsconfig -P --project -O --compilerOptions --compiler --include --exclude --config",
-		preload: nodePreload, code: nodeCode, inline: nodeInline, chdir: "--cwd", growing: true}},
+		preload: nodePreload, code: nodeCode, inline: nodeInline, chdir: "--cwd", verbs: "watch", growing: true}},
 	{"bun", "bun", TypeScript, options{
 		valued: "--env-file -c --config -d --define -l --loader --tsconfig-override --conditions --port --shell " +
 			"--install --title",
 		preload: "-r --preload --require --import", code: nodeCode, inline: "-v --version -h --help -F --filter",
-		chdir: "--cwd", growing: true}},
+		chdir: "--cwd", verbs: "run x", growing: true}},
 	{"deno", "deno", TypeScript, options{
 		valued: "-c --config --import-map --cert --location --seed --ext -L --log-level --preload",
-		inline: "-V --version -h --help"}},
+		inline: "-V --version -h --help", verbs: "run"}},
 	{"python", "python pythonw pypy py", Python, options{
 		valued: "-W -X --check-hash-based-pycs", code: "-c", inline: "-m -V --version -h --help", clusters: true}},
 	{"ruby", "ruby", Ruby, options{valued: "-I -r -E -F --encoding --enable --disable",
@@ -56,7 +56,7 @@ var starters = []starter{
 			"--only-group --no-group --no-extra --env-file --index --default-index -i --index-url --extra-index-url " +
 			"-f --find-links --config-file --cache-dir --color --python-preference --exclude-newer --prerelease " +
 			"--resolution --link-mode",
-		inline: "-m --module -V --version -h --help", chdir: "--directory"}},
+		inline: "-m --module -V --version -h --help", chdir: "--directory", verbs: "run"}},
 	{"npx", "npx bunx pnpx", "", options{valued: "-p --package --prefix --registry --cache --loglevel --node-options",
 		inline: "-c --call -w --workspace -v --version"}},
 	{"packages", "npm pnpm yarn poetry pipenv pdm bundle", "", options{}},
@@ -91,6 +91,7 @@ type options struct {
 	inline   string // mean that neither follows: -m MODULE, --version
 	preload  string // take a module that is loaded first
 	chdir    string // take the working directory
+	verbs    string // are no options, but stand among them and say to run what follows
 	clusters bool   // -abc is -a -b -c, and -Wx is -W x
 	growing  bool   // the lists cannot be complete, and the first operand is a script
 	operands int    // how many words stand between a launcher's options and its command

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // state is what a shell knows at one point of a command. It is a value: changing
@@ -62,7 +64,7 @@ func merge(a, b *state) *state {
 	if a.ifPresent != b.ifPresent {
 		s.ifPresent = ""
 	}
-	s.needs = slices.DeleteFunc(slices.Clone(a.needs), func(t FileTest) bool { return !slices.Contains(b.needs, t) })
+	s.needs = lists.Filter(a.needs, func(t FileTest) bool { return slices.Contains(b.needs, t) })
 	s.ownPath = a.ownPath || b.ownPath
 	s.dir.dynamic = a.dir.dynamic || b.dir.dynamic || a.dir.text != b.dir.text
 	if !maps.Equal(a.vars, b.vars) {

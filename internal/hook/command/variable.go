@@ -10,13 +10,10 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 )
 
-// lookup returns a variable's value, which is dynamic if neither the command nor
-// the host sets it.
+// lookup returns the value of HOME or PWD, which are always set.
 func (r *resolver) lookup(s state, name string) word {
-	if v, ok := r.variable(s, name); ok {
-		return v.word
-	}
-	return unknown("$" + name)
+	v, _ := r.variable(s, name)
+	return v.word
 }
 
 // variable returns a variable if it is known whether it is set.

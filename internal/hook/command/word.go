@@ -47,7 +47,7 @@ func (w word) withText(text string) word {
 // assignment splits a word of the form NAME=value.
 func (w word) assignment() (name string, value word, ok bool) {
 	name, w.text, ok = strings.Cut(w.text, "=")
-	return name, w, ok && isName(name)
+	return name, w, ok && syntax.ValidName(name)
 }
 
 // join makes one word of several, with spaces between them.
