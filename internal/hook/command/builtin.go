@@ -29,7 +29,7 @@ func (r *resolver) simpleCommand(f frame, s, own state, argv []word) outcome {
 		s.dir = unknown("$PWD")
 	case "[", "test", "type", "hash":
 		r.test(s, operands...)
-		return r.presenceTest(s, argv[1:])
+		return r.testCommand(s, argv[1:])
 	case "command", "builtin", "exec":
 		return r.prefix(f, s, own, argv)
 	case ".", "source":
@@ -140,31 +140,19 @@ func (r *resolver) test(s state, operands ...word) {
 	}
 }
 
-// presenceTest is the outcome of a test. If it asks only whether a file is there,
-// the branch where the file exists records it as its only condition.
-func (r *resolver) presenceTest(s state, operands []word) outcome {
-	result := decides(s)
+// testCommand is the outcome of test, or of [.
+func (r *resolver) testCommand(s state, operands []word) outcome {
 	if n := len(operands); n > 0 && operands[n-1].text == "]" {
 		operands = operands[:n-1]
 	}
-	negated := len(operands) > 0 && operands[0].text == "!"
-	if negated {
-		operands = operands[1:]
-	}
-	if len(operands) != 2 {
-		return result
-	}
-	file := r.locate(s, operands[1])
-	if listed("-e -f", operands[0].text) && !s.conditional {
-		present := *result.ok
-		present.ifPresent = file.text
-		result.ok = &present
-	}
-	result = r.fileTest(result, operands[0].text, file)
-	if negated {
+	switch {
+	case len(operands) == 2:
+		return r.fileTest(s, operands[0].text, operands[1])
+	case len(operands) == 3 && operands[0].text == "!":
+		result := r.fileTest(s, operands[1].text, operands[2])
 		return outcome{result.failed, result.ok}
 	}
-	return result
+	return decides(s)
 }
 
 // noteTested notes the variables that a test looks at: their author knows that

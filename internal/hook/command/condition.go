@@ -14,18 +14,20 @@ type FileTest struct {
 	Result   bool
 }
 
-// fileTest adds a test of a file to what each of its two branches needs. It leaves
-// out a file that may be otherwise when the hook runs than it is now.
-func (r *resolver) fileTest(result outcome, operator string, file word) outcome {
-	if !listed("-e -f -d -x", operator) || file.dynamic || file.assumed || r.built || r.covers(r.made, file.text) ||
-		file.workspace && r.Env.PluginRoot != "" {
-		return result
+// fileTest is the outcome of a test with one operand. Each branch needs its result, unless the file may be
+// otherwise when the hook runs than it is now.
+func (r *resolver) fileTest(s state, operator string, operand word) outcome {
+	file := r.locate(s, operand)
+	passed, failed := *decides(s).ok, *decides(s).failed
+	if listed("-e -f", operator) && !s.conditional {
+		passed.ifPresent = file.text
 	}
-	needing := func(s state, wanted bool) *state {
-		s.needs = append(slices.Clip(s.needs), FileTest{operator, file.text, wanted})
-		return &s
+	unsure := file.dynamic || file.assumed || file.workspace && r.Env.PluginRoot != ""
+	if listed("-e -f -d -x", operator) && !unsure && !r.built && !r.covers(r.made, file.text) {
+		passed.needs = append(slices.Clip(s.needs), FileTest{operator, file.text, true})
+		failed.needs = append(slices.Clip(s.needs), FileTest{operator, file.text, false})
 	}
-	return outcome{needing(*result.ok, true), needing(*result.failed, false)}
+	return outcome{&passed, &failed}
 }
 
 // rulesOut reports whether the disk shows that one of the tests does not have its result.

@@ -145,7 +145,7 @@ func (r *resolver) compound(f frame, cmd syntax.Command, s state) outcome {
 		}
 		if test, ok := cmd.X.(*syntax.UnaryTest); ok {
 			if operand, ok := test.X.(*syntax.Word); ok {
-				return r.fileTest(decides(s), test.Op.String(), r.locate(s, r.value(f, &s, operand)))
+				return r.fileTest(s, test.Op.String(), r.value(f, &s, operand))
 			}
 		}
 		return decides(s)
