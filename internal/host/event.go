@@ -56,14 +56,6 @@ type Event struct {
 	Sessionless bool // it comes apart from any conversation, so its payload lacks the host's SessionFields
 }
 
-// AcceptedPermissions returns the values of permission that are within the schema. Any other blocks the action.
-func (e Event) AcceptedPermissions() []string {
-	if e.Ask == AskUnknown {
-		return e.Permissions
-	}
-	return []string{"allow", "deny", "ask"}
-}
-
 // MatcherSees says, for a reader, what the event's matchers are tested against.
 func (e Event) MatcherSees() string {
 	if e.MCP {

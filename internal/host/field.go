@@ -64,7 +64,10 @@ func (e Event) ReplyFields() []Field {
 	for i := range fields {
 		fields[i].Unenforced = slices.Contains(e.Unenforced, fields[i].Name)
 		if fields[i].Name == "permission" {
-			fields[i].Values = e.AcceptedPermissions()
+			fields[i].Values = e.Permissions
+			if e.Ask != AskUnknown { // it is within the schema, whatever it does
+				fields[i].Values = []string{"allow", "deny", "ask"}
+			}
 		}
 	}
 	return fields

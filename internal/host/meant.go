@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // payloadSynonyms lists, for a path in a payload, the folded names by which scripts look for the same thing.
@@ -45,8 +46,8 @@ func (e Event) HasField(path string) bool {
 
 // ToolsWithInput returns the tools whose tool_input is known to have a member.
 func (h *Host) ToolsWithInput(member string) []string {
-	return slices.DeleteFunc(slices.Clone(h.Tools), func(tool string) bool {
-		return !slices.ContainsFunc(h.ToolInputs[tool], func(f Field) bool { return f.Name == member })
+	return lists.Filter(h.Tools, func(tool string) bool {
+		return slices.ContainsFunc(h.ToolInputs[tool], func(f Field) bool { return f.Name == member })
 	})
 }
 
@@ -92,11 +93,6 @@ var replySynonyms = []struct{ field, names string }{
 
 // ReplyMeantBy returns the field of the event's reply that does what a script wants of a name, if there is one.
 func (e Event) ReplyMeantBy(name string) (string, bool) {
-	for _, field := range e.Reply {
-		if SameName(field, name) {
-			return field, true
-		}
-	}
 	// Where the host nests fields, one may stand at the wrong level. Elsewhere a nested field is another host's.
 	if slices.ContainsFunc(e.Host.ReplyFields, func(f Field) bool { return strings.Contains(f.Name, ".") }) {
 		name = Leaf(name)

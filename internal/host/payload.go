@@ -4,7 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // What payloads describe when nothing else is asked for.
@@ -35,6 +39,7 @@ func (h *Host) Payload(event string, o Occasion) []byte {
 		return nil
 	}
 	o.Version = cmp.Or(o.Version, h.SampleVersion)
+	o.File = cmp.Or(o.File, filepath.Join(o.Workspace, SampleFileName))
 	values := h.Sample(known, o)
 	var fields [][]byte
 	for _, name := range known.Fields() {
@@ -43,6 +48,37 @@ func (h *Host) Payload(event string, o Occasion) []byte {
 		}
 	}
 	return slices.Concat([]byte("{"), bytes.Join(fields, []byte(",")), []byte("}"))
+}
+
+// toolLike matches one capitalised word. The list of tools is not closed, but their names are so, as commands are not.
+var toolLike = pattern.Lazy(`^[A-Z][\pL\p{Nd}]*$`)
+
+// SampleCall returns the tool that an Occasion.Match stands for, with an input that is about file.
+func (h *Host) SampleCall(match, file string) (tool string, input any) {
+	tool = cmp.Or(match, h.Tools[0])
+	for name, synonyms := range h.Matchers.Synonyms {
+		if slices.Contains(synonyms, tool) {
+			tool = name
+		}
+	}
+	if tool == h.Tools[0] {
+		return tool, h.InputOf(Call{Kind: ActionShell, Target: SampleCommand})
+	}
+	for _, kind := range NamedActions {
+		if h.Actions[kind].Tool == tool {
+			return tool, h.InputOf(Call{Kind: kind, Target: file, File: file, Content: SampleFileContent})
+		}
+	}
+	if !toolLike().MatchString(tool) && !strings.HasPrefix(tool, h.MCPPrefix) && !slices.Contains(h.Tools, tool) {
+		return h.Tools[0], h.InputOf(Call{Kind: ActionShell, Target: match})
+	}
+	members := map[string]any{}
+	for _, field := range h.ToolInputs[tool] {
+		if !field.Optional {
+			members[field.Name] = cmp.Or(map[string]string{"file_path": file, "command": SampleCommand}[field.Name], "hello")
+		}
+	}
+	return tool, members
 }
 
 // MatchedField returns the member of a payload that the event's matchers are tested against, or "" if none is.

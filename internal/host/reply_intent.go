@@ -43,6 +43,23 @@ func IsMessage(path string) bool {
 
 func tellsUser(path string) bool { return slices.Contains(messagesToUser, leaf(path)) }
 
+// byStrictness puts last the value of a deciding field that prevails.
+var byStrictness = []any{true, "approve", "allow", "ask", "defer", "deny", "block", false}
+
+// Merge returns a field's value after a later reply: the strictest decision prevails, messages are joined,
+// and otherwise the last counts.
+func Merge(path string, earlier, later any) any {
+	first, repeated := earlier.(string)
+	second, _ := later.(string)
+	switch {
+	case Decides(path) && slices.Index(byStrictness, earlier) > slices.Index(byStrictness, later):
+		return earlier
+	case IsMessage(path) && repeated:
+		return strings.Trim(first+"\n"+second, "\n")
+	}
+	return later
+}
+
 // Flatten returns the fields of a reply that are not null, and those of the objects directly in it, by their paths.
 func Flatten(reply map[string]any) map[string]any {
 	fields := map[string]any{}

@@ -122,7 +122,7 @@ func matcherFor(hook hookfile.Hook) (pattern, note string) {
 // replyNote warns of a hook whose answer Cursor is documented to read only while it has Claude's shape.
 func replyNote(hook hookfile.Hook) string {
 	event, _ := cursor.Host.Event(hook.Event)
-	if !hook.Claude || len(cursor.ClaudeReplies(event)) == 0 {
+	if !hook.Claude || !cursor.ReadsClaudeReply(event) {
 		return ""
 	}
 	return "now has Cursor's shape, so a reply in Claude Code's may not be read"

@@ -28,8 +28,6 @@ var shape = nested.Shape{
 func skipped(e host.Event, entry *jsondoc.Node) *host.Loss {
 	kind, starts := entry.Get("type"), e.Name == "SessionStart" || e.Name == "Setup"
 	switch {
-	case nested.IsBlank(entry):
-		return &host.Loss{At: entry, Of: entry, Cause: "this entry's command is empty", Fix: "remove the entry"}
 	case entry.Get("if").Str() != "" && e.Subject != host.SubjectTool:
 		return &host.Loss{At: entry.Get("if").Key, Of: entry,
 			Cause: `"if" is about a tool's call, and ` + e.Name + " is not",

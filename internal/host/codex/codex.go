@@ -120,8 +120,6 @@ func skipped(e host.Event, entry *jsondoc.Node) *host.Loss {
 		return &host.Loss{At: kind, Of: entry, Cause: e.Name + " takes no " + kind.Text + " hook", Fix: "use a command"}
 	case timeout.Is(jsondoc.Number) && strings.Trim(timeout.Text, "0123456789") != "":
 		return &host.Loss{At: timeout, Cause: "timeout is no whole number", Fix: "write whole seconds"}
-	case nested.IsBlank(entry):
-		return &host.Loss{At: entry, Of: entry, Cause: "this entry's command is empty", Fix: "remove the entry"}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -50,33 +51,6 @@ func IsClaudeEvent(name string) bool {
 	return mapped || slices.Contains(skippedClaudeEvents, name)
 }
 
-// ClaudeReply is a part of Claude Code's reply that Cursor reads from a hook in Claude Code's shape.
-type ClaudeReply struct {
-	Path string // the member, with a dot after the name of the object that holds it
-	As   string // the reply field of Cursor's that it stands for
-	// IfBlock says that it counts only beside "decision": "block".
-	IfBlock bool
-}
-
-// ClaudeReplies returns what is documented to be read for the event. For other events, and for hooks in
-// Cursor's own shape, it is not established whether Cursor reads Claude Code's replies.
-func ClaudeReplies(e host.Event) []ClaudeReply {
-	switch {
-	case e.Name == "preToolUse":
-		return []ClaudeReply{
-			{Path: "hookSpecificOutput.permissionDecision", As: "permission"},
-			{Path: "hookSpecificOutput.permissionDecisionReason", As: "user_message"},
-			{Path: "hookSpecificOutput.updatedInput", As: "updated_input"},
-		}
-	case e.Loops:
-		return []ClaudeReply{
-			{Path: "hookSpecificOutput.reason", As: "followup_message", IfBlock: true},
-			{Path: "reason", As: "followup_message", IfBlock: true},
-		}
-	}
-	return nil
-}
-
 // ClaudeName returns Claude Code's name for the event, or "" if Cursor maps none to it.
 func ClaudeName(e host.Event) string {
 	for _, pair := range claudeEvents {
@@ -114,12 +88,7 @@ func FromClaudeMatcher(matcher string) string {
 	if strings.ContainsAny(renamed[start:end], "()") {
 		return renamed
 	}
-	var tools []string
-	for tool := range strings.SplitSeq(renamed[start:end], "|") {
-		if !slices.Contains(tools, tool) {
-			tools = append(tools, tool)
-		}
-	}
+	tools := lists.Distinct(strings.Split(renamed[start:end], "|"))
 	return renamed[:start] + strings.Join(tools, "|") + renamed[end:]
 }
 

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hookproof/hookproof/internal/host"
 )
@@ -21,14 +20,22 @@ func sampleValues(event host.Event, o host.Occasion) map[string]any {
 	if text == event.Word {
 		text = ""
 	}
-	file := cmp.Or(o.File, filepath.Join(o.Workspace, host.SampleFileName))
+	file := o.File
 	if text != "" && slices.Contains(event.Payload, "file_path") {
 		file = text
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(o.Workspace, file)
 		}
 	}
-	tool, input := sampleTool(text, file)
+	tool, input := event.Host.SampleCall(text, file)
+	switch {
+	case tool == "Grep":
+		input = map[string]any{"pattern": "hello", "glob": "*.txt", "file_path": filepath.Dir(file), "output_mode": "content"}
+	case tool == "Task":
+		input = map[string]any{"description": "Say hello", "prompt": "Say hello.", "subagent_type": "generalPurpose"}
+	case toolInputs[tool] == nil:
+		input = map[string]any{"query": "hello"}
+	}
 	values := map[string]any{
 		"hook_event_name": event.Name, "cursor_version": o.Version, "workspace_roots": []string{o.Workspace},
 		"user_email": "user@example.com", "model": "default", "transcript_path": nil,
@@ -71,29 +78,4 @@ func sampleValues(event host.Event, o host.Occasion) map[string]any {
 		values["result_json"] = `{"content":[{"type":"text","text":"hello"}]}`
 	}
 	return values
-}
-
-// sampleTool returns the tool that text stands for, with its input.
-func sampleTool(text, file string) (string, map[string]any) {
-	switch text {
-	case "", "Shell":
-		text = host.SampleCommand
-	case "Read", "Delete":
-		return text, map[string]any{"file_path": file}
-	case "Write":
-		return text, map[string]any{"file_path": file, "content": host.SampleFileContent}
-	case "Grep":
-		return text, map[string]any{
-			"pattern": "hello", "glob": "*.txt", "file_path": filepath.Dir(file), "output_mode": "content",
-		}
-	case "Task":
-		return text, map[string]any{"description": "Say hello", "prompt": "Say hello.",
-			"subagent_type": "generalPurpose"}
-	}
-	// The list of tools is not closed, but their names are one capitalised word, as commands are not.
-	word := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) < 0
-	if strings.HasPrefix(text, mcpPrefix) || word && 'A' <= text[0] && text[0] <= 'Z' {
-		return text, map[string]any{"query": "hello"}
-	}
-	return "Shell", map[string]any{"command": text, "cwd": "", "timeout": 30000}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/english"
@@ -88,7 +87,7 @@ func lostText(e host.Event) host.Slip {
 // readReply judges the JSON object of a hook that exited with 0.
 func readReply(e host.Event, a host.Answer, r *host.Ruling) {
 	fields, written := host.Flatten(a.Reply), map[string]string{}
-	if a.Imported {
+	if a.Imported && ReadsClaudeReply(e) {
 		written = translate(e, fields)
 	}
 	read, valid := map[string]any{}, true
@@ -168,20 +167,8 @@ func notRead(e host.Event, a host.Answer, fields map[string]any) []host.Slip {
 // mergeField returns a field's value after a later reply: deny beats ask and ask beats allow, the two messages are
 // joined, and otherwise the last value counts (doc). Earlier is nil if no reply had the field yet.
 func mergeField(name string, earlier, later any) any {
-	switch name {
-	case "permission":
-		byStrictness := []any{"allow", "ask", "deny"}
-		if slices.Index(byStrictness, earlier) > slices.Index(byStrictness, later) {
-			return earlier
-		}
-	case "continue":
-		if earlier == false {
-			return earlier
-		}
-	case "user_message", "agent_message":
-		first, _ := earlier.(string)
-		second, _ := later.(string)
-		return strings.Trim(first+"\n"+second, "\n")
+	if name == "additional_context" || name == "followup_message" {
+		return later
 	}
-	return later
+	return host.Merge(name, earlier, later)
 }

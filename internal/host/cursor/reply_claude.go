@@ -22,24 +22,33 @@ var claudeFields = []string{
 // foreignFields are the names that a script may send for the sake of another host.
 var foreignFields = slices.Concat(claudeFields, []string{"continue", "additionalContext", "updatedInput"})
 
-// translate renames the parts of Claude Code's reply that Cursor documents for the hooks that it imports.
+// ReadsClaudeReply reports whether Cursor is documented to read Claude Code's reply to the event, from a hook in
+// Claude Code's shape. For other events, and for hooks in Cursor's own shape, that is not established.
+func ReadsClaudeReply(e host.Event) bool { return e.Name == pre || e.Loops }
+
+// translate renames the parts of such a reply that Cursor documents.
 // It returns, for each of Cursor's names, the path under which the value was written.
 func translate(e host.Event, fields map[string]any) map[string]string {
 	written := map[string]string{}
-	parts := ClaudeReplies(e)
-	for _, part := range parts {
-		decision := strings.TrimSuffix(part.Path, "reason") + "decision"
-		if value := fields[part.Path]; value != nil && (!part.IfBlock || fields[decision] == "block") {
-			fields[part.As], written[part.As] = value, part.Path
+	rename := func(path, name string) {
+		if fields[path] != nil {
+			fields[name], written[name] = fields[path], path
 		}
 	}
-	for _, part := range parts {
-		outer, _, _ := strings.Cut(part.Path, ".")
-		delete(fields, outer)
-		if part.IfBlock {
-			delete(fields, "decision")
+	if e.Name == pre {
+		rename(claudeDecision, "permission")
+		rename(claudeObject+".permissionDecisionReason", "user_message")
+		rename(claudeObject+".updatedInput", "updated_input")
+	} else {
+		for _, holder := range []string{claudeObject + ".", ""} {
+			if fields[holder+"decision"] == "block" {
+				rename(holder+"reason", "followup_message")
+			}
 		}
+		delete(fields, "decision")
+		delete(fields, "reason")
 	}
+	delete(fields, claudeObject)
 	return written
 }
 

@@ -35,7 +35,7 @@ func Compile(dialect host.Matchers, pattern string) (*Matcher, error) {
 		return nil, err
 	}
 	re, err := regexp2.Compile(translated, options)
-	if fault := (*syntax.Error)(nil); errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, fmt.Errorf(string(fault.Code), fault.Args...)
 	} else if err != nil {
 		return nil, err

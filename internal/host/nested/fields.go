@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hookproof/hookproof/internal/host"
 )
@@ -73,33 +72,21 @@ func example(e host.Event, members string) string {
 	return fmt.Sprintf(`{"%s": {"hookEventName": "%s", %s}}`, Specific, e.Name, members)
 }
 
-// byStrictness puts last the value of a deciding field that prevails.
-var byStrictness = []any{true, "approve", "allow", "ask", "defer", "deny", "block", false}
-
-// MergeField is a Host.MergeField: the strictest decision prevails, messages are joined, and otherwise the last counts.
+// MergeField is a Host.MergeField. It is host.Merge, also for the fields within hookSpecificOutput.
 func MergeField(name string, earlier, later any) any {
 	first, _ := earlier.(map[string]any)
 	second, _ := later.(map[string]any)
 	switch {
-	case earlier == nil:
 	case name == Specific && first != nil:
 		merged := maps.Clone(first)
 		for member, value := range second {
 			merged[member] = MergeField(Specific+"."+member, first[member], value)
 		}
 		return merged
-	case name == Verdict:
-		if first["behavior"] == "deny" {
-			return earlier
-		}
-	case name == Permission, name == Decision, name == Continue:
-		if slices.Index(byStrictness, earlier) > slices.Index(byStrictness, later) {
-			return earlier
-		}
-	case host.IsMessage(name):
-		return strings.Trim(textOf(earlier)+"\n"+textOf(later), "\n")
+	case name == Verdict && first["behavior"] == "deny":
+		return earlier
 	}
-	return later
+	return host.Merge(name, earlier, later)
 }
 
 func textOf(value any) string {

@@ -2,10 +2,6 @@ package nested
 
 import (
 	"cmp"
-	"path/filepath"
-	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/host"
@@ -73,45 +69,9 @@ func Sample(e host.Event, o host.Occasion) map[string]any {
 		values["agent_id"] = "agent_1"
 	}
 	if e.Subject == host.SubjectTool {
-		values["tool_name"], values["tool_input"] = sampleCall(e.Host, o)
+		values["tool_name"], values["tool_input"] = e.Host.SampleCall(o.Match, o.File)
 	}
 	return values
-}
-
-// sampleCall returns the tool that an occasion is about, with its input.
-func sampleCall(h *host.Host, o host.Occasion) (string, any) {
-	tool := cmp.Or(o.Match, h.Tools[0])
-	for name, synonyms := range h.Matchers.Synonyms {
-		if slices.Contains(synonyms, tool) {
-			tool = name
-		}
-	}
-	call := host.Call{
-		Kind: host.ActionShell, Target: host.SampleCommand, Content: host.SampleFileContent,
-		File: cmp.Or(o.File, filepath.Join(o.Workspace, host.SampleFileName)),
-	}
-	for _, kind := range host.NamedActions {
-		if h.Actions[kind].Tool == tool {
-			if call.Kind = kind; kind != host.ActionShell {
-				call.Target = call.File
-			}
-			return tool, h.InputOf(call)
-		}
-	}
-	// The list of tools is not closed, but their names are one capitalised word, as commands are not.
-	word := strings.IndexFunc(tool, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) < 0
-	looksLikeTool := word && unicode.IsUpper(rune(tool[0])) || strings.HasPrefix(tool, MCPPrefix)
-	if !looksLikeTool && !slices.Contains(h.Tools, tool) {
-		call.Target = tool
-		return h.Tools[0], h.InputOf(call)
-	}
-	input := map[string]any{}
-	for _, field := range h.ToolInputs[tool] {
-		if !field.Optional {
-			input[field.Name] = cmp.Or(map[string]string{"file_path": call.File, "command": call.Target}[field.Name], "hello")
-		}
-	}
-	return tool, input
 }
 
 // Tell is a Host.Tell.

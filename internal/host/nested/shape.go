@@ -63,6 +63,9 @@ func (s Shape) Losses(e host.Event, list *jsondoc.Node) (losses []host.Loss) {
 				malformed(at, entry, cause, fix)
 			} else if own := s.Own(e, entry); own != nil {
 				losses = append(losses, *own)
+			} else if entry.Get("type").Text == "command" && strings.TrimSpace(entry.Get("command").Text) == "" {
+				losses = append(losses,
+					host.Loss{At: entry, Of: entry, Cause: "this entry's command is empty", Fix: "remove the entry"})
 			}
 		}
 	}
@@ -104,9 +107,4 @@ func (s Shape) flaw(h *host.Host, entry *jsondoc.Node) (at *jsondoc.Node, cause,
 // holds reports whether a field is absent, or of a kind.
 func (s Shape) holds(field *jsondoc.Node, kind jsondoc.Kind) bool {
 	return field == nil || field.Is(kind) || field.Is(jsondoc.Null) && slices.Contains(s.NullIsAbsent, field.Key.Text)
-}
-
-// IsBlank reports whether an entry is a command hook whose command is only white space.
-func IsBlank(entry *jsondoc.Node) bool {
-	return entry.Get("type").Str() == "command" && strings.TrimSpace(entry.Get("command").Str()) == ""
 }
