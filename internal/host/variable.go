@@ -5,11 +5,9 @@ import "strings"
 // Variable is a name that a host gives a value when it runs a hook.
 type Variable struct {
 	Name       string // with a final *, all that start so
-	Meaning    string
 	Holds      Holding
 	Value      string // if it is always the same
 	Evidence   Evidence
-	Sometimes  bool // set only in some sessions
 	PluginOnly bool // substituted in the hooks of plugins, and nowhere else
 }
 
@@ -21,7 +19,7 @@ const (
 	HoldsOther Holding = iota
 	HoldsProject
 	HoldsPluginRoot
-	HoldsPluginData
+	HoldsPluginData // a folder of the plugin's that outlives its updates
 	HoldsVersion
 	HoldsSetting // something true of the machine or the window, which a replay passes on
 )

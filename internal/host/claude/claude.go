@@ -86,20 +86,16 @@ func files(m host.Machine) []host.File {
 }
 
 var variables = []host.Variable{
-	{Name: "CLAUDE_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc,
-		Meaning: "The folder in which the session began."},
-	{Name: "CLAUDECODE", Value: "1", Evidence: host.Doc, Meaning: "It is 1."},
-	{Name: "CLAUDE_CODE_SESSION_ID", Evidence: host.Doc, Meaning: "Identifies the session."},
-	{Name: "CLAUDE_CODE_*", Holds: host.HoldsSetting, Evidence: host.Doc, Sometimes: true,
-		Meaning: "Its own settings, such as CLAUDE_CODE_REMOTE in a session on the web."},
-	{Name: "CLAUDE_PLUGIN_OPTION_*", Holds: host.HoldsSetting, Evidence: host.Doc, Sometimes: true,
-		Meaning: "What the user has chosen for each option of the hook's plugin."},
-	{Name: "CLAUDE_ENV_FILE", Evidence: host.Doc, Sometimes: true,
-		Meaning: "On SessionStart, Setup, CwdChanged and FileChanged, a file for exports that later commands get."},
-	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true,
-		Meaning: "The root of the hook's plugin."},
-	{Name: "CLAUDE_PLUGIN_DATA", Holds: host.HoldsPluginData, Evidence: host.Doc, PluginOnly: true,
-		Meaning: "A folder of the plugin's that outlives its updates."},
+	{Name: "CLAUDE_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc}, // where the session began
+	{Name: "CLAUDECODE", Value: "1", Evidence: host.Doc},
+	{Name: "CLAUDE_CODE_SESSION_ID", Evidence: host.Doc},
+	// These three are set only in some sessions. The last is set on SessionStart, Setup, CwdChanged and FileChanged.
+	{Name: "CLAUDE_CODE_*", Holds: host.HoldsSetting, Evidence: host.Doc},          // as CLAUDE_CODE_REMOTE, on the web
+	{Name: "CLAUDE_PLUGIN_OPTION_*", Holds: host.HoldsSetting, Evidence: host.Doc}, // the user's choices for the plugin
+	{Name: "CLAUDE_ENV_FILE", Evidence: host.Doc},                                  // a file for exports that later commands get
+
+	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true},
+	{Name: "CLAUDE_PLUGIN_DATA", Holds: host.HoldsPluginData, Evidence: host.Doc, PluginOnly: true},
 }
 
 // replies are Claude Code's rules for exit codes and output (doc). golden/conformance holds those that bear on a

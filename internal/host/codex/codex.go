@@ -92,14 +92,10 @@ func files(m host.Machine) []host.File {
 
 // No variable names the project (run).
 var variables = []host.Variable{
-	pluginVariable("PLUGIN_ROOT", host.HoldsPluginRoot, "The root of the hook's plugin."),
-	pluginVariable("CLAUDE_PLUGIN_ROOT", host.HoldsPluginRoot, "The same as PLUGIN_ROOT."),
-	pluginVariable("PLUGIN_DATA", host.HoldsPluginData, "A folder of the plugin's that outlives its updates."),
-	pluginVariable("CLAUDE_PLUGIN_DATA", host.HoldsPluginData, "The same as PLUGIN_DATA."),
-}
-
-func pluginVariable(name string, holds host.Holding, meaning string) host.Variable {
-	return host.Variable{Name: name, Holds: holds, Meaning: meaning, Evidence: host.Doc, PluginOnly: true}
+	{Name: "PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true},
+	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true},
+	{Name: "PLUGIN_DATA", Holds: host.HoldsPluginData, Evidence: host.Doc, PluginOnly: true},
+	{Name: "CLAUDE_PLUGIN_DATA", Holds: host.HoldsPluginData, Evidence: host.Doc, PluginOnly: true},
 }
 
 var shape = nested.Shape{

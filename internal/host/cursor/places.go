@@ -58,23 +58,17 @@ func enterpriseHooks(goos string, getenv func(string) string) string {
 
 // None of the variables carries the edited file. A sessionStart hook adds more with its reply's env.
 var variables = []host.Variable{
-	{Name: "CURSOR_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc, Meaning: "The workspace root."},
-	{Name: "CLAUDE_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc,
-		Meaning: "The workspace root. It is always set, so it does not show that Claude Code is the caller."},
-	{Name: "CURSOR_VERSION", Holds: host.HoldsVersion, Evidence: host.Doc, Meaning: "Cursor's version."},
-	{Name: "CURSOR_USER_EMAIL", Evidence: host.Doc, Sometimes: true,
-		Meaning: "The address of the user who is signed in."},
-	{Name: "CURSOR_TRANSCRIPT_PATH", Evidence: host.Doc, Sometimes: true, Meaning: "The conversation's transcript."},
-	{Name: "CURSOR_CODE_REMOTE", Holds: host.HoldsSetting, Evidence: host.Doc, Sometimes: true,
-		Meaning: "It is true in a remote window."},
-	{Name: PluginRootVariable, Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true,
-		Meaning: "The root of the hook's plugin."},
-	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Said, PluginOnly: true,
-		Meaning: "The root of the hook's plugin."},
+	{Name: "CURSOR_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc},
+	{Name: "CLAUDE_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc}, // always set, so no sign of Claude Code
+	{Name: "CURSOR_VERSION", Holds: host.HoldsVersion, Evidence: host.Doc},
+	// These three are set only in some sessions.
+	{Name: "CURSOR_USER_EMAIL", Evidence: host.Doc}, // of the user who is signed in
+	{Name: "CURSOR_TRANSCRIPT_PATH", Evidence: host.Doc},
+	{Name: "CURSOR_CODE_REMOTE", Holds: host.HoldsSetting, Evidence: host.Doc}, // true in a remote window
+	// Written as ${NAME}, Cursor replaces these in the command's text.
+	{Name: "CURSOR_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true},
+	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Said, PluginOnly: true},
 }
-
-// PluginRootVariable names the root of a hook's plugin. Written as ${NAME}, Cursor replaces it in the command's text.
-const PluginRootVariable = "CURSOR_PLUGIN_ROOT"
 
 // PluginComponent says which files of a plugin make up one kind of its parts.
 type PluginComponent struct {
