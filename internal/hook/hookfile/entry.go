@@ -1,9 +1,8 @@
 package hookfile
 
 import (
-	"slices"
-
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Entry is an object to put in, or look for in, the list of one event.
@@ -38,7 +37,7 @@ func Missing(entries, among []Entry) []Entry {
 		return nil
 	}
 	present := byKey(among)
-	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return len(present[e.key()]) > 0 })
+	return lists.Filter(entries, func(e Entry) bool { return len(present[e.key()]) == 0 })
 }
 
 // Subtract is Missing where copies count: each of others cancels only the first entry that equals it.

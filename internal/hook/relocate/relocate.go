@@ -18,6 +18,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Tag is the key of the object that marks an entry as ours, with the members
@@ -61,16 +62,12 @@ func Translate(hooks []hookfile.Hook, to Destination) (entries []hookfile.Entry,
 		pattern, matcherNote := matcherFor(hook)
 		entries = append(entries, entry(hook, text, pattern, to))
 		for _, note := range []string{matcherNote, replyNote(hook), windowsNote(hook, text, to)} {
-			if note == "" {
-				continue
-			}
-			note = fmt.Sprintf("the %s hook of %s %s", hook.Event, to.Plugin, note)
-			if !slices.Contains(notes, note) {
-				notes = append(notes, note)
+			if note != "" {
+				notes = append(notes, fmt.Sprintf("the %s hook of %s %s", hook.Event, to.Plugin, note))
 			}
 		}
 	}
-	return entries, skipped, notes
+	return entries, skipped, lists.Distinct(notes)
 }
 
 // commandFor returns the entry's command, which for a prompt hook is "".

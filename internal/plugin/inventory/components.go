@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // ComponentFiles lists the files that Cursor would load for one of Components, as slash paths
@@ -95,20 +96,9 @@ func (s Server) Words() []string {
 func (p *Plugin) Servers() ([]Server, []*Problem) {
 	var servers []Server
 	var problems []*Problem
-	seen := map[string]bool{}
-	add := func(doc *jsondoc.Doc, container *jsondoc.Node) {
-		for _, server := range ServersIn(doc, container) {
-			if !seen[server.Name] {
-				seen[server.Name] = true
-				servers = append(servers, server)
-			}
-		}
-	}
 	declared, manifest := p.Field("mcpServers")
 	for _, value := range append([]*jsondoc.Node{declared}, declared.Elements()...) {
-		if value.Is(jsondoc.Object) {
-			add(manifest, value)
-		}
+		servers = append(servers, ServersIn(manifest, value)...)
 	}
 	// The list is sorted; backwards, Cursor's mcp.json comes before another host's .mcp.json.
 	for _, file := range slices.Backward(p.ComponentFiles("mcpServers")) {
@@ -117,9 +107,9 @@ func (p *Plugin) Servers() ([]Server, []*Problem) {
 			problems = append(problems, unreadable(err))
 			continue
 		}
-		add(doc, doc.Root)
+		servers = append(servers, ServersIn(doc, doc.Root)...)
 	}
-	return servers, problems
+	return lists.DistinctBy(servers, func(server Server) string { return server.Name }), problems
 }
 
 // ServersIn lists the servers of an object in doc, which holds them under "mcpServers" or directly.

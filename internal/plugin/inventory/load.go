@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -33,12 +34,8 @@ func (r Root) Load() ([]*Plugin, []*Problem) {
 	root := filepath.Join(r.Project, r.Namespace.Root())
 	file := filepath.Join(root, layout.Inventory)
 	fix := "run this from the root of a project that has had `hookproof install SOURCE " + r.Flags + "`"
-	for _, folder := range []string{filepath.Join(r.Project, cursor.Folder), root} {
-		if problem := r.checkKind(folder, tree.Dir, fix); problem != nil {
-			return nil, []*Problem{problem}
-		}
-	}
-	if problem := r.checkKind(file, tree.File, r.repair()); problem != nil {
+	if problem := cmp.Or(r.checkKind(filepath.Join(r.Project, cursor.Folder), tree.Dir, fix),
+		r.checkKind(root, tree.Dir, fix), r.checkKind(file, tree.File, r.repair())); problem != nil {
 		return nil, []*Problem{problem}
 	}
 	doc, err := jsondoc.Read(file)
@@ -91,13 +88,9 @@ func (r Root) loadEntry(
 	folders[strings.ToLower(folder)] = name
 	dir := filepath.Join(root, layout.Plugins, folder)
 	file := filepath.Join(dir, layout.Manifest)
-	for _, part := range []struct {
-		path string
-		kind tree.Kind
-	}{{dir, tree.Dir}, {filepath.Dir(file), tree.Dir}, {file, tree.File}} {
-		if problem := r.checkKind(part.path, part.kind, r.repair()); problem != nil {
-			return nil, problem.of(name)
-		}
+	if problem := cmp.Or(r.checkKind(dir, tree.Dir, r.repair()),
+		r.checkKind(filepath.Dir(file), tree.Dir, r.repair()), r.checkKind(file, tree.File, r.repair())); problem != nil {
+		return nil, problem.of(name)
 	}
 	manifest, err := jsondoc.Read(file)
 	if err != nil {

@@ -219,9 +219,7 @@ func checkEntries(doc *jsondoc.Doc) ([]*Problem, *Problem) {
 		if name := entry.Get("name").Str(); name != "" {
 			problem = problem.of(name)
 		}
-		if problems[index[entry]] == nil {
-			problems[index[entry]] = problem
-		}
+		problems[index[entry]] = cmp.Or(problems[index[entry]], problem)
 	}
 	return problems, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // The $schema of each file of Agent Plugins 1.0.0. Section numbers here are those of that specification.
@@ -55,19 +56,15 @@ func checkStandard(doc *jsondoc.Doc) *Problem {
 	if keywords != nil && (!keywords.Is(jsondoc.Array) || !AllText(keywords.Items)) {
 		return problemAt(Invalid, doc, keywords, "keywords is no list of texts", `write ["one", "another"]`)
 	}
-	var texts []*jsondoc.Node
-	for _, key := range standardTexts {
-		texts = append(texts, root.Get(key))
-	}
 	for _, member := range author.Members() {
 		if !slices.Contains([]string{"name", "email", "url"}, member.Key.Text) {
 			return problemAt(Invalid, doc, member.Key, "author has the unknown field "+member.Key.String(),
 				"keep only name, email and url")
 		}
-		texts = append(texts, member)
 	}
-	for _, value := range texts {
-		if value != nil && !value.Is(jsondoc.String) {
+	texts := lists.Filter(root.Members(), func(m *jsondoc.Node) bool { return slices.Contains(standardTexts, m.Key.Text) })
+	for _, value := range append(texts, author.Members()...) {
+		if !value.Is(jsondoc.String) {
 			return problemAt(Invalid, doc, value, value.Key.Text+" is "+value.Kind.String()+", not text",
 				"put it in double quotes, or remove it")
 		}
