@@ -72,10 +72,10 @@ func (h *Host) SampleCall(match, file string) (tool string, input any) {
 	if !toolLike().MatchString(tool) && !strings.HasPrefix(tool, h.MCPPrefix) && !slices.Contains(h.Tools, tool) {
 		return h.Tools[0], h.InputOf(Call{Kind: ActionShell, Target: match})
 	}
-	members := map[string]any{}
+	members, samples := map[string]any{}, map[string]string{"file_path": file, "command": SampleCommand}
 	for _, field := range h.ToolInputs[tool] {
 		if !field.Optional {
-			members[field.Name] = cmp.Or(map[string]string{"file_path": file, "command": SampleCommand}[field.Name], "hello")
+			members[field.Name] = cmp.Or(samples[field.Name], "hello")
 		}
 	}
 	return tool, members

@@ -49,12 +49,12 @@ var byStrictness = []any{true, "approve", "allow", "ask", "defer", "deny", "bloc
 // Merge returns a field's value after a later reply: the strictest decision prevails, messages are joined,
 // and otherwise the last counts.
 func Merge(path string, earlier, later any) any {
-	first, repeated := earlier.(string)
-	second, _ := later.(string)
+	first, _ := earlier.(string)
+	second, isText := later.(string)
 	switch {
 	case Decides(path) && slices.Index(byStrictness, earlier) > slices.Index(byStrictness, later):
 		return earlier
-	case IsMessage(path) && repeated:
+	case IsMessage(path) && isText:
 		return strings.Trim(first+"\n"+second, "\n")
 	}
 	return later

@@ -89,11 +89,11 @@ var variables = []host.Variable{
 	{Name: "CLAUDE_PROJECT_DIR", Holds: host.HoldsProject, Evidence: host.Doc}, // where the session began
 	{Name: "CLAUDECODE", Value: "1", Evidence: host.Doc},
 	{Name: "CLAUDE_CODE_SESSION_ID", Evidence: host.Doc},
-	// These three are set only in some sessions. The last is set on SessionStart, Setup, CwdChanged and FileChanged.
-	{Name: "CLAUDE_CODE_*", Holds: host.HoldsSetting, Evidence: host.Doc},          // as CLAUDE_CODE_REMOTE, on the web
-	{Name: "CLAUDE_PLUGIN_OPTION_*", Holds: host.HoldsSetting, Evidence: host.Doc}, // the user's choices for the plugin
-	{Name: "CLAUDE_ENV_FILE", Evidence: host.Doc},                                  // a file for exports that later commands get
-
+	// Only some sessions have its own settings, such as CLAUDE_CODE_REMOTE on the web, and a plugin's chosen options.
+	{Name: "CLAUDE_CODE_*", Holds: host.HoldsSetting, Evidence: host.Doc},
+	{Name: "CLAUDE_PLUGIN_OPTION_*", Holds: host.HoldsSetting, Evidence: host.Doc},
+	// On SessionStart, Setup, CwdChanged and FileChanged, a file for exports that later commands get.
+	{Name: "CLAUDE_ENV_FILE", Evidence: host.Doc},
 	{Name: "CLAUDE_PLUGIN_ROOT", Holds: host.HoldsPluginRoot, Evidence: host.Doc, PluginOnly: true},
 	{Name: "CLAUDE_PLUGIN_DATA", Holds: host.HoldsPluginData, Evidence: host.Doc, PluginOnly: true},
 }

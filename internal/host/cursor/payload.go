@@ -30,7 +30,8 @@ func sampleValues(event host.Event, o host.Occasion) map[string]any {
 	tool, input := event.Host.SampleCall(text, file)
 	switch {
 	case tool == "Grep":
-		input = map[string]any{"pattern": "hello", "glob": "*.txt", "file_path": filepath.Dir(file), "output_mode": "content"}
+		input = map[string]any{"pattern": "hello", "glob": "*.txt", "file_path": filepath.Dir(file),
+			"output_mode": "content"}
 	case tool == "Task":
 		input = map[string]any{"description": "Say hello", "prompt": "Say hello.", "subagent_type": "generalPurpose"}
 	case toolInputs[tool] == nil:

@@ -77,6 +77,8 @@ func MergeField(name string, earlier, later any) any {
 	first, _ := earlier.(map[string]any)
 	second, _ := later.(map[string]any)
 	switch {
+	case earlier == nil:
+		return later
 	case name == Specific && first != nil:
 		merged := maps.Clone(first)
 		for member, value := range second {

@@ -34,8 +34,9 @@ func (r Root) Load() ([]*Plugin, []*Problem) {
 	root := filepath.Join(r.Project, r.Namespace.Root())
 	file := filepath.Join(root, layout.Inventory)
 	fix := "run this from the root of a project that has had `hookproof install SOURCE " + r.Flags + "`"
-	if problem := cmp.Or(r.checkKind(filepath.Join(r.Project, cursor.Folder), tree.Dir, fix),
-		r.checkKind(root, tree.Dir, fix), r.checkKind(file, tree.File, r.repair())); problem != nil {
+	problem := cmp.Or(r.checkKind(filepath.Join(r.Project, cursor.Folder), tree.Dir, fix),
+		r.checkKind(root, tree.Dir, fix), r.checkKind(file, tree.File, r.repair()))
+	if problem != nil {
 		return nil, []*Problem{problem}
 	}
 	doc, err := jsondoc.Read(file)
@@ -88,8 +89,9 @@ func (r Root) loadEntry(
 	folders[strings.ToLower(folder)] = name
 	dir := filepath.Join(root, layout.Plugins, folder)
 	file := filepath.Join(dir, layout.Manifest)
-	if problem := cmp.Or(r.checkKind(dir, tree.Dir, r.repair()),
-		r.checkKind(filepath.Dir(file), tree.Dir, r.repair()), r.checkKind(file, tree.File, r.repair())); problem != nil {
+	problem := cmp.Or(r.checkKind(dir, tree.Dir, r.repair()), r.checkKind(filepath.Dir(file), tree.Dir, r.repair()),
+		r.checkKind(file, tree.File, r.repair()))
+	if problem != nil {
 		return nil, problem.of(name)
 	}
 	manifest, err := jsondoc.Read(file)

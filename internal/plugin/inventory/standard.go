@@ -62,8 +62,8 @@ func checkStandard(doc *jsondoc.Doc) *Problem {
 				"keep only name, email and url")
 		}
 	}
-	texts := lists.Filter(root.Members(), func(m *jsondoc.Node) bool { return slices.Contains(standardTexts, m.Key.Text) })
-	for _, value := range append(texts, author.Members()...) {
+	wantsText := func(member *jsondoc.Node) bool { return slices.Contains(standardTexts, member.Key.Text) }
+	for _, value := range append(lists.Filter(root.Members(), wantsText), author.Members()...) {
 		if !value.Is(jsondoc.String) {
 			return problemAt(Invalid, doc, value, value.Key.Text+" is "+value.Kind.String()+", not text",
 				"put it in double quotes, or remove it")
