@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -59,9 +60,7 @@ func isRemarkOnLine(f Finding) bool {
 func (v View) outline(findings []Finding) outline {
 	var plan outline
 	told := map[wording]*cause{}
-	manyWithoutHooks := len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
-		return !listsPlugin(f)
-	})) > maxPluginLines
+	manyWithoutHooks := len(lists.Filter(findings, listsPlugin)) > maxPluginLines
 	for _, group := range groups(findings) {
 		s := &section{head: group[0]}
 		if s.head.Verdict && s.head.Lowered {

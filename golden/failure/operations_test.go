@@ -55,7 +55,7 @@ func (j *job) call(disk *faultfs.FS) (leftovers []string, err error) {
 		options := survey.Options{
 			Project: j.Project, ProjectOnly: true, OS: "windows", HostOS: runtime.GOOS, Getenv: in.Getenv,
 		}
-		_, err = doctor.FixOnHosts(j.t.Context(), doctor.Options{Options: options, Hosts: hosts.All[:1]}, in.Engine, false)
+		_, err = doctor.Fix(j.t.Context(), doctor.Options{Options: options, Hosts: hosts.All[:1]}, in.Engine, false)
 	case "wrapper":
 		_, err = in.WriteWrapper(j.t.Context(),
 			install.WrapperRequest{Plugin: j.Project, Profile: j.Path("home/.cursor"), Package: "guard@1.0.0"})

@@ -175,7 +175,7 @@ func (c *doctorCmd) checkPlaces(options doctor.Options) error {
 
 // fix makes or shows the repairs. Beside a report for a program, they go to stderr.
 func (c *doctorCmd) fix(host *Host, options doctor.Options) (doctor.Repairs, error) {
-	repairs, err := doctor.FixOnHosts(host.Ctx, options, host.Engine(), c.DryRun)
+	repairs, err := doctor.Fix(host.Ctx, options, host.Engine(), c.DryRun)
 	p := host.page("text", options.Project)
 	if c.Format != "text" {
 		p = host.notes(options.Project)

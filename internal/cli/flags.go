@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // hostsFlag is --host, for a command that serves several hosts in one run.
@@ -23,8 +24,8 @@ type hostsFlag struct {
 
 // chosen returns the hosts in their usual order, and at least one. The options say where all looks for hooks.
 func (f hostsFlag) chosen(where survey.Options) []*host.Host {
-	chosen := slices.DeleteFunc(slices.Clone(hosts.All), func(h *host.Host) bool {
-		return !slices.Contains(f.Host, h.ID) && (!slices.Contains(f.Host, "all") || where.For(h).SignOfUse() == "")
+	chosen := lists.Filter(hosts.All, func(h *host.Host) bool {
+		return slices.Contains(f.Host, h.ID) || slices.Contains(f.Host, "all") && where.For(h).SignOfUse() != ""
 	})
 	if len(chosen) == 0 {
 		return hosts.All[:1]

@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor"
 	agent "github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/hosts"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 )
 
@@ -38,10 +39,8 @@ Examples:
 
 // Run adds the hook, or shows what would change.
 func (c *initCmd) Run(host *Host) error {
-	chosen := slices.Clone(hosts.All)
-	if !slices.Contains(c.Host, "all") {
-		chosen = slices.DeleteFunc(chosen, func(h *agent.Host) bool { return !slices.Contains(c.Host, h.ID) })
-	}
+	all := slices.Contains(c.Host, "all")
+	chosen := lists.Filter(hosts.All, func(h *agent.Host) bool { return all || slices.Contains(c.Host, h.ID) })
 	event, err := author.FindEvent(c.Event, chosen[0])
 	if err != nil {
 		return err

@@ -1,6 +1,6 @@
 // Package doctor examines a project and a profile: it takes the survey, tries the hooks if asked to,
 // and has the checks judge the result. The doctor command and the installer's gate both call Run,
-// so they cannot disagree. Only FixOnHosts and Options.Live write, and only Options.Replay runs hooks.
+// so they cannot disagree. Only Fix and Options.Live write, and only Options.Replay runs hooks.
 package doctor
 
 import (
@@ -21,7 +21,7 @@ import (
 // Options say what to examine and how to judge it.
 type Options struct {
 	survey.Options
-	// Hosts are those that RunOnHosts and FixOnHosts serve, each in place of Host.
+	// Hosts are those that RunOnHosts and Fix serve, each in place of Host.
 	Hosts []*host.Host
 	// Systems, if set, are judged together in place of OS. That excludes Trace, Replay and Live.
 	Systems []string

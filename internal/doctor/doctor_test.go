@@ -62,7 +62,7 @@ func TestEnterpriseHooksAreCheckedFromTheirFolderAndNeverFixed(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	options.Hosts = hosts.All[:1]
-	if repairs, err := FixOnHosts(t.Context(), options, txn.Engine{}, true); err != nil || len(repairs.Changes) > 0 {
+	if repairs, err := Fix(t.Context(), options, txn.Engine{}, true); err != nil || len(repairs.Changes) > 0 {
 		t.Errorf("--fix would make %+v (%v), though only the enterprise file has a repair", repairs.Changes, err)
 	}
 	if options.ProjectOnly = true; faults() != nil {
@@ -112,7 +112,7 @@ func FuzzDocument(f *testing.F) {
 			err = diag.Text(io.Discard, report, diag.View{Verbose: true})
 		}
 		if err == nil {
-			_, err = FixOnHosts(t.Context(), options, txn.Engine{}, true)
+			_, err = Fix(t.Context(), options, txn.Engine{}, true)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -13,7 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 )
 
-// Repairs is what FixOnHosts did, or in a dry run would do.
+// Repairs is what Fix did, or in a dry run would do.
 type Repairs struct {
 	Fixed   []diag.Finding
 	Changes []txn.Change // with absolute paths
@@ -31,9 +31,9 @@ func (s Skip) compare(other Skip) int {
 	return cmp.Or(cmp.Compare(s.File, other.File), cmp.Compare(s.Code, other.Code), cmp.Compare(s.Reason, other.Reason))
 }
 
-// FixOnHosts makes every repair that proves itself in memory. For each host in turn, that is one transaction in the
+// Fix makes every repair that proves itself in memory. For each host in turn, that is one transaction in the
 // project and one in the profile. A dry run writes nothing, not even a lock.
-func FixOnHosts(ctx context.Context, options Options, engine txn.Engine, dryRun bool) (all Repairs, err error) {
+func Fix(ctx context.Context, options Options, engine txn.Engine, dryRun bool) (all Repairs, err error) {
 	var places []fixPlace
 	for _, h := range options.Hosts {
 		places = append(places, fixPlaces(options.on(h))...)

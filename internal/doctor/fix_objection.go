@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/text/page"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // objection looks for the harm of a repair that the doctor would not see in the result, and names the edited file.
@@ -105,7 +106,7 @@ func dependsOnOldName(hook *survey.Hook, edit diag.Edit, all []diag.Edit) error 
 }
 
 // plainComment matches a line of comment that would evaluate nothing even if it were part of a long string.
-var plainComment = script.Pattern("^\\s*(#\\s|//)[^${}`]*$")
+var plainComment = pattern.Lazy("^\\s*(#\\s|//)[^${}`]*$")
 
 // lineWith returns the number of the first line of code that holds a word, or 0.
 func lineWith(text, word string) int {

@@ -46,7 +46,7 @@ const (
 func startProving(ctx context.Context, place fixPlace, budget int, surveys ...*survey.Survey) (*prover, *draft) {
 	p := &prover{ctx: ctx, options: place.options, budget: budget}
 	// No repair depends on these.
-	p.options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true}
+	p.options.Omit = survey.Parts{Evidence: true, Drift: true}
 	p.options.Skip = nil
 	d := &draft{place: place, files: map[string]txn.File{}, moved: map[string]string{}, surveys: surveys}
 	p.examine(d, nil)

@@ -99,7 +99,7 @@ func (o Options) flags(name string, values ...string) (flags string) {
 	return flags
 }
 
-// Print lists what was repaired, or in a dry run what would be, with the diffs. The error is that of FixOnHosts.
+// Print lists what was repaired, or in a dry run what would be, with the diffs. The error is that of Fix.
 func (r Repairs) Print(p *page.Page, dryRun bool, err error) {
 	verb := page.Pass.Saying("Fixed")
 	if dryRun {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // A fixture names a guess in a comment "guess NAME", and gets other warnings once that guess never holds.
@@ -29,11 +30,11 @@ func TestEachGuessHasAFixtureThatNeedsIt(t *testing.T) {
 			if !bytes.Contains(txtar.Format(archive), []byte("guess "+g.Name)) {
 				continue
 			}
-			project, pattern := scratchProject(t, archive), g.Pattern
+			project, own := scratchProject(t, archive), g.Pattern
 			with := scriptWarnings(t, project, name)
-			g.Pattern = script.Pattern(`[^\s\S]`)
+			g.Pattern = pattern.Lazy(`[^\s\S]`)
 			needed = needed || !maps.Equal(with, scriptWarnings(t, project, name))
-			g.Pattern = pattern
+			g.Pattern = own
 		}
 		if !needed {
 			t.Errorf("no fixture needs the guess %s: write one, or delete the guess", g.Name)

@@ -1,6 +1,10 @@
 package host
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
+)
 
 // Variable is a name that a host gives a value when it runs a hook.
 type Variable struct {
@@ -26,12 +30,7 @@ const (
 
 // VariableFor returns the name of the first variable that holds something, or "" if the host has none.
 func (h *Host) VariableFor(held Holding) string {
-	for _, variable := range h.Variables {
-		if variable.Holds == held {
-			return variable.Name
-		}
-	}
-	return ""
+	return lists.Find(h.Variables, func(variable Variable) bool { return variable.Holds == held }).Name
 }
 
 // Variable finds one of the host's variables by name.

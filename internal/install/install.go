@@ -27,6 +27,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/source"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Installer holds what the commands need of the machine.
@@ -219,11 +220,7 @@ func (c *command) projectRoot() (string, error) {
 
 // targets returns the project and the profile, as far as the command covers them.
 func (c *command) targets() []txn.Target {
-	var targets []txn.Target
-	for _, where := range c.places {
-		targets = append(targets, where.Target())
-	}
-	return slices.Compact(targets)
+	return slices.Compact(lists.Map(c.places, place.Place.Target))
 }
 
 // SourceOf turns an argument into a Request.Source, making a folder absolute with abs.

@@ -167,7 +167,7 @@ func (c *command) examination(i record.Install, recorded record.Options) (doctor
 	options := doctor.Options{Options: survey.Options{
 		Profile: request.Profile, Home: c.machine.Home, HostOS: c.machine.OS, Env: c.machine.Git.Env,
 		Getenv: c.machine.Getenv, Now: c.machine.Now(), AllowEvents: recorded.AllowEvents, Commands: request.Commands,
-		Omit:      survey.Parts{Evidence: true, Transactions: true, Surroundings: true},
+		Omit:      survey.Parts{Evidence: true, Surroundings: true},
 		AllStaged: true, DependenciesPending: true,
 	}}
 	i.Target = request.Profile

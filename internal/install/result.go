@@ -66,9 +66,7 @@ func (c *command) conclude(where place.Place, a attempt, outcome change.Outcome)
 			r.Activation = cmp.Or(plugin.Activation, r.Activation)
 		}
 	}
-	for _, hook := range a.Woken {
-		r.Woken = append(r.Woken, behavior.DescribeHook(hook))
-	}
+	r.Woken = lists.Map(a.Woken, behavior.DescribeHook)
 	if a.Kept != "" {
 		r.Kept = a.Current.Abs(a.Kept)
 	}

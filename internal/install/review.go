@@ -83,11 +83,7 @@ func (a *attempt) readInstalled(name string, files []tree.Entry) *behavior.Plugi
 
 // authorsNames returns sorted file names as they were before any was set aside.
 func authorsNames(names []string) []string {
-	var original []string
-	for _, name := range names {
-		original = append(original, behavior.AuthorsName(name))
-	}
-	return record.Union(original)
+	return record.Union(lists.Map(names, behavior.AuthorsName))
 }
 
 func (a *attempt) reviewRule(differ *behavior.Differ) *RuleReview {

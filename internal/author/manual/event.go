@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Event is all that the manual says about one event.
@@ -40,11 +41,7 @@ type Gap struct {
 
 // Events describes every event of a host.
 func Events(h *host.Host) []Event {
-	var all []Event
-	for _, event := range h.Events {
-		all = append(all, Describe(event))
-	}
-	return all
+	return lists.Map(h.Events, Describe)
 }
 
 // Describe describes one event.

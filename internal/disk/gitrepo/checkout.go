@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Index holds the paths that git tracks below a folder, slash-separated and
@@ -80,12 +80,7 @@ func (g Git) inWorkTree(dir string) (program, bool) {
 
 // WorkTree returns the nearest folder, from dir upward, that has a .git, or "" if none has.
 func WorkTree(dir string) string {
-	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		if tree.Seen(filepath.Join(dir, ".git")) {
-			return dir
-		}
-	}
-	return ""
+	return lists.Find(tree.Upward(dir), func(folder string) bool { return tree.HoldsAny(folder, ".git") })
 }
 
 // indexModes maps each path that the index has below git's folder to its mode.

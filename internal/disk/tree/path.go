@@ -1,9 +1,9 @@
 package tree
 
 import (
-	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -32,17 +32,16 @@ func Litter(name string) bool {
 // Contains is Within for existing paths. It asks the disk, and so sees through
 // links, mounts and the letter case that macOS and Windows ignore.
 func Contains(root, name string) bool {
-	folder, errRoot := os.Stat(root)
-	name, errName := Physical(name)
-	if errRoot != nil || errName != nil {
-		return false
-	}
+	name, err := Physical(name)
+	return err == nil && slices.ContainsFunc(Upward(name), func(above string) bool { return SameFile(root, above) })
+}
+
+// Upward lists a path and the folders above it, nearest first.
+func Upward(name string) (paths []string) {
 	for below := ""; name != below; name, below = filepath.Dir(name), name {
-		if info, err := os.Stat(name); err == nil && os.SameFile(folder, info) {
-			return true
-		}
+		paths = append(paths, name)
 	}
-	return false
+	return paths
 }
 
 // Parents lists the folders above a relative slash path, from the nearest up to ".".

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 )
@@ -158,4 +160,9 @@ func SumOf(content io.Reader) (string, error) {
 	defer chunks.Put(buffer)
 	_, err := io.CopyBuffer(hash, content, buffer[:])
 	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// HoldsAny reports whether one of some names is Seen in a folder.
+func HoldsAny(dir string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return Seen(filepath.Join(dir, name)) })
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Name is that of the throwaway local plugin, and of the folder that holds the rest of a canary.
@@ -89,12 +90,7 @@ type Outcome struct {
 
 // Probe returns the probe of a channel; its Channel is empty if that was not tried.
 func (o *Outcome) Probe(channel Channel) Probe {
-	for _, probe := range o.Probes {
-		if probe.Channel == channel {
-			return probe
-		}
-	}
-	return Probe{}
+	return lists.Find(o.Probes, func(probe Probe) bool { return probe.Channel == channel })
 }
 
 // Options say where to put canaries, and for how long.

@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // checks run in this order.
@@ -158,11 +159,7 @@ func RunOnSystems(surveys []*survey.Survey, ignored func(diag.Finding) bool) []d
 		if len(f.OS) == len(surveys) {
 			continue
 		}
-		var names []string
-		for _, system := range f.OS {
-			names = append(names, osName(system))
-		}
-		merged[i].Message += " (on " + strings.Join(names, " and ") + ")"
+		merged[i].Message += " (on " + strings.Join(lists.Map(f.OS, osName), " and ") + ")"
 	}
 	return slices.DeleteFunc(arrange(surveys[0], merged), ignored)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/lists"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // The edit*.go files propose edits of code. Each knows a few plain ways to write a thing, and proposes nothing for
@@ -54,7 +55,7 @@ func (h scriptedHook) usesOf(word string) []wordInLine {
 	return uses
 }
 
-var commentLine = script.Pattern(`^\s*(#|//|/\*|\* )`)
+var commentLine = pattern.Lazy(`^\s*(#|//|/\*|\* )`)
 
 func languageOf(file *script.File) command.Language {
 	return command.LanguageOf(file.Path, file.Text, "")
@@ -110,9 +111,9 @@ func rename(places []script.Place, old, name string) (edits []diag.Edit) {
 }
 
 var (
-	exitCall = script.Pattern(`^(?:\w+\.)?exit[ (] *([13-9])\b`)
+	exitCall = pattern.Lazy(`^(?:\w+\.)?exit[ (] *([13-9])\b`)
 	// A hook that says this refuses. The looser words that suffice for a warning do not suffice to start blocking.
-	saysRefused = script.Pattern(`(?i)\b(blocked|denied|refused|refusing|rejected|forbidden|not allowed)\b`)
+	saysRefused = pattern.Lazy(`(?i)\b(blocked|denied|refused|refusing|rejected|forbidden|not allowed)\b`)
 )
 
 // exitEdits makes an exit block, if it is in the hook's one script and every way to it plainly refuses.
@@ -137,7 +138,7 @@ func (h scriptedHook) exitEdits(exit script.Exit) []diag.Edit {
 	return rename([]script.Place{at}, code, strconv.Itoa(host.ExitBlocks))
 }
 
-var endsInExit = script.Pattern(`\bexit[ (] *$`)
+var endsInExit = pattern.Lazy(`\bexit[ (] *$`)
 
 // plainlyRefuses reports whether a refusal is printed on the way to an exit, and on no way to success.
 func (h scriptedHook) plainlyRefuses(exit script.Exit) bool {
@@ -150,7 +151,7 @@ func (h scriptedHook) plainlyRefuses(exit script.Exit) bool {
 	})
 }
 
-var openingComments = script.Pattern(`^#!.*\n(?:#.*\n)*`)
+var openingComments = pattern.Lazy(`^#!.*\n(?:#.*\n)*`)
 
 // folderEdits has a shell script go to the project, if every hook that loads it was written to start there.
 // Other hosts do not set the variable, so for them it stays where it is.

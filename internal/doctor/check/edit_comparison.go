@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // comparisonEdits makes each test for another host's name of a tool or an event accept the name that is sent too.
@@ -58,9 +59,9 @@ func (h scriptedHook) mayTellHostsBy(c script.Comparison) bool {
 }
 
 var (
-	startsValue = script.Pattern(`(hookEventName\\?['"]?:|[\w'"] (\|\||//|\?\?)) *\\?['"]$`)
-	endsInWord  = script.Pattern(`\pL $`)
-	startsWord  = script.Pattern(`^ \pL`)
+	startsValue = pattern.Lazy(`(hookEventName\\?['"]?:|[\w'"] (\|\||//|\?\?)) *\\?['"]$`)
+	endsInWord  = pattern.Lazy(`\pL $`)
+	startsWord  = pattern.Lazy(`^ \pL`)
 )
 
 // isNoTest reports whether a name is a default, the event's name in a reply, or a word in a sentence.
@@ -94,7 +95,7 @@ type testForm struct {
 }
 
 func test(before, after, code string) testForm {
-	return testForm{script.Pattern(before + "$"), script.Pattern("^" + after), code}
+	return testForm{pattern.Lazy(before + "$"), pattern.Lazy("^" + after), code}
 }
 
 const (

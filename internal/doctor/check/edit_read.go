@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/lists"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 // plainSynonyms are the names that stand for the very text that their field holds. Others, such as files for
@@ -52,7 +53,7 @@ func (h scriptedHook) readEdits(read *script.Read, meant string) []diag.Edit {
 	return renames
 }
 
-var importsModule = script.Pattern(`(require\(|from |import )['"]$`)
+var importsModule = pattern.Lazy(`(require\(|from |import )['"]$`)
 
 // fallbacks returns the edits that make some reads of a path try another if they find nothing.
 func (h scriptedHook) fallbacks(places []script.Place, path []string, meant string) []diag.Edit {
@@ -108,7 +109,7 @@ func steps(form string, names []string) (pattern string) {
 	return pattern
 }
 
-var endsJavaScriptValue = script.Pattern(`^\s*(\|\||\?\?|[;,)}])`)
+var endsJavaScriptValue = pattern.Lazy(`^\s*(\|\||\?\?|[;,)}])`)
 
 func fallbackInJavaScript(w wordInLine, holders, meant []string) (diag.Edit, bool) {
 	// Without ?. the read of a member of what is absent throws, before any fallback.
@@ -129,7 +130,7 @@ func fallbackInJavaScript(w wordInLine, holders, meant []string) (diag.Edit, boo
 	return w.widen(0, 0, w.word+" "+operator+" "+before[3]+strings.Join(meant, "?.")), true
 }
 
-var endsPythonGet = script.Pattern(`^['"](, *(?:None|'\w*'|"\w*"))?\)`)
+var endsPythonGet = pattern.Lazy(`^['"](, *(?:None|'\w*'|"\w*"))?\)`)
 
 func fallbackInPython(w wordInLine, holders, meant []string) (diag.Edit, bool) {
 	before := regexp.MustCompile(`(?:^|[^\w.])(\w+)` + steps(`\.get\(['"]NAME['"], *\{\}\)`, holders) + `\.get\(['"]$`).
@@ -142,7 +143,7 @@ func fallbackInPython(w wordInLine, holders, meant []string) (diag.Edit, bool) {
 	return w.widen(0, len(after[0]), w.word+q+", "+other+")"), true
 }
 
-var endsJQValue = script.Pattern(`^( *//|['"])`)
+var endsJQValue = pattern.Lazy(`^( *//|['"])`)
 
 func fallbackInJQ(w wordInLine, holders, meant []string) (diag.Edit, bool) {
 	starts := regexp.MustCompile(`\bjq( +-[-\w]+)* +['"]` + steps(`\.NAME`, holders) + `\.$`)

@@ -124,7 +124,7 @@ var carriers = map[survey.Kind]cursor.Carriers{
 	survey.InstalledPlugin: cursor.ByOpenedPlugin,
 }
 
-// arrives reports whether what was observed shows that a gap spares a hook.
+// isDelivered reports whether the logs show that a hook is called.
 func (p *Pass) isDelivered(hook *survey.Hook) bool {
 	seen := p.Evidence.Hooks[hook]
 	return seen.Runs > 0 && !seen.Silent() && seen.LastExit != logs.NoExit

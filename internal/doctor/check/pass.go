@@ -12,7 +12,6 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
-	"github.com/hookproof/hookproof/internal/hook/wrapper"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
@@ -190,7 +189,6 @@ func rewrite(doc *jsondoc.Doc, node *jsondoc.Node, text string) diag.Edit {
 
 // Experiments is what the doctor learnt by trying hooks, which a survey never does. All of it may be empty.
 type Experiments struct {
-	Live     *canary.Outcome                  // from --live
-	Replay   *Replay                          // from --run
-	Wrappers map[*survey.Hook]*wrapper.Status // as they are after --run
+	Live   *canary.Outcome // from --live
+	Replay *Replay         // from --run
 }

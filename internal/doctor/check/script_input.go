@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/text/lists"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 var (
@@ -52,7 +53,7 @@ func checkInputs(h scriptedHook) {
 	}
 }
 
-var hostPrefix = script.Pattern(`^(CURSOR|CLAUDE)_(HOOK_)?|^HOOK_`)
+var hostPrefix = pattern.Lazy(`^(CURSOR|CLAUDE)_(HOOK_)?|^HOOK_`)
 
 // inputMeantBy reports whether an argument or a variable is expected to hold the payload, or one field of it.
 func (h scriptedHook) inputMeantBy(input *script.Input) (field string, wanted bool) {

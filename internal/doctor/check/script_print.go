@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/lists"
+	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
 var (
@@ -133,7 +134,7 @@ func (h scriptedHook) replyStops(output *script.Output, exitCode int) bool {
 		slices.ContainsFunc(h.repliesOf(output, exitCode), func(reply possibleReply) bool { return reply.Effect.Stops() })
 }
 
-var anyWord = script.Pattern(`\pL\pL`)
+var anyWord = pattern.Lazy(`\pL\pL`)
 
 // says reports whether a pattern matches the text of one of the outputs.
 func says(outputs []*script.Output, pattern *regexp.Regexp) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 var (
@@ -77,10 +78,5 @@ func checkNoVersion(p *Pass, source *survey.Source, version *jsondoc.Node) {
 
 // memberFold returns the member whose key is name in any letter case.
 func memberFold(object *jsondoc.Node, name string) *jsondoc.Node {
-	for _, member := range object.Members() {
-		if strings.EqualFold(member.Key.Text, name) {
-			return member
-		}
-	}
-	return nil
+	return lists.Find(object.Members(), func(m *jsondoc.Node) bool { return strings.EqualFold(m.Key.Text, name) })
 }

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"cmp"
-
 	"github.com/hookproof/hookproof/diag"
 	"github.com/hookproof/hookproof/internal/hook/wrapper"
 )
@@ -30,7 +28,7 @@ func checkWrappers(p *Pass) {
 	}
 	seen := map[scriptOfSource]bool{}
 	for _, hook := range p.Hooks() {
-		s := cmp.Or(p.Wrappers[hook], hook.Wrapper)
+		s := hook.Wrapper
 		if s == nil || seen[scriptOfSource{hook.Source.ID, s.Script}] {
 			continue
 		}

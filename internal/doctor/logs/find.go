@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host/cursor"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // The bounds of the search, which may be pointed at any folder.
@@ -120,12 +121,10 @@ func isLog(name string) bool {
 // scopeOf returns the nearest folder above a plugins log that has hooks logs:
 // its window, or else its launch. The server of a remote window has none.
 func scopeOf(path, launch string, hooks []logFile) string {
-	for dir := filepath.Dir(path); tree.Within(launch, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if slices.ContainsFunc(hooks, func(file logFile) bool { return tree.Within(dir, file.path) }) {
-			return dir
-		}
-	}
-	return ""
+	return lists.Find(tree.Upward(filepath.Dir(path)), func(dir string) bool {
+		holds := func(file logFile) bool { return tree.Within(dir, file.path) }
+		return tree.Within(launch, dir) && slices.ContainsFunc(hooks, holds)
+	})
 }
 
 // ofWorkspace drops the logs whose beginning names only other workspaces.

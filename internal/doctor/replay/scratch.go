@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // The reasons for which a play may not have a file. They read on from "it".
@@ -187,10 +188,7 @@ func (s *scratchFile) remove() (left []string) {
 
 // inside reports whether a path, which need not exist, lies in the workspace once its links are followed.
 func (s Stage) inside(path string) bool {
-	existing := path
-	for !tree.Seen(existing) && existing != filepath.Dir(existing) {
-		existing = filepath.Dir(existing)
-	}
+	existing := lists.Find(tree.Upward(path), tree.Seen)
 	physical, err := tree.Physical(existing)
 	if err != nil {
 		physical = filepath.Dir(existing) // a link that leads nowhere

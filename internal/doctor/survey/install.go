@@ -20,6 +20,7 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Install is one of our installs, or the place of one that a workspaceOpen entry names.
@@ -70,12 +71,7 @@ func (i *Install) LostLink(file string) bool {
 
 // InstallAt returns the install that findings know by root, or nil.
 func (s *Survey) InstallAt(root string) *Install {
-	for _, install := range s.Installs {
-		if install.Install == root {
-			return install
-		}
-	}
-	return nil
+	return lists.Find(s.Installs, func(install *Install) bool { return install.Install == root })
 }
 
 // Loader describes the programs that a launcher can run.

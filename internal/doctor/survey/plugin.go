@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Plugin is one plugin folder, with or without hooks.
@@ -69,10 +70,7 @@ func (s *Survey) nestedManifest(root string) string {
 	for _, name := range s.folders(root) {
 		candidates = append(candidates, filepath.Join(root, name, layout.Manifest))
 	}
-	if i := slices.IndexFunc(candidates, tree.Seen); i >= 0 {
-		return candidates[i]
-	}
-	return ""
+	return lists.Find(candidates, tree.Seen)
 }
 
 func (s *Survey) addPlugin(plugin *Plugin) {

@@ -24,6 +24,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Options say what to survey, and on which machine. Paths are absolute, as the user spelt them.
@@ -62,8 +63,7 @@ type Options struct {
 
 // Parts selects among the optional parts of a survey.
 type Parts struct {
-	Evidence     bool // Cursor's logs and builds, and leftover canaries
-	Transactions bool // our locks and journals
+	Evidence     bool // Cursor's logs and builds, and what our runs have left: canaries, locks and journals
 	Drift        bool // the comparison of installed files with their receipts
 	Surroundings bool // what bears on no install: hooks of subfolders, the rules and skills of .cursor folders
 }
@@ -178,7 +178,7 @@ func (s *Survey) takeForCursor(ctx context.Context) {
 	s.readContent()
 	s.findStrays()
 	slices.SortStableFunc(s.Sources, func(a, b *Source) int { return int(a.Kind - b.Kind) })
-	if !s.Omit.Transactions {
+	if !s.Omit.Evidence {
 		s.inspectTransactions()
 	}
 	s.background.Wait()
@@ -288,10 +288,7 @@ func (o Options) SignOfUse() string {
 		signs = append(signs,
 			filepath.Join(s.Profile, cursor.LocalPlugins), filepath.Join(s.Profile, cursor.PluginCache))
 	}
-	if at := slices.IndexFunc(signs, tree.Seen); at >= 0 {
-		return signs[at]
-	}
-	return ""
+	return lists.Find(signs, tree.Seen)
 }
 
 // declaresHooks reports whether a file may bring hooks. One that cannot be read may.

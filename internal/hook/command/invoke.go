@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // launch is a program and what was made of its arguments so far.
@@ -84,9 +86,7 @@ func (r *resolver) emit(f frame, s state, l launch) {
 		InWorkspace: s.dir.workspace, Assumed: s.dir.assumed,
 		Prepared: r.built || r.covers(r.made, s.workingDir()),
 	}
-	for _, arg := range l.args {
-		run.Args = append(run.Args, r.plain(arg))
-	}
+	run.Args = lists.Map(l.args, r.plain)
 	if l.program.dynamic || r.isPath(l.program) {
 		subject := r.locate(s, l.program)
 		if subject.dynamic {
@@ -198,11 +198,7 @@ func (r *resolver) environment(s state, given []option, rest []word) (state, []w
 }
 
 func splitBlanks(w word) []word {
-	var words []word
-	for field := range strings.FieldsSeq(w.text) {
-		words = append(words, w.withText(field))
-	}
-	return words
+	return lists.Map(strings.Fields(w.text), w.withText)
 }
 
 // LauncherName is the file name of hookproof's launcher, which runs its arguments in sh on every system.

@@ -3,6 +3,8 @@ package command
 import (
 	"slices"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // starter is a program that runs a script, or another program.
@@ -69,12 +71,7 @@ var starters = []starter{
 // starterNamed returns the row of a program, whose name may end in a version. It is empty for another program.
 func starterNamed(name string) starter {
 	name = strings.TrimRight(name, "0123456789.")
-	for _, row := range starters {
-		if listed(row.names, name) {
-			return row
-		}
-	}
-	return starter{}
+	return lists.Find(starters, func(row starter) bool { return listed(row.names, name) })
 }
 
 func family(name string) string { return starterNamed(name).family }

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -91,6 +90,3 @@ func IndexWord(text, word string) int {
 func isNameByte(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
-
-// Pattern returns a regular expression that is compiled when it is first used, so that it costs a start nothing.
-func Pattern(expression string) func() *regexp.Regexp { return pattern.Lazy(expression) }

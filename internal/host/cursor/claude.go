@@ -53,12 +53,7 @@ func IsClaudeEvent(name string) bool {
 
 // ClaudeName returns Claude Code's name for the event, or "" if Cursor maps none to it.
 func ClaudeName(e host.Event) string {
-	for _, pair := range claudeEvents {
-		if pair[1] == e.Name {
-			return pair[0]
-		}
-	}
-	return ""
+	return lists.Find(claudeEvents[:], func(pair [2]string) bool { return pair[1] == e.Name })[0]
 }
 
 // ClaudeMCPPrefix starts Claude Code's name for a tool of an MCP server. Cursor does not apply an imported matcher

@@ -8,10 +8,7 @@ import (
 
 // Places from which Cursor takes plugins and hooks that it did not install, slash-separated (documented, 2026-11).
 const (
-	ClaudeFolder    = ".claude"                        // in a project and in the home directory
-	ClaudePlugins   = "plugins"                        // in the home directory's ClaudeFolder
-	ClaudeInstalled = "plugins/installed_plugins.json" // there too: where each plugin lies
-	ClaudeEnabled   = "enabledPlugins"                 // in Claude Code's settings: which of them are on
+	ClaudeFolder = ".claude" // in a project and in the home directory
 
 	CLISettings = "settings.json"   // in the profile
 	CLIEnabled  = "enabled_plugins" // in CLISettings: folders that cursor-agent loads; its shape is not documented

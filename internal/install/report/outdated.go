@@ -20,10 +20,7 @@ func Standings(out *page.Page, standings []install.Standing) {
 		p.Line(nothingInstalled)
 		return
 	}
-	var rows [][]page.Fact
-	for _, s := range standings {
-		rows = append(rows, p.row(s))
-	}
+	rows := lists.Map(standings, p.row)
 	p.Table([]string{"Where", "Source", "Installed", "Available", "Newest tag", "State"}, rows)
 	p.switchedOff(standings)
 	for _, s := range standings {

@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Source is a marketplace, or a single plugin dressed as one.
@@ -142,10 +143,7 @@ func (s *Source) Choose(names, excluded []string) ([]inventory.Entry, error) {
 		}
 		return nil, advice.RefuseFor(advice.Unfit, &fault)
 	case len(problems) > 0:
-		var details []string
-		for _, problem := range problems {
-			details = append(details, problem.Error())
-		}
+		details := lists.Map(problems, (*inventory.Problem).Error)
 		return nil, advice.Refuse(advice.Unfit,
 			english.Plural(len(problems), "plugin")+" of "+s.Name+" cannot be installed",
 			"Correct the source, or leave a plugin out with --exclude NAME.", append(details, s.warnings...)...)

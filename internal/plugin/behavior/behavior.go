@@ -16,6 +16,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/plugin/frontmatter"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -148,11 +149,7 @@ func (r *reader) readServers(plugin *inventory.Plugin) {
 		if !installed {
 			continue
 		}
-		var words []string
-		for _, word := range found.Words() {
-			words = append(words, quoteKeepingVariables(word))
-		}
-		line := strings.Join(words, " ")
+		line := strings.Join(lists.Map(found.Words(), quoteKeepingVariables), " ")
 		server := Server{
 			Name: found.Name, Command: line, URL: found.URL.Str(), Disabled: found.Disabled,
 			Place: r.placeOf(found.Doc, cmp.Or(found.Command, found.URL, found.Node)), settings: found.Node,

@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 func (s *script) use(_ *testscript.TestScript, names []string) { s.world.Use(names...) }
@@ -40,11 +41,7 @@ func (s *script) holds(ts *testscript.TestScript, args []string) {
 
 func (s *script) children(ts *testscript.TestScript, args []string) {
 	found, _ := os.ReadDir(ts.MkAbs(args[0])) // a missing folder has none
-	var names []string
-	for _, child := range found {
-		names = append(names, child.Name())
-	}
-	equal(ts, strings.Join(names, " "), args[1:])
+	equal(ts, strings.Join(lists.Map(found, os.DirEntry.Name), " "), args[1:])
 }
 
 // snapshot is how a folder was, and the way to look at it again.

@@ -3,8 +3,9 @@ package english
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Plural counts a regular noun: "1 hook", "3 hooks".
@@ -44,8 +45,8 @@ func join(names []string, last string) string {
 func Nearest(name string, candidates []string) (best string, edits int) {
 	const slip, shortestPart = 2, 4
 	best, edits = byEdits(name, candidates)
-	holders := slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
-		return !strings.Contains(strings.ToLower(candidate), strings.ToLower(name))
+	holders := lists.Filter(candidates, func(candidate string) bool {
+		return strings.Contains(strings.ToLower(candidate), strings.ToLower(name))
 	})
 	if edits > slip && len(name) >= shortestPart && len(holders) > 0 {
 		return byEdits(name, holders)

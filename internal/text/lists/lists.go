@@ -1,4 +1,4 @@
-// Package lists picks items out of a list, in their order, and leaves the list as it is.
+// Package lists picks and converts the items of a list, in their order, and leaves the list as it is.
 package lists
 
 import "slices"
@@ -6,6 +6,22 @@ import "slices"
 // Filter returns the items that pass a test.
 func Filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+// Find returns the first item that passes a test, or else the zero value.
+func Find[T any](items []T, passes func(T) bool) (none T) {
+	if at := slices.IndexFunc(items, passes); at >= 0 {
+		return items[at]
+	}
+	return none
+}
+
+// Map returns what a function makes of each item, or nil if there are none.
+func Map[T, U any](items []T, convert func(T) U) (converted []U) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
 }
 
 // Distinct drops each item that repeats an earlier one.

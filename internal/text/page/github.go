@@ -2,10 +2,10 @@ package page
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Level is the weight of an annotation.
@@ -35,7 +35,7 @@ const annotationsShown = 10
 func (p *Page) Annotations(annotations []Annotation) {
 	var more []string
 	for _, level := range []Level{Error, Warning, Notice} {
-		group := slices.DeleteFunc(slices.Clone(annotations), func(a Annotation) bool { return a.Level != level })
+		group := lists.Filter(annotations, func(a Annotation) bool { return a.Level == level })
 		count := len(group)
 		if level == Notice && (len(more) > 0 || count > annotationsShown) {
 			count++ // the notice that counts takes the place of one

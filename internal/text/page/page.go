@@ -13,6 +13,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -116,12 +117,7 @@ func (f Fact) String() string {
 	return f.Label + ": " + f.Quote
 }
 
-func safeFacts(facts []Fact) (safe []Fact) {
-	for _, fact := range facts {
-		safe = append(safe, fact.safe())
-	}
-	return safe
-}
+func safeFacts(facts []Fact) []Fact { return lists.Map(facts, Fact.safe) }
 
 // Item is one thing in a list, and the facts about it.
 type Item struct {
@@ -140,11 +136,7 @@ func (p *Page) Items(items ...Item) {
 
 // Table adds rows of cells under our own titles.
 func (p *Page) Table(titles []string, rows [][]Fact) {
-	var safe [][]Fact
-	for _, row := range rows {
-		safe = append(safe, safeFacts(row))
-	}
-	p.writer.table(titles, safe)
+	p.writer.table(titles, lists.Map(rows, safeFacts))
 }
 
 // Code adds lines that keep their layout, such as a command or what another page has written.

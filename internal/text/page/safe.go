@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -46,10 +47,4 @@ func invisible(r rune) bool {
 }
 
 // SafeLines joins lines, each of them made Safe.
-func SafeLines(lines []string) string {
-	safe := make([]string, len(lines))
-	for i, line := range lines {
-		safe[i] = Safe(line)
-	}
-	return strings.Join(safe, "\n")
-}
+func SafeLines(lines []string) string { return strings.Join(lists.Map(lines, Safe), "\n") }

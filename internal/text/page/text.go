@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/fatih/color"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Painted is an argument of Line that a terminal shows in colour.
@@ -70,11 +72,7 @@ func (w textWriter) table(titles []string, rows [][]Fact) {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprint(table, strings.Join(titles, "\t"))
 	for _, row := range rows {
-		var cells []string
-		for _, cell := range row {
-			cells = append(cells, cell.String())
-		}
-		fmt.Fprint(table, "\n"+strings.Join(cells, "\t"))
+		fmt.Fprint(table, "\n"+strings.Join(lists.Map(row, Fact.String), "\t"))
 	}
 	_ = table.Flush() // a Builder does not fail
 	w.verbatim("", strings.Split(text.String(), "\n"))

@@ -56,9 +56,7 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 		failure.Message, failure.rejection = mask(failure.Message), i < len(t.suite.rejections)
 		result.Failures = append(result.Failures, failure)
 	}
-	for _, note := range lists.Distinct(notes) {
-		result.Notes = append(result.Notes, line(note))
-	}
+	result.Notes = lists.Map(lists.Distinct(notes), line)
 	for _, run := range t.Runs() {
 		result.Ran = append(result.Ran, describeRun(run, mask))
 	}

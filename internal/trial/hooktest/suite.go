@@ -46,7 +46,7 @@ func FindRoot(dir, home string) string {
 		if tree.SameFile(candidate, home) {
 			break
 		}
-		if holdsAny(candidate, cursor.Folder, ".git", ".claude", ".codex") || isPublished(candidate) {
+		if tree.HoldsAny(candidate, cursor.Folder, ".git", ".claude", ".codex") || isPublished(candidate) {
 			return candidate
 		}
 	}
@@ -86,11 +86,7 @@ func projectOf(dir string) string {
 
 // isPublished reports whether a folder is a plugin or a marketplace.
 func isPublished(dir string) bool {
-	return holdsAny(dir, ".cursor-plugin", ".claude-plugin", ".codex-plugin")
-}
-
-func holdsAny(dir string, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return tree.Seen(filepath.Join(dir, name)) })
+	return tree.HoldsAny(dir, ".cursor-plugin", ".claude-plugin", ".codex-plugin")
 }
 
 // findSuites returns the suites of the named files, or else all those of the project, with or without a test file.
@@ -180,7 +176,7 @@ func ownerOf(file string, suites []*Suite) *Suite {
 // suitesIn surveys a folder. The first suite is that of the project, and one follows for each plugin developed there.
 func suitesIn(ctx context.Context, options survey.Options, root string) []*Suite {
 	options.Project, options.ProjectOnly = root, true
-	options.Omit = survey.Parts{Evidence: true, Transactions: true, Drift: true}
+	options.Omit = survey.Parts{Evidence: true, Drift: true}
 	surveyed := survey.Take(ctx, options)
 	project := &Suite{Name: "project", File: projectFile(surveyed), Survey: surveyed}
 	for _, source := range surveyed.Sources {

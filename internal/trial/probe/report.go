@@ -214,10 +214,7 @@ func (r Report) annotate(p *page.Page) {
 	}
 	levels := map[page.Painted]page.Level{page.Fail: page.Error, page.Doubt: page.Notice}
 	for _, f := range r.findings(true) {
-		lines := []string{f.title}
-		for _, detail := range f.details {
-			lines = append(lines, detail.String())
-		}
+		lines := append([]string{f.title}, lists.Map(f.details, page.Fact.String)...)
 		if f.mark != page.Pass {
 			annotations = append(annotations, f.at[0].Annotation(levels[f.mark], "hookproof probe", lines...))
 		}

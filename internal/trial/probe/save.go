@@ -88,10 +88,7 @@ func withCases(place txn.Target, name string, cases []*jsondoc.Node) (txn.File, 
 	}
 	old := before.Bytes()
 	if old == nil { // the cases of a new file get a line each
-		var lines []string
-		for _, c := range cases {
-			lines = append(lines, oneLine(c))
-		}
+		lines := lists.Map(cases, oneLine)
 		text := "{\n  \"version\": 1,\n  \"cases\": [\n    " + strings.Join(lines, ",\n    ") + "\n  ]\n}\n"
 		return txn.File{Path: name, After: txn.ContentOf([]byte(text))}, nil
 	}

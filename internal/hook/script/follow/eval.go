@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // evaluator follows one hook on one event.
@@ -131,7 +132,7 @@ func (e *evaluator) eval(n *ir.Node) *value {
 	return result
 }
 
-func (e *evaluator) evalAll(nodes []*ir.Node) []*value { return mapped(nodes, e.eval) }
+func (e *evaluator) evalAll(nodes []*ir.Node) []*value { return lists.Map(nodes, e.eval) }
 
 func (e *evaluator) evalNode(n *ir.Node) *value {
 	switch n.Kind {

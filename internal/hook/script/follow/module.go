@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -110,12 +111,7 @@ func (e *evaluator) javaScriptFile(path string) string {
 	for _, ending := range []string{".js", ".ts", ".cjs", ".mjs", ".json", ".tsx", ".node", "/index.js", "/index.ts"} {
 		candidates = append(candidates, path+filepath.FromSlash(ending))
 	}
-	for _, candidate := range candidates {
-		if e.reader.presence(candidate) == command.Present {
-			return candidate
-		}
-	}
-	return ""
+	return lists.Find(candidates, func(file string) bool { return e.reader.presence(file) == command.Present })
 }
 
 // noteMissing records that a file which the hook always loads is not there, or else that it was not read.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -107,9 +108,7 @@ func (e *evaluator) describe(v *value) []*script.Output {
 		case len(solid) > 0 && solid[0].kind == document:
 			outputs = append(outputs, &script.Output{Form: script.Document, Text: solid[0].text})
 		case len(solid) == 1 && solid[0].kind == encoded:
-			for _, option := range solid[0].parts[0].options() {
-				outputs = append(outputs, e.describeReply(option))
-			}
+			outputs = lists.Map(solid[0].parts[0].options(), e.describeReply)
 		default:
 			outputs = append(outputs, e.describeText(s))
 		}

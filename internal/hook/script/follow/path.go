@@ -7,11 +7,12 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // mapText applies a function to each text that a value may be. The rest becomes unknown.
 func (e *evaluator) mapText(v *value, change func(string) string) *value {
-	return join(mapped(e.spellings(v), func(s spelling) *value {
+	return join(lists.Map(e.spellings(v), func(s spelling) *value {
 		if !s.complete() {
 			return anything
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/shell"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -224,7 +225,7 @@ func (e *evaluator) inline(lang command.Language, code *value, at script.Place) 
 	s := spellings[0]
 	if len(spellings) > 1 && code.kind == template {
 		// One text with holes stands for them all.
-		s = e.spellings(&value{kind: template, parts: mapped(code.parts, func(part *value) *value {
+		s = e.spellings(&value{kind: template, parts: lists.Map(code.parts, func(part *value) *value {
 			if part.kind == union {
 				return anything
 			}

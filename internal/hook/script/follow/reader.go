@@ -21,6 +21,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/parse"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // The limits. What lies past one becomes a gap in the summary.
@@ -108,7 +109,7 @@ func (r *Reader) follow(hook command.Probed, event string, asSent bool) *evaluat
 				if run.Dir != hook.Env.Dir {
 					e.process.dir.value = e.pathValue(run.Dir, at)
 				}
-				args := mapped(run.Args, func(arg string) *value { return textAt(arg, at) })
+				args := lists.Map(run.Args, func(arg string) *value { return textAt(arg, at) })
 				return e.runScript(file.Path, run.InterpreterName(), args, at)
 			})
 			break

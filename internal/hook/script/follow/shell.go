@@ -9,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/shell"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // evalShell evaluates the nodes that only the shells have.
@@ -138,7 +139,7 @@ func (e *evaluator) splitCommand(words *value) *value {
 			continue
 		}
 		split := words.clone()
-		split.parts = mapped(fields, func(word string) *value { return textAt(word, option.at) })
+		split.parts = lists.Map(fields, func(word string) *value { return textAt(word, option.at) })
 		split.parts = append(split.parts, words.parts[1:]...)
 		return split
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -79,7 +80,7 @@ func (e *evaluator) startThrough(words []*value, at script.Place) *value {
 }
 
 func (e *evaluator) runStart(start command.Start, valueOf func(command.Word) *value, at script.Place) *value {
-	words, operands := mapped(start.Words, valueOf), mapped(start.Operands, valueOf)
+	words, operands := lists.Map(start.Words, valueOf), lists.Map(start.Operands, valueOf)
 	lang := command.LanguageOfProgram(start.Interpreter)
 	switch {
 	case start.Way == command.RunsScript:

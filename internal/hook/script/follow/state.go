@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/hook/script"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // cell is a variable, a member of an object, or the text that a capture has gathered.
@@ -41,7 +42,7 @@ func (s *scope) over(other *scope) *scope {
 }
 
 func (s *scope) values() []*value {
-	return mapped(s.names, func(name string) *value { return s.cells[name].value })
+	return lists.Map(s.names, func(name string) *value { return s.cells[name].value })
 }
 
 func (s *scope) add(name string, v *value) *cell {

@@ -105,15 +105,7 @@ func (v *value) each(apply func(*value) *value) *value {
 	if v.kind != union {
 		return apply(v)
 	}
-	return join(mapped(v.parts, apply)...)
-}
-
-func mapped[T any](items []T, apply func(T) *value) []*value {
-	values := make([]*value, len(items))
-	for i, item := range items {
-		values[i] = apply(item)
-	}
-	return values
+	return join(lists.Map(v.parts, apply)...)
 }
 
 // only returns the options that pass a test, or nil if none does.

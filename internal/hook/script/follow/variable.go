@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script/guess"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // shellArguments names the variable that holds the arguments of a shell script or function. Each has one.
@@ -382,7 +383,7 @@ func (e *evaluator) element(collection *value, at script.Place) *value {
 			}
 			return join(option.parts...)
 		case option.kind == object && e.unit.language != command.Python:
-			values := mapped(option.members.values(), (*value).loaded)
+			values := lists.Map(option.members.values(), (*value).loaded)
 			e.spend(len(values) / 4)
 			return join(values...)
 		case option.kind == library && option.text == "stdin":

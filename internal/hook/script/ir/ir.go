@@ -6,6 +6,8 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Kind says what a node is. The comments name its children in order.
@@ -88,11 +90,7 @@ func Leaf(kind Kind, at int, text string) *Node { return &Node{Kind: kind, At: a
 
 // Of returns a node with a child for each of some items.
 func Of[T any](kind Kind, at int, items []T, translate func(T) *Node) *Node {
-	node := New(kind, at)
-	for _, item := range items {
-		node.Kids = append(node.Kids, translate(item))
-	}
-	return node
+	return New(kind, at, lists.Map(items, translate)...)
 }
 
 // CallOf returns a call of the function with a name.
