@@ -133,8 +133,8 @@ func (p *Pass) jobs(hook *survey.Hook) []job {
 			}
 			own = append(own, job{key, p.shortPath(hook, run.Script)})
 		}
-		if name := p.installedProgram(hook, run); name != "" {
-			installed = append(installed, job{installedKey(name, run), name})
+		if program, name := p.installedProgram(hook, run); program != "" {
+			installed = append(installed, job{installedKey(program, run), name})
 		}
 	}
 	if !hasScripts && len(hook.Probed.Runs) > 0 {
@@ -164,18 +164,29 @@ func commandKey(hook *survey.Hook) string {
 var programFolder = pattern.Lazy(`(?i)(?:^|^~|^/usr|^/usr/local|/homebrew|/\.linuxbrew|/go|/\.local|/\.cargo|/\.bun|` +
 	`/\.deno|/\.volta|/\.yarn|/\.npm-global|/\.nix-profile|/\.?venv|/node/[^/]+)/bin$|/(?:shims|\.bin|pnpm|npm)$`)
 
-// installedProgram returns the name of what a run starts, if its path shows that it is an installed program.
-func (p *Pass) installedProgram(hook *survey.Hook, run command.Run) string {
+var (
+	packageFolder = pattern.Lazy(`^.*/(?:node_modules|site-packages)/`)
+	versionNumber = pattern.Lazy(`\d+\.\d+\.\d+`)
+)
+
+// installedProgram returns what all installs of a run's program have in common, and its name.
+// The former is empty unless the path shows that it is an installed program.
+func (p *Pass) installedProgram(hook *survey.Hook, run command.Run) (program, name string) {
 	file := strings.ReplaceAll(cmp.Or(run.Script, run.Program), `\`, "/")
 	folder := strings.Replace(path.Dir(file), strings.ReplaceAll(p.Home, `\`, "/")+"/bin", "~/bin", 1)
+	name = strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".exe"), ".cmd")
 	switch {
 	case run.Launcher, run.Helper, dependsOnLine(run):
 	case run.Script == "" && (len(hook.Probed.Runs) > 1 || len(hook.Probed.Remarks) > 0): // one step, such as jq
 	case command.Within(p.TargetOS(), hook.Source.PluginRoot(), run.Script): // a dependency that serves one plugin
 	case folder == "." || programFolder().MatchString(folder):
-		return strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".exe"), ".cmd")
+		program = name
+	case packageFolder().MatchString(file):
+		program = packageFolder().ReplaceAllString(file, "")
+	case versionNumber().MatchString(folder):
+		program = versionNumber().ReplaceAllString(folder, "") + "/" + path.Base(file)
 	}
-	return ""
+	return program, name
 }
 
 // installedKey returns a key that a run shares with the same call of another install of its program.

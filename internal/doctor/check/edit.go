@@ -76,10 +76,14 @@ func (w wordInLine) widen(left, right int, code string) diag.Edit {
 	return diag.Edit{File: w.File.Path, Start: w.Offset - left, End: w.Offset + len(w.word) + right, Text: code, Widens: true}
 }
 
+// shortNames are what scripts write for two fields, and can mean nothing else.
+var shortNames = map[string]string{"context": "additional_context", "followup": "followup_message"}
+
 // replyEdits renames a field of a reply where its values suit the right name too.
 func (h scriptedHook) replyEdits(slip host.Slip) []diag.Edit {
 	meansPermission := slip.Meant == "permission" && (slip.Field == "decision" || slip.Field == "action")
-	if !host.SameName(slip.Field, slip.Meant) && (!meansPermission || h.replies(slip.Meant)) {
+	suits := host.SameName(slip.Field, slip.Meant) || shortNames[slip.Field] == slip.Meant
+	if !suits && (!meansPermission || h.replies(slip.Meant)) {
 		return nil
 	}
 	isNoPermission := func(value script.Literal) bool { return !slices.Contains(h.event.Permissions, value.Text) }
