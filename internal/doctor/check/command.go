@@ -23,7 +23,6 @@ func (p *Pass) commandHooks() []*survey.Hook {
 // step is one program that a hook starts, and what was found of it.
 type step struct {
 	command.Run
-	command.Facts
 	hook *survey.Hook
 }
 
@@ -31,8 +30,8 @@ type step struct {
 func eachStep(judge func(*Pass, step)) func(*Pass) {
 	return eachCommand(func(p *Pass, hook *survey.Hook) {
 		seen := map[[4]string]bool{}
-		for i, run := range hook.Probed.Runs {
-			s, key := step{run, hook.Probed.Facts[i], hook}, [4]string{run.Program, run.Script, run.Dir, run.Task.Name}
+		for _, run := range hook.Probed.Runs {
+			s, key := step{run, hook}, [4]string{run.Program, run.Script, run.Dir, run.Task.Name}
 			if !seen[key] && !s.isSpare() {
 				seen[key] = !run.Launcher
 				judge(p, s)
@@ -49,26 +48,23 @@ func (s step) isSpare() bool {
 		return true
 	}
 	absent := s.Conditional && s.Facts.Script.Presence == command.Missing
-	for i, other := range s.hook.Probed.Runs {
-		facts := s.hook.Probed.Facts[i]
-		if other.Helper || facts.Unreached || facts.Script.Presence != command.Present || other.Script == s.Run.Script {
-			continue
-		}
-		if (absent || s.Unreached) && filepath.Base(other.Script) == filepath.Base(s.Run.Script) {
+	for _, other := range s.hook.Probed.Runs {
+		namesake := other.Script != s.Script && filepath.Base(other.Script) == filepath.Base(s.Script)
+		if (absent || s.Unreached) && namesake && !other.Helper && reachesScript(other) {
 			return true
 		}
 	}
 	// In a chain of tests, an earlier one may have found its file.
-	return s.Unreached && slices.ContainsFunc(s.Needs, func(test command.FileTest) bool {
-		return !test.Result && s.reachesScript(test.Path)
+	return s.Unreached && slices.ContainsFunc(s.hook.Probed.Runs, func(other command.Run) bool {
+		return reachesScript(other) && slices.ContainsFunc(s.Needs, func(test command.FileTest) bool {
+			return !test.Result && test.Path == other.Facts.Script.Path
+		})
 	})
 }
 
-// reachesScript reports whether the step's command gets to a script, and finds it.
-func (s step) reachesScript(script string) bool {
-	return slices.ContainsFunc(s.hook.Probed.Facts, func(facts command.Facts) bool {
-		return !facts.Unreached && facts.Script.Presence == command.Present && facts.Script.Path == script
-	})
+// reachesScript reports whether a command gets to a run, and finds its script.
+func reachesScript(run command.Run) bool {
+	return !run.Unreached && run.Facts.Script.Presence == command.Present
 }
 
 // reportCommand records a finding about a hook's command, and adds what a failure
@@ -117,7 +113,7 @@ func (s step) mayBeInWorkspace() bool {
 // inUsersHome reports whether a plugin's source expects its script in the home folder of whoever installs it.
 func (s step) inUsersHome() bool {
 	env, source := s.hook.Probed.Env, s.hook.Source
-	within := func(root string) bool { return command.Within(env.OS, root, s.Run.Script) }
+	within := func(root string) bool { return command.Within(env.OS, root, s.Script) }
 	return source.Kind == survey.SourcePlugin && source.Install == "" && within(env.Home) && !within(source.Dir) &&
 		!strings.Contains(s.Written, "..")
 }
@@ -169,7 +165,7 @@ func (p *Pass) typedPath(name string) string {
 // scriptName returns a step's script as its author would recognise it.
 func (p *Pass) scriptName(s step) string {
 	if filepath.IsAbs(s.Written) {
-		return p.shortPath(s.hook, s.Run.Script)
+		return p.shortPath(s.hook, s.Script)
 	}
 	return s.Written
 }

@@ -41,12 +41,12 @@ func checkPortability(p *Pass, hook *survey.Hook) {
 	switch kind := hook.Source.Kind; {
 	case !p.Host.Shell.PowerShell:
 	case p.TargetOS() == command.Windows:
-		p.onWindows(hook, hook.Probed, diag.Warning)
+		p.onWindows(hook, hook.Probed.Resolution, diag.Warning)
 	case p.hasWindowsCommand(hook): // that one is judged in a run about Windows
 	case p.OS == "" && (kind == survey.Project || kind == survey.SourcePlugin):
 		env := hook.Probed.Env
 		env.OS = command.Windows
-		p.onWindows(hook, command.Probed{Resolution: command.Resolve(hook.Command, env)}, diag.Info)
+		p.onWindows(hook, command.Resolve(hook.Command, env), diag.Info)
 	}
 }
 
@@ -55,10 +55,10 @@ func (p *Pass) hasWindowsCommand(hook *survey.Hook) bool {
 }
 
 // onWindows reports the first thing that keeps a command from running there.
-func (p *Pass) onWindows(hook *survey.Hook, probed command.Probed, severity diag.Severity) {
-	for _, remark := range probed.Remarks {
+func (p *Pass) onWindows(hook *survey.Hook, resolved command.Resolution, severity diag.Severity) {
+	for _, remark := range resolved.Remarks {
 		// An & would not help a script that Windows opens.
-		opens := remark.Text == command.LacksCallOperator && slices.ContainsFunc(probed.Runs, command.Run.OpensOnWindows)
+		opens := remark.Text == command.LacksCallOperator && slices.ContainsFunc(resolved.Runs, command.Run.OpensOnWindows)
 		harmless := remark.Text == command.CommentHidesBrace && !p.Host.Shell.JoinsPayload
 		if remark.Kind != command.NotPowerShell || harmless || (opens && hook.MovedFrom == "") {
 			continue
@@ -76,17 +76,13 @@ func (p *Pass) onWindows(hook *survey.Hook, probed command.Probed, severity diag
 		p.reportCommand(hook, f)
 		return
 	}
-	for i, run := range probed.Runs {
-		var file command.File
-		if probed.Facts != nil {
-			file = probed.Facts[i].Script
-		}
-		run.Script = cmp.Or(file.Path, run.Script)
+	for _, run := range resolved.Runs {
+		run.Script = cmp.Or(run.Facts.Script.Path, run.Script)
 		// A name without extension may stand for a .cmd or an .exe, as it does among installed dependencies.
 		if run.OpensOnWindows() && !isGenerated(run.Script) && !hasWindowsTwin(hook, run.Script) {
 			f := codeOpensOnWindows.Finding(severity, "Windows opens %s instead of running it",
 				p.shortPath(hook, run.Script)).AboutOS("Windows")
-			if file.Binary {
+			if run.Facts.Script.Binary {
 				p.reportCommand(hook, f.WithFix("put a build for Windows beside it, with .exe after its name"))
 			} else {
 				p.reportCommand(hook, p.withLauncher(hook, f))
@@ -97,8 +93,8 @@ func (p *Pass) onWindows(hook *survey.Hook, probed command.Probed, severity diag
 }
 
 func hasWindowsTwin(hook *survey.Hook, script string) bool {
-	return slices.ContainsFunc(hook.Probed.Facts, func(facts command.Facts) bool {
-		return facts.Script.WindowsTwin && command.SamePath(command.Windows, facts.Script.Path, script)
+	return slices.ContainsFunc(hook.Probed.Runs, func(run command.Run) bool {
+		return run.Facts.Script.WindowsTwin && command.SamePath(command.Windows, run.Facts.Script.Path, script)
 	})
 }
 
@@ -128,10 +124,10 @@ func (p *Pass) notPowerShell(construct string) (cause, fix string) {
 }
 
 func checkLetterCase(p *Pass, hook *survey.Hook) {
-	for i, facts := range hook.Probed.Facts {
-		if facts.Script.OtherCase {
+	for _, run := range hook.Probed.Runs {
+		if run.Facts.Script.OtherCase {
 			p.reportCommand(hook, codePathSpelling.Infof("%s is spelt %s on disk, so Linux will not find it",
-				p.shortPath(hook, hook.Probed.Runs[i].Script), p.shortPath(hook, facts.Script.Path)).
+				p.shortPath(hook, run.Script), p.shortPath(hook, run.Facts.Script.Path)).
 				WithFix("match the letter case").AboutOS("Linux"))
 		}
 	}
@@ -187,8 +183,8 @@ func checkHome(p *Pass, hook *survey.Hook) {
 	if !shared || strings.Contains(filepath.Base(hook.Source.File), ".local.") {
 		return
 	}
-	for i, run := range hook.Probed.Runs {
-		s := step{run, hook.Probed.Facts[i], hook}
+	for _, run := range hook.Probed.Runs {
+		s := step{run, hook}
 		if !s.Guarded && (s.Facts.Script.Presence == command.Missing || s.DirMissing) || s.windowsProgram(p) != "" {
 			return // that is reported, and says more
 		}

@@ -43,7 +43,7 @@ func installAdvice(program string) string {
 
 func checkProgram(p *Pass, s step) {
 	program := s.Facts.Program
-	if s.ProgramUnsure || s.Run.Script == "" && len(s.Meant) > 0 {
+	if s.ProgramUnsure || s.Script == "" && len(s.Meant) > 0 {
 		return
 	}
 	if managed := cmp.Or(program, s.Facts.Script.Interpreter); managed.Manager != "" {
@@ -110,7 +110,7 @@ var codeTaskMissing = define(diag.Code{ID: "HP271", Name: "package-script-missin
 		"the name for a program."})
 
 func checkTask(p *Pass, s step) {
-	found, name := s.Facts.Task, s.Run.Task.Name
+	found, name := s.Facts.Task, s.Task.Name
 	if !found.Missing || s.Guarded && found.Manifest == "" {
 		return
 	}

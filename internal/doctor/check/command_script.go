@@ -54,7 +54,7 @@ func checkScript(p *Pass, s step) {
 		p.reportCommand(s.hook, codeScriptOutside.Warnf("%s lies outside the plugin, so it is not installed with it",
 			s.hook.Command[s.ScriptSpan.Start:s.ScriptSpan.End]).
 			WithFix("move the script into the plugin"))
-	case s.Run.Script == "", presence == command.Present:
+	case s.Script == "", presence == command.Present:
 	case presence == command.Unchecked:
 		p.reportCommand(s.hook,
 			codeScriptUnchecked.Infof("%s was not checked: it lies outside what this run can see", p.scriptName(s)))
@@ -73,7 +73,7 @@ func checkScript(p *Pass, s step) {
 func leavesPlugin(p *Pass, s step) bool {
 	source := s.hook.Source
 	return source.Kind == survey.SourcePlugin && !s.Conditional && strings.Contains(s.Written, "..") &&
-		!command.Within(p.TargetOS(), source.Dir, s.Run.Script)
+		!command.Within(p.TargetOS(), source.Dir, s.Script)
 }
 
 // missingScript reports a script that was not found anywhere.
@@ -82,7 +82,7 @@ func (p *Pass) missingScript(s step) diag.Finding {
 	switch {
 	case s.Guarded:
 		return codeScriptMissing.Infof("%s does not exist, which the command tests for", name)
-	case isGenerated(s.Run.Script):
+	case isGenerated(s.Script):
 		return codeScriptMissing.Finding(p.dependencySeverity(s), "%s does not exist", name).
 			WithFix("install the dependencies that provide it")
 	case s.mayBeInWorkspace():
@@ -147,9 +147,9 @@ func runsFromSource(hook *survey.Hook) string {
 
 // wrongPath words a script that is there, but not where the command looks.
 func (p *Pass) wrongPath(s step) diag.Finding {
-	onPath := s.Run.Script == ""
+	onPath := s.Script == ""
 	if onPath {
-		s.Written, s.ScriptSpan, s.Run.Script = s.Run.Program, s.ProgramSpan, s.Run.Program
+		s.Written, s.ScriptSpan, s.Script = s.Program, s.ProgramSpan, s.Program
 	}
 	meant, name, severity := s.Meant[0], p.scriptName(s), s.severity()
 	right, text := corrected(s, meant.Path)

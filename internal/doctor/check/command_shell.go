@@ -70,8 +70,8 @@ func (p *Pass) remarkFinding(hook *survey.Hook, remark command.Remark) (diag.Fin
 	case command.NeverSet:
 		f = p.neverSet(hook, remark)
 	case command.PayloadLost:
-		for i, run := range hook.Probed.Runs {
-			if run.ScriptSpan == remark.Span && run.Guarded && hook.Probed.Facts[i].Script.Presence == command.Missing {
+		for _, run := range hook.Probed.Runs {
+			if run.ScriptSpan == remark.Span && run.Guarded && run.Facts.Script.Presence == command.Missing {
 				return f, false // an optional script that is not there misses nothing
 			}
 		}

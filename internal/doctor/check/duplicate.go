@@ -120,8 +120,8 @@ func loadedTogether(a, b *survey.Hook) bool {
 func (p *Pass) jobs(hook *survey.Hook) []job {
 	var own, installed []job
 	hasScripts := false
-	for i, run := range hook.Probed.Runs {
-		file, isScript := hook.Probed.Facts[i].Script, run.Script != "" && !run.Helper
+	for _, run := range hook.Probed.Runs {
+		file, isScript := run.Facts.Script, run.Script != "" && !run.Helper
 		hasScripts = hasScripts || isScript
 		if file.Presence == command.Missing {
 			continue

@@ -96,11 +96,11 @@ func indexPluginHooks(os string, hooks []*survey.Hook) pluginHooks {
 // pointedInto returns a hook for the same event of a plugin that a hook runs in,
 // runs or is given a part of; or nil. Of a plugin's source, only running a part counts.
 func (index pluginHooks) pointedInto(hook *survey.Hook) *survey.Hook {
-	for i, run := range hook.Probed.Runs {
+	for _, run := range hook.Probed.Runs {
 		if run.InWorkspace {
 			continue
 		}
-		for _, script := range []string{run.Script, hook.Probed.Facts[i].Script.Physical} {
+		for _, script := range []string{run.Script, run.Facts.Script.Physical} {
 			if others := index.containing(hook, script); len(others) > 0 {
 				return others[0]
 			}

@@ -19,9 +19,9 @@ var codeLauncherMissing = define(diag.Code{ID: "HP290", Name: "launcher-missing"
 
 // checkLaunchers judges whether the launchers of a hook can be started.
 func checkLaunchers(p *Pass, hook *survey.Hook) {
-	for i, run := range hook.Probed.Launchers {
-		file, name := hook.Probed.LauncherFiles[i], p.shortPath(hook, run.Script)
-		switch s := (step{run, command.Facts{Script: file}, hook}); {
+	for _, run := range hook.Probed.Launchers {
+		s, file, name := step{run, hook}, run.Facts.Script, p.shortPath(hook, run.Script)
+		switch {
 		case file.Presence == command.Missing:
 			p.reportCommand(hook, codeLauncherMissing.Finding(s.severity(), "the launcher %s does not exist", name).
 				WithFix("restore it, and commit it with its run bit").
@@ -61,9 +61,7 @@ func (p *Pass) withLauncher(hook *survey.Hook, f diag.Finding) diag.Finding {
 			"a launcher would need the quoted plugin root as its first word, which PowerShell cannot parse")
 	}
 	// Git's bash would run a script for sh in place of the twin that was written for Windows.
-	hasTwin := slices.ContainsFunc(hook.Probed.Facts, func(facts command.Facts) bool {
-		return facts.Script.WindowsTwin
-	})
+	hasTwin := slices.ContainsFunc(hook.Probed.Runs, func(run command.Run) bool { return run.Facts.Script.WindowsTwin })
 	if !proven || hasTwin || !p.Fixable(source.Doc.Path) || p.tiedToClaudeCode(hook) {
 		return f.WithFix("%s adds a launcher for Git's bash only to a plain command in Cursor's own hooks: "+
 			"move this one into a script", p.doctorCommand(fixFlags))
@@ -71,7 +69,7 @@ func (p *Pass) withLauncher(hook *survey.Hook, f diag.Finding) diag.Finding {
 	f.Digest.Repair, f.Digest.NamesFix = "start it through a launcher for Git's bash", true
 	f = f.WithFix("%s, which %s writes", f.Digest.Repair, p.doctorCommand(fixFlags))
 	// A path that is wrong is corrected first, since the launcher goes beside the scripts.
-	misspelt := slices.ContainsFunc(hook.Probed.Facts, func(facts command.Facts) bool { return len(facts.Meant) > 0 })
+	misspelt := slices.ContainsFunc(hook.Probed.Runs, func(run command.Run) bool { return len(run.Meant) > 0 })
 	unanchored := hook.InWorkspace != nil && len(hook.InWorkspace.Missed) > 0
 	if p.TargetOS() != command.Windows || misspelt || unanchored {
 		return f
@@ -108,8 +106,8 @@ func (p *Pass) launcherFor(source *survey.Source) string {
 		}
 	}
 	for _, hook := range source.Hooks {
-		for i, run := range hook.Probed.Runs {
-			script := hook.Probed.Facts[i].Script
+		for _, run := range hook.Probed.Runs {
+			script := run.Facts.Script
 			if script.Presence == command.Present && launcher.Needed(run) && suits(script.Path) {
 				return filepath.Join(filepath.Dir(script.Path), launcher.Name)
 			}

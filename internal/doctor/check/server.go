@@ -145,9 +145,9 @@ func (j serverJudge) checkStart() {
 		j.report(j.Cwd, codeServerBroken.Warnf("the folder %s does not exist", j.Cwd.Text).
 			WithFix("add the folder, or correct the path"))
 	default:
-		for i, run := range j.Probed.Runs {
+		for _, run := range j.Probed.Runs {
 			if !run.Conditional && !run.Guarded && !run.Prepared && !run.Assumed {
-				j.checkRun(run, j.Probed.Facts[i])
+				j.checkRun(run, run.Facts)
 			}
 		}
 	}
@@ -175,9 +175,9 @@ func (j serverJudge) checkRun(run command.Run, facts command.Facts) {
 }
 
 func (j serverJudge) checkRelativePaths() {
-	for i, run := range j.FromRoot.Runs {
+	for _, run := range j.FromRoot.Runs {
 		foundAnyway := func(other command.Run) bool { return other.Script == run.Script }
-		if j.FromRoot.Facts[i].Script.Presence != command.Present || slices.ContainsFunc(j.Probed.Runs, foundAnyway) {
+		if run.Facts.Script.Presence != command.Present || slices.ContainsFunc(j.Probed.Runs, foundAnyway) {
 			continue
 		}
 		f := codeServerRelative.Warnf("%s is not found, since a server does not start in the plugin's folder",

@@ -284,8 +284,8 @@ func (s *Survey) hook(source *Source, entry hookfile.Hook) *Hook {
 	} else {
 		hook.Probed = command.Probe(command.Resolve(hook.Command, env), s.machine)
 	}
-	for i, run := range hook.Probed.Runs {
-		if hook.Wrapper == nil && hook.Probed.Facts[i].Script.Presence == command.Present {
+	for _, run := range hook.Probed.Runs {
+		if hook.Wrapper == nil && run.Facts.Script.Presence == command.Present {
 			hook.Wrapper = wrapper.Inspect(run.Script, s.wrapperMachine())
 		}
 	}

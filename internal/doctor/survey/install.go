@@ -199,7 +199,7 @@ func (s *Survey) readManagedRoot(install *Install) {
 	}
 	if (!loader.Present || loader.NoRunBit) && !s.ProjectOnly {
 		fallback := command.Resolve("hookproof", command.Env{OS: s.HostOS})
-		loader.Fallback = command.Probe(fallback, s.machine).Facts[0].Program.Presence
+		loader.Fallback = command.Probe(fallback, s.machine).Runs[0].Facts.Program.Presence
 	}
 	install.Loader = loader
 }

@@ -41,8 +41,8 @@ func (s *Survey) probeInWorkspace(hook *Hook, env command.Env) {
 
 // isLost reports whether the script of a run depends on the working directory, and is not found from the workspace.
 func isLost(fromPlugin command.Run, fromWorkspace command.Probed) bool {
-	for i, run := range fromWorkspace.Runs {
-		found := run.Written == fromPlugin.Written && fromWorkspace.Facts[i].Script.Presence == command.Present
+	for _, run := range fromWorkspace.Runs {
+		found := run.Written == fromPlugin.Written && run.Facts.Script.Presence == command.Present
 		if found || run.Script == fromPlugin.Script {
 			return false
 		}

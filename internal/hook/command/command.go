@@ -100,6 +100,8 @@ type Run struct {
 	InSh bool
 
 	Payload Payload
+	// Facts are empty until Probe has looked.
+	Facts
 }
 
 // OpensOnWindows reports whether Windows would hand the script to whatever

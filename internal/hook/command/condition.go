@@ -33,7 +33,7 @@ func (r *resolver) fileTest(s state, operator string, operand word) outcome {
 // rulesOut reports whether the disk shows that one of the tests does not have its result.
 func (m *Machine) rulesOut(env Env, tests []FileTest) bool {
 	return slices.ContainsFunc(tests, func(test FileTest) bool {
-		file, info := m.find(env, test.Path)
+		file := m.find(env, test.Path)
 		if file.Presence == Unchecked {
 			return false
 		}
@@ -42,9 +42,9 @@ func (m *Machine) rulesOut(env Env, tests []FileTest) bool {
 		case "-f":
 			passes = file.Presence == Present
 		case "-d":
-			passes = passes && info.IsDir()
+			passes = file.mode.IsDir()
 		case "-x":
-			passes = passes && (m.OS == Windows || info.Mode()&0o111 != 0)
+			passes = passes && (m.OS == Windows || file.mode&0o111 != 0)
 		}
 		return test.Result != passes
 	})
@@ -78,7 +78,6 @@ func (r *resolver) writes(s state, target word) {
 // unwritable returns the outputs that would be reached, and whose folder is not there.
 func (m *Machine) unwritable(r Resolution) []Output {
 	return lists.Filter(r.Outputs, func(output Output) bool {
-		folder, _ := m.find(r.Env, output.Folder)
-		return folder.Presence == Missing && !m.rulesOut(r.Env, output.Needs)
+		return m.find(r.Env, output.Folder).Presence == Missing && !m.rulesOut(r.Env, output.Needs)
 	})
 }

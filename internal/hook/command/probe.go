@@ -28,11 +28,9 @@ type Machine struct {
 	programs map[string]Program
 }
 
-// Probed is a resolution with what the machine says about each of its runs.
+// Probed is a resolution whose runs have their Facts. A launcher has those of its Script.
 type Probed struct {
 	Resolution
-	Facts         []Facts // one for each of Runs
-	LauncherFiles []File  // one for each of Launchers
 	// Unwritable are the outputs whose folder does not exist.
 	Unwritable []Output
 }
@@ -79,20 +77,19 @@ type File struct {
 	// The latter is looked up only for a script that is run directly.
 	Shebang     []string
 	Interpreter Program
+
+	mode os.FileMode
 }
 
 // Probe looks up everything that r names. It only reads, and never blocks.
 func Probe(r Resolution, m *Machine) Probed {
-	probed := Probed{Resolution: r, Facts: make([]Facts, len(r.Runs)), Unwritable: m.unwritable(r)}
+	r.Runs, r.Launchers = slices.Clone(r.Runs), slices.Clone(r.Launchers)
 	for i, run := range r.Runs {
-		facts := &probed.Facts[i]
+		facts := &r.Runs[i].Facts
 		if !run.Direct {
 			facts.Program = m.program(r.Env, run.Program)
 		}
-		if run.Dir != r.Env.Dir {
-			found, _ := m.find(r.Env, run.Dir)
-			facts.DirMissing = found.Presence == Missing
-		}
+		facts.DirMissing = run.Dir != r.Env.Dir && m.find(r.Env, run.Dir).Presence == Missing
 		facts.Unreached = m.rulesOut(r.Env, run.Needs)
 		if !facts.DirMissing {
 			facts.Task = m.task(r.Env, run)
@@ -106,19 +103,19 @@ func Probe(r Resolution, m *Machine) Probed {
 			facts.Meant = m.candidates(r, run)
 		}
 	}
-	for _, run := range r.Launchers {
-		probed.LauncherFiles = append(probed.LauncherFiles, m.script(r.Env, run, run.Script))
+	for i, run := range r.Launchers {
+		r.Launchers[i].Facts.Script = m.script(r.Env, run, run.Script)
 	}
-	return probed
+	return Probed{r, m.unwritable(r)}
 }
 
 // script describes the file that run would load if it were given name.
 func (m *Machine) script(env Env, run Run, name string) File {
-	file, info := m.find(env, name)
+	file := m.find(env, name)
 	if file.Presence == Missing || file.Presence == NotRegular || env.OS == Windows && run.OpensOnWindows() {
 		for _, implied := range impliedNames(env.OS, run, name) {
-			if other, otherInfo := m.find(env, implied); other.Presence == Present {
-				file, info = other, otherInfo
+			if other := m.find(env, implied); other.Presence == Present {
+				file = other
 				break
 			}
 		}
@@ -131,12 +128,11 @@ func (m *Machine) script(env Env, run Run, name string) File {
 		return file
 	}
 	file.Physical, _ = tree.Physical(file.Path)
-	file.NoRunBit = m.OS != Windows && info.Mode()&0o111 == 0 && !draft.Executable()
+	file.NoRunBit = m.OS != Windows && file.mode&0o111 == 0 && !draft.Executable()
 	file.ReadHead()
 	if run.Direct && Extension(file.Path) == "" {
 		file.WindowsTwin = slices.ContainsFunc(impliedNames(Windows, Run{Direct: true}, file.Path), func(twin string) bool {
-			found, _ := m.find(env, twin)
-			return found.Presence == Present
+			return m.find(env, twin).Presence == Present
 		})
 	}
 	if run.Direct && env.OS != Windows && len(file.Shebang) > 0 {
@@ -195,27 +191,29 @@ func (m *Machine) sees(env Env, name string) bool {
 }
 
 // find looks at name, minding letter case as the target system does.
-func (m *Machine) find(env Env, name string) (File, os.FileInfo) {
+func (m *Machine) find(env Env, name string) File {
 	if hasVolume(name) && env.OS != Windows && m.OS != Windows {
-		return File{Presence: Missing}, nil
+		return File{Presence: Missing}
 	}
 	name = filepath.Clean(name)
 	if !m.sees(env, name) {
-		return File{}, nil
+		return File{}
 	}
 	file := File{Path: name}
 	info, err := os.Stat(name)
 	if foldsCase(m.OS) && err == nil || foldsCase(env.OS) && tree.Absent(err) {
 		if actual := respell(env, name); actual != "" && actual != name {
 			if !foldsCase(env.OS) {
-				return File{Presence: Missing}, nil
+				return File{Presence: Missing}
 			}
 			file.Path, file.OtherCase = actual, true
 			info, err = os.Stat(actual)
 		}
 	}
-	file.Presence = PresenceOf(info, err)
-	return file, info
+	if file.Presence = PresenceOf(info, err); err == nil {
+		file.mode = info.Mode()
+	}
+	return file
 }
 
 // PresenceOf says what is at a path, given what os.Stat returns for it.

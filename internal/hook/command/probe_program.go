@@ -23,9 +23,9 @@ type Program struct {
 // program looks for a name on PATH, or for an absolute path.
 func (m *Machine) program(env Env, name string) Program {
 	if strings.ContainsAny(name, `/\`) {
-		file, _ := m.find(env, name)
+		file := m.find(env, name)
 		if file.Presence == Missing && env.OS == Windows {
-			file, _ = m.find(env, name+".exe")
+			file = m.find(env, name+".exe")
 		}
 		return Program{Name: name, Presence: file.Presence, Foreign: m.lacks(env, name)}
 	}

@@ -70,11 +70,11 @@ func (m *Machine) task(env Env, run Run) TaskFacts {
 	}
 	var found TaskFacts
 	for dir := run.Dir; m.sees(env, dir); dir = filepath.Dir(dir) {
-		program, _ := m.find(env, filepath.Join(dir, "node_modules", ".bin", run.Task.Name))
+		program := m.find(env, filepath.Join(dir, "node_modules", ".bin", run.Task.Name))
 		if run.Task.OrProgram && (program.Presence == Present || m.hasModule(env, dir, run.Task.Name)) {
 			return TaskFacts{}
 		}
-		manifest, _ := m.find(env, filepath.Join(dir, "package.json"))
+		manifest := m.find(env, filepath.Join(dir, "package.json"))
 		if manifest.Presence == Present && found.Manifest == "" {
 			doc, err := jsondoc.Read(manifest.Path)
 			if err != nil {

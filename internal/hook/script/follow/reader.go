@@ -98,12 +98,12 @@ func (r *Reader) follow(hook command.Probed, event string, asSent bool) *evaluat
 		return e
 	}
 	// The resolver also knows PowerShell's command lines, and the text that Cursor substitutes.
-	for i, run := range hook.Runs {
-		file := hook.Facts[i].Script
-		if meant := hook.Facts[i].Meant; len(meant) > 0 {
+	for _, run := range hook.Runs {
+		file := run.Facts.Script
+		if meant := run.Facts.Meant; len(meant) > 0 {
 			file = meant[0].File // its faults will matter as soon as the command is corrected
 		}
-		if file.Presence == command.Present && !run.Helper && !hook.Facts[i].Unreached {
+		if file.Presence == command.Present && !run.Helper && !run.Facts.Unreached {
 			e = newEvaluator(r, hook.Env, event, asSent)
 			e.runHook(hook.Text, func(at script.Place) *value {
 				if run.Dir != hook.Env.Dir {
