@@ -125,7 +125,7 @@ const (
 // Remark is something about the text that does not depend on the disk.
 type Remark struct {
 	Kind Kind
-	Span Span
+	Span Span // of the reader, for PayloadLost
 	// Text is the variable, program or construct that the remark is about, if any.
 	Text string
 	// Fatal says that it decides which script or program is run, every time.

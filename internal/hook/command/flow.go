@@ -56,7 +56,7 @@ func (r *resolver) stmt(f frame, stmt *syntax.Stmt, s state) outcome {
 	r.work += len(f.source(stmt)) / 8 // less, since nested statements count the same text again
 	r.steps++
 	if r.steps > maxSteps || r.work > maxWork {
-		r.remark(Dynamic, f.whole, "")
+		r.remark(Dynamic, "")
 		return outcome{}
 	}
 	outer := f
@@ -153,7 +153,7 @@ func (r *resolver) compound(f frame, cmd syntax.Command, s state) outcome {
 		r.sourced = true
 		return decides(s)
 	case *syntax.CoprocClause:
-		r.remark(Dynamic, f.spanOf(cmd), f.source(cmd))
+		r.remark(Dynamic, f.source(cmd))
 	}
 	return succeeds(s)
 }

@@ -43,7 +43,7 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 	kind, spec := l.interpreter, starterNamed(l.interpreter)
 	given, rest := spec.parse(args)
 	verb := ""
-	if len(rest) > 0 && (listed(spec.verbs, rest[0].text)) {
+	if len(rest) > 0 && listed(spec.verbs, rest[0].text) {
 		verb = rest[0].text
 		more, after := spec.parse(rest[1:])
 		given, rest = append(given, more...), after
@@ -204,7 +204,7 @@ func (r *resolver) powerShellProgram(f frame, s state, l launch, name string, ar
 		switch {
 		case len(args) == 0:
 		case is("encodedcommand", 1) || given == "ec":
-			r.remark(Dynamic, args[0].span, "")
+			r.remark(Dynamic, "")
 			args = nil
 		case is("workingdirectory", 2) || given == "wd":
 			s, args = *r.changeDir(s, args[0]).ok, args[1:]
@@ -275,7 +275,7 @@ func (r *resolver) percents(s state, w word) word {
 	out := w.withText(parts[0])
 	for i := 1; i < len(parts); i++ {
 		if i+1 < len(parts) && syntax.ValidName(parts[i]) {
-			out.add(r.use(s, strings.ToUpper(parts[i]), "%"+parts[i]+"%", w.span))
+			out.add(r.use(s, strings.ToUpper(parts[i]), "%"+parts[i]+"%"))
 			i++
 			out.add(word{text: parts[i]})
 		} else {

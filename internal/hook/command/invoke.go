@@ -76,7 +76,7 @@ func (r *resolver) emit(f frame, s state, l launch) {
 		*r.start = l.asStart(s)
 	}
 	if l.way == RunsStdin && l.interpreter != "bun" && f.stdin != PayloadNever {
-		r.remark(NoScript, l.program.span, r.plain(l.program))
+		r.remark(NoScript, r.plain(l.program))
 	}
 	run := Run{
 		Program: r.plain(l.program), Interpreter: l.interpreter, Dir: s.workingDir(),
@@ -119,7 +119,7 @@ func (r *resolver) emit(f frame, s state, l launch) {
 	if !slices.ContainsFunc(l.argv, func(w word) bool { return listed("xargs parallel find fd", w.text) }) {
 		for _, arg := range l.args {
 			if isPlaceholder(arg.text) {
-				r.remark(Placeholder, arg.span, arg.text)
+				r.remark(Placeholder, arg.text)
 			}
 		}
 	}

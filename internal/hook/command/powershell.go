@@ -18,8 +18,8 @@ const (
 func (r *resolver) onWindows(f frame, start state) {
 	f.stdin = PayloadAlways
 	tokens := lexPowerShell(f.text, 0, len(f.text))
-	if t, construct := shSyntax(f.text, tokens); construct != "" {
-		r.remark(NotPowerShell, f.span(t.start, t.end), construct)
+	if construct := shSyntax(f.text, tokens); construct != "" {
+		r.remark(NotPowerShell, construct)
 		if file, err := parse(f.text, syntax.LangBash); err == nil {
 			r.list(f, file.Stmts, start)
 		}
@@ -30,11 +30,11 @@ func (r *resolver) onWindows(f frame, start state) {
 	if len(tokens) == 0 || tokens[len(tokens)-1].kind == tokenBroken {
 		return
 	}
-	if first := tokens[0]; isExpression(f.text, first) {
-		r.remark(NotPowerShell, f.span(first.start, first.end), LacksCallOperator)
+	if isExpression(f.text, tokens[0]) {
+		r.remark(NotPowerShell, LacksCallOperator)
 	}
 	if end := tokens[len(tokens)-1].end; strings.Contains(f.text[end:], "#") {
-		r.remark(NotPowerShell, f.span(end, len(f.text)), CommentHidesBrace)
+		r.remark(NotPowerShell, CommentHidesBrace)
 	}
 }
 
@@ -44,27 +44,27 @@ func isExpression(text string, first token) bool {
 }
 
 // shSyntax returns the first construct that shows tokens to be meant for sh.
-func shSyntax(text string, tokens []token) (token, string) {
+func shSyntax(text string, tokens []token) string {
 	head := true
 	for i, t := range tokens {
 		source := t.in(text)
 		_, _, assigns := word{text: source}.assignment()
 		switch {
 		case head && assigns:
-			return t, "NAME=value"
+			return "NAME=value"
 		case head && listed("[ [[ test export env exec source command eval unset nohup true false :", source),
 			i == 0 && listed("if for while case !", source), t.kind == tokenRedirect && source[0] == '<':
-			return t, source
+			return source
 		case i == 0 && t.kind == tokenGroup && !strings.Contains(source, "Join-Path"):
-			return t, "( … )"
+			return "( … )"
 		case i == 0 && t.kind == tokenBlock && !strings.Contains(strings.ToLower(source), "$input"):
-			return t, "{ …; }"
+			return "{ …; }"
 		case slices.ContainsFunc(t.parts, hasShOperator):
-			return t, "${NAME:-default}"
+			return "${NAME:-default}"
 		}
 		head = t.kind == tokenOperator
 	}
-	return token{}, ""
+	return ""
 }
 
 func hasShOperator(p tokenPart) bool { return p.variable && strings.ContainsAny(p.text, "-=+?%#") }
@@ -84,7 +84,7 @@ func (r *resolver) powerShellCode(f frame, s state, start, end int) state {
 	for len(tokens) > 0 {
 		r.steps++
 		if r.steps > maxSteps || f.depth > 2*maxDepth {
-			r.remark(Dynamic, f.whole, "")
+			r.remark(Dynamic, "")
 			break
 		}
 		// Where a command starts, & calls it.
@@ -113,7 +113,7 @@ func (r *resolver) powerShellCode(f frame, s state, start, end int) state {
 			}
 		case "&&", "||":
 			if f.powerShell == "" {
-				r.remark(NotPowerShell, f.span(tokens[n].start, tokens[n].end), operator)
+				r.remark(NotPowerShell, operator)
 			}
 			s.conditional = s.conditional || operator == "||"
 		default:
@@ -134,7 +134,7 @@ func (r *resolver) powerShellCommand(f frame, s state, tokens []token) state {
 		return s
 	}
 	if last := tokens[len(tokens)-1]; last.kind == tokenBroken {
-		r.remark(Syntax, f.span(last.start, last.end), notClosed)
+		r.remark(Syntax, notClosed)
 		return s
 	}
 	inner := f
@@ -219,20 +219,20 @@ func (r *resolver) powerShellWords(f frame, s state, tokens []token) []word {
 			if !strings.HasSuffix(source, "&1") && i+1 < len(tokens) {
 				i++
 				if tokens[i].in(f.text) == "/dev/null" && f.powerShell == "" {
-					r.remark(NotPowerShell, f.span(tokens[i].start, tokens[i].end), "/dev/null")
+					r.remark(NotPowerShell, "/dev/null")
 				}
 			}
 			continue
 		case tokenWord:
 			for _, part := range t.parts {
-				w.add(r.powerShellPart(f, s, part, w.span))
+				w.add(r.powerShellPart(f, s, part))
 			}
 		default:
 			w.add(unknown(source))
 		}
 		if (source[0] == '~' || len(words) == 0) && strings.HasPrefix(slashed(w.text), "~/") {
 			if len(words) > 0 && f.powerShell == "" && !strings.EqualFold(words[0].text, "cd") {
-				r.remark(NotPowerShell, w.span, "~")
+				r.remark(NotPowerShell, "~")
 			}
 			home := r.lookup(s, "HOME")
 			w.inherit(home)
@@ -241,7 +241,7 @@ func (r *resolver) powerShellWords(f frame, s state, tokens []token) []word {
 		n := len(words)
 		if n > 0 && t.kind == tokenWord && tokens[i-1].kind == tokenWord && tokens[i-1].end == t.start {
 			// PowerShell ends a word at its closing quote, where sh goes on.
-			r.remark(NotPowerShell, w.span, `"…"/path`)
+			r.remark(NotPowerShell, `"…"/path`)
 			words[n-1].add(w)
 			words[n-1].span.End = max(words[n-1].span.End, w.span.End)
 			continue
@@ -251,14 +251,13 @@ func (r *resolver) powerShellWords(f frame, s state, tokens []token) []word {
 	return words
 }
 
-func (r *resolver) powerShellPart(f frame, s state, part tokenPart, span Span) word {
+func (r *resolver) powerShellPart(f frame, s state, part tokenPart) word {
 	if part.code {
 		return unknown("$(" + part.text + ")")
 	}
 	if !part.variable {
-		use := rootUse{quotes: []quoting{part.quotes}}
-		if strings.Contains(part.text, rootMark) && use.breaks(r.Env.PluginRoot) {
-			r.remark(RootUnquoted, span, r.Env.PluginRoot)
+		if strings.Contains(part.text, rootMark) {
+			r.rootWithin(part.quotes)
 		}
 		return word{text: part.text}
 	}
@@ -268,16 +267,16 @@ func (r *resolver) powerShellPart(f frame, s state, part tokenPart, span Span) w
 	}
 	switch {
 	case environment:
-		return r.use(s, name, "$"+part.text, span)
+		return r.use(s, name, "$"+part.text)
 	case name == "$HOME" || name == "$PWD":
 		return r.lookup(s, name[1:])
 	case listed("$NULL $TRUE $FALSE $INPUT $ARGS $_ $PID $LASTEXITCODE $PSSCRIPTROOT $PSHOME $PROFILE", name) ||
 		!syntax.ValidName(part.text):
 		return unknown("$" + part.text)
 	}
-	value := r.use(s, part.text, "$"+part.text, span)
+	value := r.use(s, part.text, "$"+part.text)
 	if value.neverSet == 0 && f.powerShell == "" {
-		r.remark(NotPowerShell, span, "$"+part.text)
+		r.remark(NotPowerShell, "$"+part.text)
 	}
 	return value
 }

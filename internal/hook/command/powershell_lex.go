@@ -27,7 +27,7 @@ const notClosed = "a quote or a bracket is not closed"
 // tokenPart is literal text, a variable's name, or code in $( ).
 type tokenPart struct {
 	text           string
-	quotes         quoting
+	quotes         quoting // around literal text
 	variable, code bool
 }
 
@@ -132,7 +132,6 @@ func lexWord(text string, start int) token {
 			if end < 0 {
 				return token{end: -1}
 			}
-			part.quotes = q
 			t.parts, at = append(t.parts, part), end-1
 		default:
 			literal.WriteByte(c)

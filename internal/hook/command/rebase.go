@@ -22,7 +22,7 @@ func apply(text string, splices []jsondoc.Edit) string {
 //
 // It also returns the shell that the result needs: sh, or else bash.
 func RebaseSh(text, root string) (rebased, shell string, err error) {
-	text, _ = markRoot(cursor.Host, text)
+	text = markRoot(cursor.Host, text)
 	file, err := parse(text, syntax.LangBash)
 	if err != nil {
 		return "", "", fmt.Errorf("it is not valid shell syntax: %w", err)
@@ -101,7 +101,7 @@ func quoteRootVariables(text string, file *syntax.File) []jsondoc.Edit {
 // with the root written out. Leading NAME=value words, which PowerShell lacks,
 // are returned as statements to run first.
 func RebasePowerShell(text, root string) (setup []string, rebased string, err error) {
-	text, _ = markRoot(cursor.Host, text)
+	text = markRoot(cursor.Host, text)
 	tokens := lexPowerShell(text, 0, len(text))
 	if len(tokens) > 2 && tokens[0].in(text) == "env" {
 		if _, _, ok := (word{text: tokens[1].in(text)}).assignment(); ok {
@@ -120,7 +120,7 @@ func RebasePowerShell(text, root string) (setup []string, rebased string, err er
 	if len(tokens) == 0 || tokens[len(tokens)-1].kind == tokenBroken {
 		return nil, "", fmt.Errorf("it is not valid PowerShell: %s", notClosed)
 	}
-	if _, construct := shSyntax(text, tokens); construct != "" {
+	if construct := shSyntax(text, tokens); construct != "" {
 		return nil, "", fmt.Errorf("it is written for sh (%s), and Windows runs hooks in PowerShell", construct)
 	}
 	end := tokens[len(tokens)-1].end // a comment would swallow what is put after it
@@ -192,7 +192,7 @@ func powerShellString(parts []tokenPart, root string) string {
 // PlainWords returns the words of a plugin's command that is one program with fixed arguments, and otherwise false.
 // A word may start with the plugin's root, for which it then has the given root.
 func PlainWords(text, root string) ([]string, bool) {
-	text, _ = markRoot(cursor.Host, text)
+	text = markRoot(cursor.Host, text)
 	file, err := parse(text, syntax.LangBash)
 	if err != nil || len(file.Stmts) != 1 {
 		return nil, false

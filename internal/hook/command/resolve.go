@@ -20,21 +20,19 @@ const (
 // Resolve lists what text would execute in env. It never touches the disk.
 func Resolve(text string, env Env) Resolution {
 	r := &resolver{Resolution: Resolution{Text: text, Env: env}, functions: map[string]function{}}
-	whole := Span{0, len(text)}
 	if len(text) > maxText {
-		r.remark(Dynamic, whole, "")
+		r.remark(Dynamic, "")
 		return r.Resolution
 	}
 	if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed[0] == '#' && !strings.Contains(trimmed, "\n") {
-		r.remark(Blank, whole, "")
+		r.remark(Blank, "")
 		return r.Resolution
 	}
-	top := frame{text: text, whole: whole}
+	top := frame{text: text, whole: Span{0, len(text)}}
 	if env.PluginRoot != "" {
-		var backslash int
-		top.text, backslash = markRoot(env.Agent(), text)
-		if backslash >= 0 && env.OS != Windows {
-			r.remark(RootBackslash, Span{backslash, backslash + 1}, `\`)
+		top.text = markRoot(env.Agent(), text)
+		if strings.Count(top.text, `\`) < strings.Count(text, `\`) && env.OS != Windows {
+			r.remark(RootBackslash, `\`)
 		}
 	}
 	start := state{dir: word{text: env.Dir, dynamic: env.Dir == ""}}
@@ -116,12 +114,12 @@ func (r *resolver) nested(f frame, code word) (frame, bool) {
 }
 
 // remark records a remark once, and returns its index.
-func (r *resolver) remark(kind Kind, span Span, text string) int {
+func (r *resolver) remark(kind Kind, text string) int {
 	text = strings.ReplaceAll(text, rootMark, "${"+r.Env.Agent().VariableFor(host.HoldsPluginRoot)+"}")
 	i := slices.IndexFunc(r.Remarks, func(old Remark) bool { return old.Kind == kind && old.Text == text })
 	if i < 0 {
 		i = len(r.Remarks)
-		r.Remarks = append(r.Remarks, Remark{Kind: kind, Span: span, Text: text})
+		r.Remarks = append(r.Remarks, Remark{Kind: kind, Text: text})
 	}
 	return i
 }
@@ -129,7 +127,7 @@ func (r *resolver) remark(kind Kind, span Span, text string) int {
 // unresolved records that a program, a script or code is not known.
 func (r *resolver) unresolved(w word) {
 	if w.neverSet == 0 {
-		r.remark(Dynamic, w.span, w.text)
+		r.remark(Dynamic, w.text)
 	}
 }
 
@@ -148,11 +146,11 @@ func (r *resolver) parseFrame(f frame) *syntax.File {
 		return file
 	}
 	if _, zshErr := parse(f.text, syntax.LangZsh); zshErr == nil {
-		r.remark(Dynamic, f.whole, f.text)
+		r.remark(Dynamic, f.text)
 		return nil
 	}
 	_, why, _ := strings.Cut(err.Error(), ": ")
-	r.remark(Syntax, f.whole, why)
+	r.remark(Syntax, why)
 	return nil
 }
 
@@ -162,16 +160,14 @@ func (r *resolver) onPOSIX(f frame, start state) {
 		return
 	}
 	for _, use := range rootUses(f.text, file, 0) {
-		if use.breaks(r.Env.PluginRoot) {
-			r.remark(RootUnquoted, f.span(use.offset, use.offset+len(rootMark)), r.Env.PluginRoot)
-		}
+		r.rootWithin(use.quotes...)
 	}
 	f.stdin, f.appended, f.inSh = PayloadOnStdin, lastCommand(f.text, file), true
 	r.list(f, file.Stmts, start)
 	for node := range syntax.Preorder(file) {
 		comment, ok := node.(*syntax.Comment)
 		if ok && int(comment.Pos().Offset()) > strings.LastIndexByte(f.text, '\n') {
-			r.remark(TrailingComment, f.spanOf(comment), "#"+comment.Text)
+			r.remark(TrailingComment, "#"+comment.Text)
 		}
 	}
 	r.lostPayload()
@@ -202,7 +198,8 @@ func (r *resolver) lostPayload() {
 	for _, payload := range []Payload{PayloadNever, PayloadOnStdin} {
 		for _, x := range r.readers {
 			if x.payload == payload && (x.script || !served) {
-				r.remark(PayloadLost, x.span, x.name)
+				at := r.remark(PayloadLost, x.name)
+				r.Remarks[at].Span = x.span
 				return
 			}
 		}

@@ -22,21 +22,14 @@ func IsPluginRoot(name string) bool { return slices.Contains(RootVariables[:], n
 // as either ${NAME}, so that offsets hold, and means nothing to any shell.
 const rootMark = "\ue000\ue001\ue001\ue001\ue001\ue001\ue002"
 
-// markRoot puts rootMark for the plugin root, and slashes for the backslashes
-// of a path below it. It also returns the offset of the first of those, or -1.
-func markRoot(h *host.Host, text string) (marked string, backslash int) {
+// markRoot puts rootMark for the plugin root, and slashes for the backslashes of a path below it.
+func markRoot(h *host.Host, text string) string {
 	for _, name := range RootVariables {
 		if _, given := h.Variable(name); given {
 			text = strings.ReplaceAll(text, "${"+name+"}", rootMark)
 		}
 	}
-	marked = pathFromRoot().ReplaceAllStringFunc(text, slashed)
-	for at := range len(text) {
-		if marked[at] != text[at] {
-			return marked, at
-		}
-	}
-	return marked, -1
+	return pathFromRoot().ReplaceAllStringFunc(text, slashed)
 }
 
 // pathFromRoot matches rootMark and the path below it, which may follow a closing quote.
@@ -50,18 +43,16 @@ type rootUse struct {
 	quotes []quoting
 }
 
-// breaks reports whether a shell would split or expand root at this place.
-func (u rootUse) breaks(root string) bool {
-	return slices.ContainsFunc(u.quotes, func(q quoting) bool {
-		switch q {
-		case singleQuoted:
-			return strings.Contains(root, "'")
-		case doubleQuoted:
-			return strings.ContainsAny(root, "\"$`")
-		default:
-			return strings.ContainsAny(root, " \t\n\"'$`;&|<>()")
+// special holds the characters at which a shell splits or expands a text within each kind of quotes.
+var special = [...]string{unquoted: " \t\n\"'$`;&|<>()", doubleQuoted: "\"$`", singleQuoted: "'"}
+
+// rootWithin remarks on a plugin root that would not stay as it is within one of these quotes.
+func (r *resolver) rootWithin(quotes ...quoting) {
+	for _, q := range quotes {
+		if strings.ContainsAny(r.Env.PluginRoot, special[q]) {
+			r.remark(RootUnquoted, r.Env.PluginRoot)
 		}
-	})
+	}
 }
 
 // rootUses lists the marks in text, which file is the syntax of, in order.

@@ -49,7 +49,7 @@ func (r *resolver) variable(s state, name string) (variable, bool) {
 
 // use returns the value of a variable that is expanded with no default, and
 // remarks on one that its author wrongly expects from the host.
-func (r *resolver) use(s state, name, source string, span Span) word {
+func (r *resolver) use(s state, name, source string) word {
 	if v, ok := r.variable(s, name); ok {
 		if v.dynamic {
 			v.text = source
@@ -59,7 +59,7 @@ func (r *resolver) use(s state, name, source string, span Span) word {
 	value := unknown(source)
 	given, set := r.Env.Agent().Variable(name)
 	if (given.PluginOnly || !set && expectedOfHost(name)) && !r.sourced && !slices.Contains(r.tested, "$"+name) {
-		value.neverSet = 1 + r.remark(NeverSet, span, name)
+		value.neverSet = 1 + r.remark(NeverSet, name)
 	}
 	return value
 }
@@ -115,7 +115,7 @@ func (e *expansion) parameter(p *syntax.ParamExp, q quoting) {
 			return
 		}
 	}
-	value := e.use(*e.state, name, source, e.frame.spanOf(p))
+	value := e.use(*e.state, name, source)
 	switch {
 	case value.dynamic, p.Exp == nil && p.Slice == nil && p.Repl == nil:
 	case p.Exp != nil && (p.Exp.Op == syntax.ErrorUnset || p.Exp.Op == syntax.ErrorUnsetOrNull):
