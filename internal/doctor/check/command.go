@@ -48,23 +48,19 @@ func (s step) isSpare() bool {
 		return true
 	}
 	absent := s.Conditional && s.Facts.Script.Presence == command.Missing
-	for _, other := range s.hook.Probed.Runs {
-		namesake := other.Script != s.Script && filepath.Base(other.Script) == filepath.Base(s.Script)
-		if (absent || s.Unreached) && namesake && !other.Helper && reachesScript(other) {
-			return true
-		}
-	}
-	// In a chain of tests, an earlier one may have found its file.
-	return s.Unreached && slices.ContainsFunc(s.hook.Probed.Runs, func(other command.Run) bool {
-		return reachesScript(other) && slices.ContainsFunc(s.Needs, func(test command.FileTest) bool {
-			return !test.Result && test.Path == other.Facts.Script.Path
-		})
-	})
+	return (absent || s.Unreached) && slices.ContainsFunc(s.hook.Probed.Runs, s.givesWayTo)
 }
 
-// reachesScript reports whether a command gets to a run, and finds its script.
-func reachesScript(run command.Run) bool {
-	return !run.Unreached && run.Facts.Script.Presence == command.Present
+// givesWayTo reports whether the command gets to another run, which finds a script in the stead of the step's.
+func (s step) givesWayTo(other command.Run) bool {
+	if other.Unreached || other.Facts.Script.Presence != command.Present {
+		return false
+	}
+	namesake := !other.Helper && other.Script != s.Script && filepath.Base(other.Script) == filepath.Base(s.Script)
+	// In a chain of tests, an earlier one may have found its file.
+	return namesake || s.Unreached && slices.ContainsFunc(s.Needs, func(test command.FileTest) bool {
+		return !test.Result && test.Path == other.Facts.Script.Path
+	})
 }
 
 // reportCommand records a finding about a hook's command, and adds what a failure

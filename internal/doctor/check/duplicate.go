@@ -13,6 +13,7 @@ import (
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/host/matcher"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -42,14 +43,14 @@ func checkDuplicates(p *Pass) {
 		for _, job := range p.jobs(hook) {
 			key := [2]string{hook.Event, job.key}
 			earlier := hooksByJob[key][:min(len(hooksByJob[key]), maxCompared)]
-			at := slices.IndexFunc(earlier, func(other *survey.Hook) bool {
+			twin := lists.Find(earlier, func(other *survey.Hook) bool {
 				return other != hook && loadedTogether(other, hook) && !differByIf(other, hook) && !runOnce(other, hook) &&
 					overlaps.between(event, other, hook)
 			})
-			if at >= 0 && !reported {
+			if twin != nil && !reported {
 				reported = true
-				p.reportDuplicate(hook, earlier[at], "%s runs %s twice: here, and from %s",
-					hook.Event, job.name, placeOf(earlier[at], hook))
+				p.reportDuplicate(hook, twin, "%s runs %s twice: here, and from %s",
+					hook.Event, job.name, placeOf(twin, hook))
 			}
 			hooksByJob[key] = append(hooksByJob[key], hook)
 		}
@@ -218,12 +219,11 @@ func checkBothShellEvents(p *Pass) {
 			continue
 		}
 		for _, job := range p.jobs(hook) {
-			others := onShellTool[job.key]
-			at := slices.IndexFunc(others, func(other *survey.Hook) bool { return loadedTogether(other, hook) })
-			if at >= 0 {
+			twin := lists.Find(onShellTool[job.key], func(other *survey.Hook) bool { return loadedTogether(other, hook) })
+			if twin != nil {
 				p.ReportHook(hook, nil,
 					codeBothShellEvents.Infof("a shell command runs %s twice: here, and on preToolUse from %s",
-						job.name, placeOf(others[at], hook)).
+						job.name, placeOf(twin, hook)).
 						WithFix("if once is enough, give the preToolUse entry a matcher that leaves out Shell"))
 				break
 			}
