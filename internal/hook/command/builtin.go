@@ -24,7 +24,10 @@ func (r *resolver) simpleCommand(f frame, s, own state, argv []word) outcome {
 		if len(operands) > 0 {
 			target = operands[0]
 		}
-		return r.changeDir(s, target)
+		// A folder that is not there is found by Probe, so failure is followed only if the folder is not known.
+		if s = r.changeDir(s, target); !s.dir.dynamic {
+			return succeeds(s)
+		}
 	case "popd":
 		s.dir = unknown("$PWD")
 	case "[", "test", "type", "hash":
@@ -101,17 +104,12 @@ func (r *resolver) prefix(f frame, s, own state, argv []word) outcome {
 	return r.simpleCommand(f, s, own, rest)
 }
 
-// changeDir takes cd to succeed, since a folder that is not there is found by
-// Probe. Its failure is followed only if the folder is not known.
-func (r *resolver) changeDir(s state, target word) outcome {
+func (r *resolver) changeDir(s state, target word) state {
 	if target.text == "-" {
 		target = unknown("$OLDPWD")
 	}
 	s.dir = r.locate(s, target)
-	if s.dir.dynamic {
-		return mayFail(s)
-	}
-	return succeeds(s)
+	return s
 }
 
 // afterForeignCode returns the state after code that we cannot see has run in the shell.

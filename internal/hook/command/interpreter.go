@@ -59,7 +59,7 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 			r.emit(f, s, l)
 			return
 		case listed(spec.chdir, o.name):
-			s = *r.changeDir(s, o.value).ok
+			s = r.changeDir(s, o.value)
 		case !listed(spec.preload, o.name):
 		case strings.HasPrefix(r.plain(o.value), ".") || strings.HasPrefix(r.plain(o.value), "/"):
 			r.emit(f, s, launch{argv: l.argv, program: l.program, interpreter: l.interpreter,
@@ -141,7 +141,7 @@ func (r *resolver) launched(f frame, s state, l launch, argv []word) {
 
 // shell follows the arguments of sh and its relatives.
 func (r *resolver) shell(f frame, s state, l launch, args []word) {
-	flags, inner := "", s
+	flags := ""
 	for len(args) > 0 && (isOption(args[0]) || strings.HasPrefix(args[0].text, "+")) {
 		arg := args[0].text
 		args = args[1:]
@@ -172,7 +172,7 @@ func (r *resolver) shell(f frame, s state, l launch, args []word) {
 		l.way, l.operands = RunsCode, slices.Concat(args[:1], args[min(2, len(args)):]) // without $0
 		r.emit(f, s, l)
 		if strings.ContainsAny(flags, "li") {
-			inner = r.afterForeignCode(s) // the user's start-up files
+			s = r.afterForeignCode(s) // the user's start-up files
 		}
 		positional := args[1:]
 		if len(positional) == 0 {
@@ -180,7 +180,7 @@ func (r *resolver) shell(f frame, s state, l launch, args []word) {
 		}
 		exits, functions := r.exits, r.functions
 		r.functions = map[string]function{}
-		r.shellCode(f, inner.child(positional), args[0])
+		r.shellCode(f, s.child(positional), args[0])
 		r.exits, r.functions = exits, functions
 		return
 	default:
@@ -207,7 +207,7 @@ func (r *resolver) powerShellProgram(f frame, s state, l launch, name string, ar
 			r.remark(Dynamic, "")
 			args = nil
 		case is("workingdirectory", 2) || given == "wd":
-			s, args = *r.changeDir(s, args[0]).ok, args[1:]
+			s, args = r.changeDir(s, args[0]), args[1:]
 		case is("executionpolicy", 2) || is("windowstyle", 1) || is("inputformat", 3) || is("outputformat", 1) ||
 			is("configurationname", 6) || is("settingsfile", 8) || is("version", 1) || listed("ep if of", given):
 			args = args[1:]

@@ -79,14 +79,13 @@ func (r *resolver) emit(f frame, s state, l launch) {
 		r.remark(NoScript, r.plain(l.program))
 	}
 	run := Run{
-		Program: r.plain(l.program), Interpreter: l.interpreter, Dir: s.workingDir(),
+		Program: r.plain(l.program), Interpreter: l.interpreter, Args: lists.Map(l.args, r.plain), Dir: s.workingDir(),
 		Span: spanOf(l.argv), ProgramSpan: l.argv[0].span,
 		Task: l.task, Needs: s.needs, Conditional: s.conditional, Helper: l.helper, Launcher: l.launcher, Payload: f.stdin,
 		InSh:        f.inSh,
 		InWorkspace: s.dir.workspace, Assumed: s.dir.assumed,
 		Prepared: r.built || r.covers(r.made, s.workingDir()),
 	}
-	run.Args = lists.Map(l.args, r.plain)
 	if l.program.dynamic || r.isPath(l.program) {
 		subject := r.locate(s, l.program)
 		if subject.dynamic {
@@ -175,7 +174,7 @@ func (r *resolver) environment(s state, given []option, rest []word) (state, []w
 		case "-u", "--unset":
 			s = s.with(o.value.text, variable{unset: true})
 		case "-C", "--chdir":
-			s = *r.changeDir(s, o.value).ok
+			s = r.changeDir(s, o.value)
 		case "-i", "--ignore-environment", "-P":
 			s.ownPath = true
 		case "-S", "--split-string":
@@ -213,11 +212,10 @@ const (
 
 // throughLauncher follows the command that hookproof's launcher is given, and reports whether argv calls that launcher.
 func (r *resolver) throughLauncher(f frame, s state, argv []word) bool {
-	file := r.locate(s, argv[0])
 	if len(argv) < 2 || path.Base(slashed(argv[0].text)) != LauncherName || !r.isPath(argv[0]) {
 		return false
 	}
-	if !file.dynamic {
+	if file := r.locate(s, argv[0]); !file.dynamic {
 		r.Launchers = append(r.Launchers, Run{
 			Program: file.text, Script: file.text, Written: r.plain(argv[0]), Direct: true, Launcher: true,
 			Dir: s.workingDir(), Span: spanOf(argv), ProgramSpan: argv[0].span, ScriptSpan: argv[0].span,
@@ -237,7 +235,7 @@ func (r *resolver) throughLauncher(f frame, s state, argv []word) bool {
 			}
 		}
 		if option == LauncherInPlugin {
-			s = *r.changeDir(s, folder).ok
+			s = r.changeDir(s, folder)
 		}
 	}
 	f.inSh = true

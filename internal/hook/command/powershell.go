@@ -165,7 +165,7 @@ func (r *resolver) powerShellCommand(f frame, s state, tokens []token) state {
 	switch operands := withoutOptions(argv[1:]); {
 	case listed("cd chdir sl pushd set-location push-location", name):
 		if len(operands) > 0 {
-			return *r.changeDir(s, operands[0]).ok
+			return r.changeDir(s, operands[0])
 		}
 	case listed("echo exit return break throw cat type ls dir rm cp mv mkdir sleep tee pwd date "+
 		"sort select where % ? iex iwr irm start", name):

@@ -36,8 +36,7 @@ type Word struct {
 // StartOf tells what a program, given with its arguments, would run in a folder.
 // In the words, hole stands for what is not known. Code among them is not looked into.
 func StartOf(argv []string, dir, hole string) Start {
-	r := resolveWords(argv, dir, hole)
-	return *r.start
+	return *resolveWords(argv, dir, hole).start
 }
 
 func resolveWords(argv []string, dir, hole string) *resolver {
