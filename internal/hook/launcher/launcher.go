@@ -122,17 +122,12 @@ func spell(file, text string, run command.Run, env command.Env) (string, bool) {
 	return prefix + relative, true
 }
 
-// Plugin is a plugin that is installed in a project. Its paths are slash-separated, from the project's root.
-type Plugin struct {
-	Root     string
-	Launcher string
-}
-
-// Entry returns a command for the project's hooks file that runs one of the plugin's, in sh and in PowerShell alike.
+// Entry returns a command for the project's hooks file that runs one of a plugin's, in sh and in PowerShell alike.
 // It starts in the plugin's folder, unless inWorkspace. Only one program with fixed arguments can be run that way,
 // and the result has to prove itself: it is false unless it runs exactly what the plugin's own hook would.
-func (p Plugin) Entry(text string, inWorkspace bool) (string, bool) {
-	words, plain := command.PlainWords(text, p.Root)
+// Root and launcher are slash paths from the project's root.
+func Entry(text, root, launcher string, inWorkspace bool) (string, bool) {
+	words, plain := command.PlainWords(text, root)
 	if !plain {
 		return "", false
 	}
@@ -140,12 +135,12 @@ func (p Plugin) Entry(text string, inWorkspace bool) (string, bool) {
 		words = words[1:] // one launcher is enough
 	}
 	const project = "/project"
-	own := command.Env{OS: command.Linux, Dir: project, PluginRoot: path.Join(project, p.Root)}
+	own := command.Env{OS: command.Linux, Dir: project, PluginRoot: path.Join(project, root)}
 	option := command.LauncherPlugin
 	if !inWorkspace {
 		own.Dir, option = own.PluginRoot, command.LauncherInPlugin
 	}
-	words = slices.Concat([]string{p.Launcher, option, p.Root}, words)
+	words = slices.Concat([]string{launcher, option, root}, words)
 	for i, word := range words {
 		if !Survives(word) {
 			return "", false

@@ -56,7 +56,7 @@ func TestInsert(t *testing.T) {
 }
 
 func TestPluginEntry(t *testing.T) {
-	plugin := launcher.Plugin{Root: ".c/p", Launcher: ".c/" + launcher.Name}
+	const root, file = ".c/p", ".c/" + launcher.Name
 	for text, want := range map[string]string{ // what follows the launcher's option; empty for a refusal
 		"./a.sh --quick # note":                               "./a.sh --quick",
 		`bash "${CLAUDE_PLUGIN_ROOT}/a b.sh" 'c d'`:           `bash ".c/p/a b.sh" "c d"`,
@@ -81,13 +81,13 @@ func TestPluginEntry(t *testing.T) {
 		"true":                                                "",
 		"./a.ps1":                                             "",
 	} {
-		got, ok := plugin.Entry(text, false)
-		if ok != (want != "") || ok && got != plugin.Launcher+" --in-plugin .c/p "+want {
+		got, ok := launcher.Entry(text, root, file, false)
+		if ok != (want != "") || ok && got != file+" --in-plugin .c/p "+want {
 			t.Errorf("%s: got %q, %v; want %q", text, got, ok, want)
 		}
 	}
-	got, ok := plugin.Entry(`"${CURSOR_PLUGIN_ROOT}/a.sh"`, true)
-	if want := plugin.Launcher + " --plugin .c/p .c/p/a.sh"; !ok || got != want {
+	got, ok := launcher.Entry(`"${CURSOR_PLUGIN_ROOT}/a.sh"`, root, file, true)
+	if want := file + " --plugin .c/p .c/p/a.sh"; !ok || got != want {
 		t.Errorf("from the workspace: got %q, %v; want %q", got, ok, want)
 	}
 }

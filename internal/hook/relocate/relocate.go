@@ -93,13 +93,10 @@ func commandFor(hook hookfile.Hook, to Destination) (string, error) {
 	return text, nil
 }
 
-// matcherFor returns the entry's matcher, or "" for none. Cursor's own shape
+// matcherFor returns the matcher for an entry that had Claude's shape, or "" for none. Cursor's own shape
 // lacks what Claude tests on some events.
 func matcherFor(hook hookfile.Hook) (pattern, note string) {
-	if !hook.Claude {
-		return hook.Matcher, ""
-	}
-	if hook.Matcher == "" || hook.Matcher == "*" {
+	if !hook.Claude || hook.Matcher == "" || hook.Matcher == "*" {
 		return "", ""
 	}
 	switch event, _ := cursor.Host.Event(hook.Event); event.Subject {
@@ -133,10 +130,10 @@ func entry(hook hookfile.Hook, text, pattern string, to Destination) hookfile.En
 		case name == Tag, name == "hooks", member != hook.Field(name):
 		case name == "args" && len(hook.Args) > 0: // they are part of the command now
 		case name == "command" && text != "":
-			members = append(members, jsondoc.Member(name, jsondoc.NewString(text)))
+			members = append(members, host.TextMember(name, text))
 		case name == "matcher" && hook.Claude:
 			if pattern != "" {
-				members = append(members, jsondoc.Member(name, jsondoc.NewString(pattern)))
+				members = append(members, host.TextMember(name, pattern))
 			}
 		default:
 			members = append(members, jsondoc.Member(name, member))
@@ -147,9 +144,9 @@ func entry(hook hookfile.Hook, text, pattern string, to Destination) hookfile.En
 		members = append(members, jsondoc.Member("loop_limit", &jsondoc.Node{Kind: jsondoc.Null, Text: "null"}))
 	}
 	tag := jsondoc.NewObject(
-		jsondoc.Member("owner", jsondoc.NewString(to.Owner)),
-		jsondoc.Member("plugin", jsondoc.NewString(to.Plugin)),
-		jsondoc.Member("version", jsondoc.NewString(to.Version)))
+		host.TextMember("owner", to.Owner),
+		host.TextMember("plugin", to.Plugin),
+		host.TextMember("version", to.Version))
 	return hookfile.Entry{Event: hook.Event, Value: jsondoc.NewObject(append(members, jsondoc.Member(Tag, tag))...)}
 }
 

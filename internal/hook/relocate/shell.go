@@ -25,8 +25,7 @@ func selfContained(hook hookfile.Hook, to Destination) (string, error) {
 		text = spelledOut(text, os)
 	}
 	if to.Launcher != "" {
-		plugin := launcher.Plugin{Root: path.Clean(to.Root), Launcher: to.Launcher}
-		if entry, fits := plugin.Entry(text, event.InWorkspace); fits {
+		if entry, fits := launcher.Entry(text, path.Clean(to.Root), to.Launcher, event.InWorkspace); fits {
 			return entry, nil
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
 	"github.com/hookproof/hookproof/internal/hook/script/parse"
 	"github.com/hookproof/hookproof/internal/hook/script/shell"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -163,21 +164,13 @@ func (c *code) wordOf(node *ir.Node) string {
 	case node.Is(ir.Text):
 		return node.Text
 	case node.Is(ir.Concat):
-		return strings.Join(c.wordsOf(node.Kids), "")
+		return strings.Join(lists.Map(node.Kids, c.wordOf), "")
 	case node.Is(ir.Name) && c.language == command.Shell:
 		return hole + "{" + node.Text + "}"
 	case node.Is(ir.Unknown) && strings.HasPrefix(c.text[min(node.At, len(c.text)):], "~"):
 		return strings.TrimRight(strings.Fields(c.text[node.At:min(node.At+200, len(c.text))])[0], `;)"`)
 	}
 	return hole
-}
-
-func (c *code) wordsOf(nodes []*ir.Node) []string {
-	words := make([]string, len(nodes))
-	for at, node := range nodes {
-		words[at] = c.wordOf(node)
-	}
-	return words
 }
 
 // textsIn returns the literals below a node, in their order.

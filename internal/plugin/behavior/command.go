@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -22,7 +23,7 @@ func (c *code) startOf(nodes []*ir.Node) (command.Start, []*ir.Node) {
 	for len(nodes) > 1 && listed("sudo exec command", c.wordOf(nodes[0])) && !isOption(c.wordOf(nodes[1])) {
 		nodes = nodes[1:]
 	}
-	return command.StartOf(c.wordsOf(nodes), "", hole), nodes
+	return command.StartOf(lists.Map(nodes, c.wordOf), "", hole), nodes
 }
 
 // readerOfInput returns the language in which a statement runs its input, or "".
@@ -47,7 +48,7 @@ func (c *code) readCommand(node *ir.Node, arguments []*ir.Node, asCode bool) {
 		return
 	}
 	start, arguments := c.startOf(arguments)
-	at, words := c.at(node).Place, c.wordsOf(arguments)
+	at, words := c.at(node).Place, lists.Map(arguments, c.wordOf)
 	for _, from := range []int{0, start.Words[0].From} { // a launcher, and what it starts
 		c.noteProgram(words[from])
 		c.judgeRun(at, path.Base(words[from]), words[from+1:], asCode)

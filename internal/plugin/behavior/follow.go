@@ -3,7 +3,6 @@ package behavior
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -90,9 +89,7 @@ func (r *reader) readStart(at Place, dir, text string) Code {
 	r.findHidden(origin{at, true}, text)
 	s.read(command.Shell, origin{at, true}, text, 0)
 
-	code := Code{Dynamic: slices.ContainsFunc(resolution.Remarks, func(remark command.Remark) bool {
-		return remark.Kind == command.Dynamic || remark.Kind == command.Syntax
-	})}
+	code := Code{Dynamic: resolution.Has(command.Dynamic) || resolution.Has(command.Syntax)}
 	seen := map[string]bool{}
 	for waiting := s.names; len(waiting) > 0; waiting = waiting[1:] {
 		if name := waiting[0]; !seen[name] {
