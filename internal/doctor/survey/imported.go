@@ -20,6 +20,11 @@ func (s *Survey) readClaudeSettings() {
 		switch imported := (Origin{MayBeInactive: true}); {
 		case file.Scope == host.ScopeProject && hasProject:
 			s.readFile(&Source{Origin: imported, Kind: ClaudeProject}, file)
+		case file.Scope == host.ScopeProject && s.Project != "":
+			// Opened as a workspace, the home directory has local settings too, which switch plugins on and off.
+			if doc, err := jsondoc.Read(file.Path); err == nil {
+				s.settings = append(s.settings, settingsFile{doc, file.Scope})
+			}
 		case file.Scope == host.ScopeUser && s.Home != "" && !s.ProjectOnly:
 			s.readFile(&Source{Origin: imported, Kind: ClaudeUser}, file)
 		}
