@@ -102,7 +102,10 @@ func withoutPayload(report diag.Report, codes diag.Registry) diag.Report {
 
 // withoutHome writes a tilde for the home directory, also where JSON has escaped its slashes or backslashes.
 func withoutHome(text, spelt string) string {
-	physical, _ := tree.Physical(spelt) // "" if there is no home to hide
+	if spelt == "" {
+		return text // an empty path would resolve to the working directory
+	}
+	physical, _ := tree.Physical(spelt) // "" if the folder is not there
 	for _, home := range []string{physical, spelt} {
 		parts := strings.FieldsFunc(home, func(r rune) bool { return r == '/' || r == '\\' })
 		if len(parts) == 0 {
