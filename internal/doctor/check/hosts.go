@@ -40,7 +40,7 @@ func disagreements(runs []OnHost) (findings []diag.Finding) {
 	first, told := map[string]*jsondoc.Doc{}, map[string]bool{}
 	for _, run := range runs {
 		for _, plugin := range run.Plugins {
-			if plugin.Kind != survey.SourcePlugin || plugin.Described == nil || plugin.Described.Manifest == nil {
+			if plugin.Kind != survey.SourcePlugin || plugin.Described.Manifest == nil {
 				continue
 			}
 			own := plugin.Described.Manifest

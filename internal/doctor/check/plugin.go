@@ -51,11 +51,11 @@ func checkPlugin(p *Pass, plugin *survey.Plugin) {
 		p.Report(plugin.Origin, inFile(plugin.Root, f))
 	case plugin.Fault != nil:
 		p.Report(plugin.Origin, unreadable(plugin.Fault))
-	case plugin.Described == nil && plugin.NotLoaded != "":
+	case plugin.Described.Manifest == nil && plugin.NotLoaded != "":
 		p.Report(plugin.Origin, noManifest(p.Host, plugin))
 	}
-	if plugin.Described != nil && plugin.Described.Manifest != nil {
-		checkManifest(p, plugin, plugin.Described.Manifest)
+	if manifest := plugin.Described.Manifest; manifest != nil {
+		checkManifest(p, plugin, manifest)
 	}
 	for _, source := range plugin.Sources {
 		if source.Missing {
@@ -159,7 +159,7 @@ var (
 )
 
 func checkPackage(p *Pass, plugin *survey.Plugin) {
-	if plugin.Described == nil || !plugin.Described.Standard() {
+	if !plugin.Described.Standard() {
 		return
 	}
 	manifest := plugin.Described.Manifest

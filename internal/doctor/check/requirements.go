@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/diag"
-	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/logs"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -37,23 +36,15 @@ func checkRequirements(p *Pass, plugin *survey.Plugin) {
 	if len(plugin.Sources) > 0 || p.Omit.Surroundings {
 		return
 	}
-	if plugin.Described == nil || plugin.Described.Check() == nil { // or else its fault shows that it was seen
+	if plugin.Described.Check() == nil { // or else its fault shows that it was seen
 		f := codeNoHooksInPlugin.Infof("%s", describeContent(plugin))
 		f.Digest.Plugin = tally(plugin, 0, "")
 		p.Report(survey.Origin{ID: plugin.ID, Subject: plugin.Subject}, f)
 	}
 }
 
-// manifestField returns a field of a plugin's manifest and its document, or nil.
-func manifestField(plugin *survey.Plugin, name string) (*jsondoc.Node, *jsondoc.Doc) {
-	if plugin.Described == nil {
-		return nil, nil
-	}
-	return plugin.Described.Field(name)
-}
-
 func checkClientVersion(p *Pass, plugin *survey.Plugin) {
-	versions, doc := manifestField(plugin, "minClientVersions")
+	versions, doc := plugin.Described.Field("minClientVersions")
 	least := versions.Get(cursor.EditorClient)
 	severity := warnIf(plugin.Kind != survey.SourcePlugin)
 	if least.Str() == cursor.NeverClient {
@@ -82,7 +73,7 @@ func (p *Pass) editorBefore(version string) (logs.Sighting, bool) {
 }
 
 func checkVariables(p *Pass, plugin *survey.Plugin) {
-	variables, doc := manifestField(plugin, "variables")
+	variables, doc := plugin.Described.Field("variables")
 	if variables == nil || len(variables.Items) == 0 {
 		return
 	}

@@ -58,8 +58,7 @@ func checkServers(p *Pass, plugin *survey.Plugin) {
 
 // inPackageFile reports whether a server is in the mcp.json of a portable package.
 func inPackageFile(plugin *survey.Plugin, server survey.Server) bool {
-	return plugin.Described != nil && plugin.Described.Portable() &&
-		server.Doc.Path == filepath.Join(plugin.Root, portable.ServersFile)
+	return plugin.Described.Portable() && server.Doc.Path == filepath.Join(plugin.Root, portable.ServersFile)
 }
 
 // lostWithFile says why Cursor would load no server of the file that holds this one.
@@ -74,7 +73,7 @@ func lostWithFile(plugin *survey.Plugin, server survey.Server) (f diag.Finding, 
 	if fault := portable.CheckFile(doc); fault != nil && inPackageFile(plugin, server) {
 		return atFault(fault, codeServerBroken.Warnf(noneLoads, fault.Cause)), true
 	}
-	_, manifest := manifestField(plugin, "mcpServers")
+	_, manifest := plugin.Described.Field("mcpServers")
 	if declared := doc.Root.Get("$schema"); declared != nil && doc != manifest &&
 		!strings.Contains(declared.Str(), "agent-plugins.org") {
 		return at(doc, declared, codeServerBroken.Warnf(noneLoads, "has another $schema than that of Agent Plugins").
@@ -124,7 +123,7 @@ func (j serverJudge) report(node *jsondoc.Node, f diag.Finding) {
 
 // reportUnresolved reports what the Agent Plugins format asks of a host, and Cursor does not do.
 func (j serverJudge) reportUnresolved(node *jsondoc.Node, f diag.Finding) {
-	if described := j.plugin.Described; described != nil && described.Portable() {
+	if j.plugin.Described.Portable() {
 		f.Fix = "install the package with `hookproof install`, which resolves its paths"
 		if j.plugin.Kind == survey.SourcePlugin {
 			f.Severity = diag.Info
@@ -186,7 +185,7 @@ func (j serverJudge) checkRelativePaths() {
 			f = codeServerRelative.Infof("%s is found only if the cwd %s means the plugin's folder",
 				run.Written, j.Cwd.Text)
 		}
-		named, _ := manifestField(j.plugin, "mcpServers")
+		named, _ := j.plugin.Described.Field("mcpServers")
 		if named == nil && j.Doc.Path == filepath.Join(j.pass.Project, cursor.PrunedServers) {
 			f.Severity = diag.Info // it is the project's own file for Claude Code too, which starts it from there
 		}
@@ -216,7 +215,7 @@ func (j serverJudge) checkVariables() {
 // plugin's own variables define a name.
 func (j serverJudge) givesValueTo(name string) bool {
 	value := j.Node.Get("env").Get(name).Str()
-	variables, _ := manifestField(j.plugin, "variables")
+	variables, _ := j.plugin.Described.Field("variables")
 	return value != "" && value != "${"+name+"}" || variables.Get("properties").Get(name) != nil
 }
 

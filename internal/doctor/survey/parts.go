@@ -45,21 +45,17 @@ func (s *Survey) readContent() {
 		if plugin.NotLoaded != "" {
 			continue
 		}
-		described := plugin.Described
-		if described == nil {
-			described = &inventory.Plugin{Root: plugin.Root}
-		}
-		plugin.Files = map[string][]string{"skills": described.ComponentFiles("skills")}
+		plugin.Files = map[string][]string{"skills": plugin.Described.ComponentFiles("skills")}
 		if len(plugin.Sources) == 0 && !s.Omit.Surroundings {
 			for _, field := range []string{"rules", "agents", "commands"} {
-				plugin.Files[field] = described.ComponentFiles(field)
+				plugin.Files[field] = plugin.Described.ComponentFiles(field)
 			}
 		}
 		// Nobody here can mend the skills of a download, and Claude Code asks less of its own.
 		if !plugin.Kind.IsDownload() {
 			s.readSkills(&plugin.Content, plugin.Root)
 		}
-		s.readServers(plugin, described)
+		s.readServers(plugin)
 	}
 	if s.Omit.Surroundings {
 		return

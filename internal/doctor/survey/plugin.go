@@ -22,7 +22,7 @@ type Plugin struct {
 	Root    string
 	Channel string // where it comes from, to follow "through": "plugins/local", "the marketplace acme"
 
-	Described *inventory.Plugin // nil if it has no manifest that can be read
+	Described *inventory.Plugin // has only its Root if no manifest or marketplace that can be read describes it
 	Fault     *jsondoc.Error    // why its manifest cannot be read
 	// Nested is, for a folder without a manifest, a manifest or marketplace further down.
 	Nested string
@@ -34,6 +34,11 @@ type Plugin struct {
 	Components []Component
 	Sources    []*Source
 	Content
+}
+
+// description returns the plugin's manifest, or else the marketplace that lists it, or nil.
+func (p *Plugin) description() *jsondoc.Doc {
+	return cmp.Or(p.Described.Manifest, p.Described.Marketplace)
 }
 
 // Component is a path in a manifest, other than that of the hooks.
@@ -75,14 +80,14 @@ func (s *Survey) nestedManifest(root string) string {
 
 func (s *Survey) addPlugin(plugin *Plugin) {
 	s.Plugins = append(s.Plugins, plugin)
+	plugin.Described = cmp.Or(plugin.Described, &inventory.Plugin{Host: s.Host, Root: plugin.Root})
 	described := plugin.Described
-	plugin.Name, plugin.File = cmp.Or(plugin.Name, filepath.Base(plugin.Root)), plugin.Root
-	if described != nil {
-		plugin.Name = cmp.Or(described.Name, plugin.Name)
-		plugin.File = cmp.Or(described.Manifest, described.Marketplace).Path
+	plugin.Name, plugin.File = cmp.Or(described.Name, plugin.Name, filepath.Base(plugin.Root)), plugin.Root
+	if doc := plugin.description(); doc != nil {
+		plugin.File = doc.Path
 	}
 	origin := map[Kind]string{CachedPlugin: "cached ", CLIPlugin: "CLI ", ClaudePlugin: "Claude Code "}[plugin.Kind]
-	if plugin.Kind == SourcePlugin && !s.IsCursor() && described != nil && described.Manifest != nil {
+	if plugin.Kind == SourcePlugin && !s.IsCursor() && described.Manifest != nil {
 		// Whether a host that falls back to another's manifest is ever given the plugin, only its author knows.
 		plugin.MayBeInactive = described.ManifestPlace() != s.Host.Plugins.Manifests[0]
 	}
@@ -92,12 +97,10 @@ func (s *Survey) addPlugin(plugin *Plugin) {
 		plugin.NotLoaded = "Cursor rejects a local plugin that is linked from outside plugins/local"
 	case plugin.Fault != nil:
 		plugin.NotLoaded = "the plugin's manifest cannot be read"
-	case described == nil && !plugin.Kind.IsDownload(): // a download may be described by its marketplace alone
+	case plugin.description() == nil && !plugin.Kind.IsDownload(): // a download may be described by its marketplace alone
 		plugin.NotLoaded = "the plugin has no manifest"
 	}
-	if described == nil {
-		described = &inventory.Plugin{Host: s.Host, Root: plugin.Root}
-	} else if described.Manifest != nil {
+	if described.Manifest != nil {
 		described.Manifest = s.drafted(described.Manifest)
 	}
 	plugin.Components = components(described)

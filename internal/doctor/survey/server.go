@@ -25,7 +25,8 @@ type Server struct {
 	Pruned bool
 }
 
-func (s *Survey) readServers(plugin *Plugin, described *inventory.Plugin) {
+func (s *Survey) readServers(plugin *Plugin) {
+	described := plugin.Described
 	leaves := func(name string) bool { return s.leavesScope(filepath.Join(plugin.Root, name)) }
 	if s.ProjectOnly && slices.ContainsFunc(described.ComponentFiles("mcpServers"), leaves) {
 		return

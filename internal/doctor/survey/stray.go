@@ -85,7 +85,7 @@ func (s *Survey) findStrays() {
 		}
 	}
 	for _, plugin := range s.Plugins {
-		if plugin.Described == nil || plugin.Kind.IsDownload() {
+		if plugin.description() == nil || plugin.Kind.IsDownload() {
 			continue
 		}
 		template := Stray{Origin: plugin.Origin, Proper: filepath.Join(plugin.Root, cursor.PluginHooks), Plugin: plugin}
