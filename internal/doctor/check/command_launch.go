@@ -39,7 +39,7 @@ func checkLaunch(p *Pass, s step) {
 	name := p.shortPath(s.hook, file.Path)
 	if s.Direct && file.NoRunBit && !s.Prepared {
 		f := p.noRunBit(s, file, name)
-		if p.isDownloaded(s.hook.Source.Origin) {
+		if s.hook.Source.Downloaded {
 			f.Fix = "the script needs its run bit in the plugin's repository"
 		}
 		p.reportCommand(s.hook, f)

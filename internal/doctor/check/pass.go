@@ -59,7 +59,7 @@ func (p *Pass) Report(about survey.Origin, f diag.Finding) {
 		f.Fix = strings.ReplaceAll(f.Fix, "`hookproof events ", "`hookproof events --host "+p.Host.ID+" ")
 		f.Fix = strings.TrimSuffix(f.Fix, seeCursorsSchema)
 	}
-	f.Fix += p.whereToEdit(about, f)
+	f.Fix += whereToEdit(about, f)
 	p.findings = append(p.findings, f)
 }
 

@@ -91,6 +91,7 @@ func (s *Survey) addPlugin(plugin *Plugin) {
 		// Whether a host that falls back to another's manifest is ever given the plugin, only its author knows.
 		plugin.MayBeInactive = described.ManifestPlace() != s.Host.Plugins.Manifests[0]
 	}
+	plugin.Downloaded = plugin.MayBeInactive && plugin.Kind.IsDownload()
 	s.identify(&plugin.Origin, origin+"plugin "+plugin.Name, plugin.Channel)
 	switch {
 	case plugin.LinkTarget != "":

@@ -50,6 +50,7 @@ type Origin struct {
 	File          string // where a finding with no better place points
 	Install       string // the root of our install that put it there, or ""
 	MayBeInactive bool   // the host may have it switched off, so its faults are at most warnings
+	Downloaded    bool   // it is a copy that Cursor loads from a cache, where an update replaces it
 	Remedy        string // the way out for a user who should not edit its files, or ""
 }
 
