@@ -11,15 +11,12 @@ import (
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 )
 
 // Machine is where logs and programs are looked for.
-type Machine struct {
-	OS     string
-	Home   string
-	Getenv func(string) string
-}
+type Machine host.Machine
 
 // Places returns where to read: the named folder or file if there is one, and
 // otherwise the editor's logs. The plugins log of a remote window is always on this machine.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/hookproof/hookproof/internal/disk/layout"
-	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/doctor/logs"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -35,23 +34,12 @@ func (k Kind) Channel() logs.Channel {
 	}[k]
 }
 
-// observe fills Evidence, once the sources are read.
+// observe adds Cursor's logs and builds to Evidence, once the sources are read.
 func (s *Survey) observe() {
-	if s.Omit.Evidence {
+	if s.Omit.Evidence || s.ProjectOnly && s.Logs == "" {
 		return
 	}
-	for _, target := range []txn.Target{txn.Project(s.Project), txn.Profile(s.Profile)} {
-		if target.Root == "" {
-			continue
-		}
-		if trace := canary.Inspect(target, s.Now); trace.Path != "" {
-			s.Evidence.Canaries = append(s.Evidence.Canaries, trace)
-		}
-	}
-	if s.ProjectOnly && s.Logs == "" {
-		return
-	}
-	machine := logs.Machine{OS: s.HostOS, Home: s.Home, Getenv: s.Getenv}
+	machine := logs.Machine(s.places())
 	if s.ProjectOnly {
 		machine.Home = ""
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
+	"github.com/hookproof/hookproof/internal/doctor/canary"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/hookfile"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -90,34 +91,33 @@ type Transaction struct {
 	txn.Pending
 }
 
-// readProjectInstalls must follow readCursorFiles. What takes time goes on in the background.
+// readProjectInstalls must follow readFiles. What takes time goes on in the background.
 func (s *Survey) readProjectInstalls(ctx context.Context, found []*record.Install) {
 	hooks := s.source(Project)
-	type call struct {
-		hook   *Hook
-		name   string
-		legacy bool
-	}
-	var calls []call
+	loaders := map[*record.Install][]*Hook{}
 	for _, hook := range s.Hooks() {
 		if hook.Source != hooks || hook.Event != cursor.WorkspaceOpen {
 			continue
 		}
-		if ns, legacy, ok := record.LoaderCall(s.Project, hook.Command); ok {
-			calls = append(calls, call{hook, string(ns), legacy})
-			if !slices.ContainsFunc(found, func(i *record.Install) bool { return i.Namespace() == ns }) {
-				found = append(found, record.InProject(s.Project, ns))
-			}
+		ns, legacy, ok := record.LoaderCall(s.Project, hook.Command)
+		if !ok {
+			continue
+		}
+		called := lists.Find(found, func(i *record.Install) bool { return i.Namespace() == ns })
+		if called == nil {
+			called = record.InProject(s.Project, ns)
+			found = append(found, called)
+		}
+		if !legacy || called.State != record.Recorded {
+			loaders[called] = append(loaders[called], hook)
 		}
 	}
 	for _, one := range found {
 		install := s.addInstall(one, "install "+one.Name, hooks)
 		install.Flags = one.Narrow(s.Commands.InProject(), found)
 		s.managed = append(s.managed, one.Base)
-		for _, c := range calls {
-			if c.name == one.Name && (!c.legacy || one.State != record.Recorded) {
-				install.Entry, c.hook.Install, c.hook.Loads = c.hook, one.Base, install
-			}
+		for _, hook := range loaders[one] {
+			install.Entry, hook.Install, hook.Loads = hook, one.Base, install
 		}
 		if !one.State.Vacant() {
 			s.auditInGit(ctx, install)
@@ -127,10 +127,7 @@ func (s *Survey) readProjectInstalls(ctx context.Context, found []*record.Instal
 }
 
 func (s *Survey) source(kind Kind) *Source {
-	if i := slices.IndexFunc(s.Sources, func(source *Source) bool { return source.Kind == kind }); i >= 0 {
-		return s.Sources[i]
-	}
-	return nil
+	return lists.Find(s.Sources, func(source *Source) bool { return source.Kind == kind })
 }
 
 // addInstall adds an install, and claims the entries that it moved into hooks.
@@ -210,17 +207,12 @@ func (s *Survey) auditInGit(ctx context.Context, install *Install) {
 	if found.State != record.Recorded || gitrepo.WorkTree(s.Project) == "" {
 		return
 	}
-	below := func(names []string) (paths []string) {
-		for _, name := range names {
-			paths = append(paths, path.Join(found.BasePath, name))
-		}
-		return paths
-	}
-	files := append(below(found.Receipt.Paths()), found.ReceiptFile, layout.ProjectHooks)
+	inBase := func(name string) string { return path.Join(found.BasePath, name) }
+	files := append(lists.Map(found.Receipt.Paths(), inBase), found.ReceiptFile, layout.ProjectHooks)
 	if found.Receipt.Rule != "" {
 		files = append(files, found.Namespace().Rule())
 	}
-	git, executables := gitrepo.Git{Env: s.Env}, below(found.Receipt.Executables)
+	git, executables := gitrepo.Git{Env: s.Env}, lists.Map(found.Receipt.Executables, inBase)
 	s.background.Go(func() {
 		install.GitIgnored, install.GitLacksRunBit, install.GitErr = git.Audit(ctx, s.Project, files, executables)
 	})
@@ -229,12 +221,15 @@ func (s *Survey) auditInGit(ctx context.Context, install *Install) {
 // Repository returns the top of the git work tree that holds a project, or else the project.
 func Repository(project string) string { return cmp.Or(gitrepo.WorkTree(project), project) }
 
-func (s *Survey) inspectTransactions() {
-	inspect := func(root string, target func(string) txn.Target) {
-		if physical, err := tree.Physical(root); root != "" && err == nil {
-			s.Transactions = append(s.Transactions, Transaction{root, txn.Inspect(target(physical))})
-		}
+// findLeftovers looks for the canaries and transactions of our own runs in a project or a profile.
+func (s *Survey) findLeftovers(root string, target func(string) txn.Target) {
+	if root == "" || s.Omit.Evidence {
+		return
 	}
-	inspect(s.Project, txn.Project)
-	inspect(s.Profile, txn.Profile)
+	if trace := canary.Inspect(target(root), s.Now); trace.Path != "" {
+		s.Evidence.Canaries = append(s.Evidence.Canaries, trace)
+	}
+	if physical, err := tree.Physical(root); err == nil {
+		s.Transactions = append(s.Transactions, Transaction{root, txn.Inspect(target(physical))})
+	}
 }

@@ -21,7 +21,7 @@ type Stage struct {
 	Cached    int      // how many of its plugins Cursor's cache holds in exactly the staged state
 }
 
-// readProfileInstalls must follow readCursorFiles and come before readLocalPlugins.
+// readProfileInstalls must follow readFiles and come before readLocalPlugins.
 func (s *Survey) readProfileInstalls(ctx context.Context, all []*record.Install) {
 	s.managed = append(s.managed, filepath.Join(s.Profile, layout.Marketplaces))
 	for _, found := range all {

@@ -220,14 +220,10 @@ func (s *Survey) readMarketplace(place string, foreign bool) {
 	}
 	// A wrong name must not hide a plugin's other faults until it is corrected.
 	for _, manifest := range misnamed {
-		for _, place := range s.Host.Plugins.Manifests {
-			if !strings.HasSuffix(filepath.ToSlash(manifest), "/"+place) {
-				continue
-			}
-			if root := filepath.Clean(manifest[:len(manifest)-len(place)]); !s.hasPlugin(root) {
-				s.readPlugin(&Plugin{Kind: SourcePlugin, Root: root, Channel: ownSource})
-			}
-			break
+		endsIn := func(place string) bool { return strings.HasSuffix(filepath.ToSlash(manifest), "/"+place) }
+		place := lists.Find(s.Host.Plugins.Manifests, endsIn)
+		if root := filepath.Clean(manifest[:len(manifest)-len(place)]); !s.hasPlugin(root) {
+			s.readPlugin(&Plugin{Kind: SourcePlugin, Root: root, Channel: ownSource})
 		}
 	}
 }

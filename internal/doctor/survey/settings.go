@@ -188,8 +188,7 @@ func spellings(path string) []string {
 // such a file is more likely a template.
 func (s *Survey) findUnreadFiles() {
 	proper := s.Host.SharedFile(s.Project).Path
-	registers := slices.ContainsFunc(s.Sources, func(source *Source) bool { return source.Kind == Project })
-	if !s.hasProject() || registers || len(s.Plugins) > 0 {
+	if !s.hasProject() || s.source(Project) != nil || len(s.Plugins) > 0 {
 		return
 	}
 	for _, name := range s.Host.Mistaken {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/hook/command"
 	"github.com/hookproof/hookproof/internal/hook/script/follow"
 	"github.com/hookproof/hookproof/internal/host"
@@ -178,9 +179,8 @@ func (s *Survey) takeForCursor(ctx context.Context) {
 	s.readContent()
 	s.findStrays()
 	slices.SortStableFunc(s.Sources, func(a, b *Source) int { return int(a.Kind - b.Kind) })
-	if !s.Omit.Evidence {
-		s.inspectTransactions()
-	}
+	s.findLeftovers(s.Project, txn.Project)
+	s.findLeftovers(s.Profile, txn.Profile)
 	s.background.Wait()
 	s.observe()
 }
