@@ -138,11 +138,7 @@ func (s site) removeEntries(rec *record) (txn.Step, error) {
 	if err != nil || !bytes.Contains(before.Bytes(), []byte(Name)) {
 		return nil, err
 	}
-	var trace hookfile.Trace
-	if rec != nil {
-		trace = rec.Trace
-	}
-	editor, err := hookfile.Edit(s.abs(s.hooksFile()), before.Data, trace)
+	editor, err := hookfile.Edit(s.abs(s.hooksFile()), before.Data, cmp.Or(rec, &record{}).Trace)
 	if err == nil {
 		err = editor.Swap(canariesIn(editor.Root()), nil)
 	}

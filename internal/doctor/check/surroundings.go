@@ -35,8 +35,7 @@ func checkSurroundings(p *Pass) {
 		name, _ := page.Below(p.Project, folder)
 		f := codeNestedHooks.Infof("these hooks run only when %s itself is opened in Cursor", name).
 			WithFix("check them with `hookproof doctor --project %s`", quote.For(p.HostOS, folder))
-		f.Line, f.Column = 1, 1
-		p.Report(survey.Origin{Subject: "project", File: file}, f)
+		p.Report(survey.Origin{Subject: "project"}, atLine(file, 1, f))
 	}
 }
 

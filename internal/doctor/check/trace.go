@@ -29,24 +29,10 @@ func Trace(s *survey.Survey, findings []diag.Finding, event host.Event, match st
 				Reason: source.NotLoaded,
 			})
 		}
-		cause, blocked := unloaded[source.Install]
-		blocked = blocked && source.Kind == survey.InstalledPlugin
 		for _, hook := range source.Hooks {
 			misspelt := hook.Event == "" && !source.Claude && s.Host.NearestEvent(hook.Key.Text) == event.Name
 			if hook.Event == event.Name || misspelt {
-				step := traceHook(hook, faults, event, text)
-				if blocked && step.Outcome != diag.Skipped && step.Outcome != diag.Fails {
-					step.Outcome, step.Reason = diag.Skipped, "the loader of "+cause.Subject+" cannot run"
-					if cause.Severity < diag.Error {
-						step.Outcome = diag.MayRun
-						step.Reason = "only if Cursor finds hookproof on its PATH: " + cause.Subject +
-							" has no native loader"
-					}
-				}
-				if step.Outcome == diag.WouldRun || step.Outcome == diag.MayRun {
-					step.Warnings = faults.warningsOf(hook)
-				}
-				trace.Hooks = append(trace.Hooks, step)
+				trace.Hooks = append(trace.Hooks, traceHook(hook, faults, unloaded, event, text))
 			}
 		}
 	}
@@ -94,7 +80,9 @@ func (index faultIndex) warningsOf(hook *survey.Hook) (texts []string) {
 	return texts
 }
 
-func traceHook(hook *survey.Hook, faults faultIndex, event host.Event, text string) diag.Step {
+func traceHook(
+	hook *survey.Hook, faults faultIndex, unloaded map[string]diag.Finding, event host.Event, text string,
+) diag.Step {
 	source, fault, slip := hook.Source, faults.failures.about(hook), faults.deadMatchers.about(hook)
 	step := diag.Step{
 		Outcome: diag.WouldRun, Subject: source.Subject, File: source.File, Line: hook.Entry().Line,
@@ -108,11 +96,18 @@ func traceHook(hook *survey.Hook, faults faultIndex, event host.Event, text stri
 	if slip != nil && answer != matcher.Yes {
 		why += "; " + slip.Message + " (" + slip.Code + ")"
 	}
+	install, blocked := unloaded[source.Install]
+	blocked = blocked && source.Kind == survey.InstalledPlugin
 	switch {
 	case answer == matcher.No:
 		step.Outcome, step.Reason = diag.Skipped, cmp.Or(source.NotLoaded, why)
 	case fault != nil:
 		step.Outcome, step.Reason = diag.Fails, fault.Message+" ("+fault.Code+")"
+	case blocked && install.Severity == diag.Error:
+		step.Outcome, step.Reason = diag.Skipped, "the loader of "+install.Subject+" cannot run"
+	case blocked:
+		step.Outcome = diag.MayRun
+		step.Reason = "only if Cursor finds hookproof on its PATH: " + install.Subject + " has no native loader"
 	case answer == matcher.Maybe:
 		step.Outcome, step.Reason = diag.MayRun, why
 	case source.Kind == survey.CLIPlugin:
@@ -123,6 +118,9 @@ func traceHook(hook *survey.Hook, faults faultIndex, event host.Event, text stri
 		step.Outcome, step.Reason = diag.MayRun, "only if the plugin is enabled in "+source.Host.Name
 	case source.Kind == survey.SourcePlugin:
 		step.Reason = "once the plugin is installed"
+	}
+	if step.Outcome == diag.WouldRun || step.Outcome == diag.MayRun {
+		step.Warnings = faults.warningsOf(hook)
 	}
 	return step
 }

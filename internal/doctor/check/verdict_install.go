@@ -44,16 +44,14 @@ func causesOf(install *survey.Install, causes []diag.Finding) []diag.Finding {
 func installVerdict(install *survey.Install, causes []diag.Finding, unloaded map[string]diag.Finding) diag.Finding {
 	own := causesOf(install, causes)
 	errs := lists.Filter(own, isFailure)
-	if hasCode(errs, diag.Error, codePluginDeleted, codeEntriesGone) {
+	switch f, blocked := unloaded[install.Install]; {
+	case hasCode(errs, diag.Error, codePluginDeleted, codeEntriesGone):
 		return verdict(install.Origin, diag.Missing, "a part of it is gone")
-	}
-	if f, blocked := unloaded[install.Install]; blocked {
+	case blocked:
 		return f
-	}
-	if hasCode(errs, diag.Error, codeReceipt) {
+	case hasCode(errs, diag.Error, codeReceipt):
 		return verdict(install.Origin, diag.Stale, "a merge of it is unfinished")
-	}
-	if len(errs) > 0 {
+	case len(errs) > 0:
 		return verdict(install.Origin, diag.Stale, "a part of it does not work; see "+errs[0].Subject)
 	}
 	message := english.Plural(len(install.Found.Plugins()), "plugin") + " in plugins/local"
