@@ -98,7 +98,7 @@ func (s *Survey) addPlugin(plugin *Plugin) {
 		plugin.NotLoaded = "Cursor rejects a local plugin that is linked from outside plugins/local"
 	case plugin.Fault != nil:
 		plugin.NotLoaded = "the plugin's manifest cannot be read"
-	case plugin.description() == nil && !plugin.Kind.IsDownload(): // a download may be described by its marketplace alone
+	case plugin.description() == nil && !plugin.Kind.IsDownload(): // its marketplace may describe a download
 		plugin.NotLoaded = "the plugin has no manifest"
 	}
 	if described.Manifest != nil {
