@@ -70,6 +70,18 @@ func TestNothingOutsideTheConfinesIsRead(t *testing.T) {
 	}
 }
 
+func TestAFaultInReadingAHookStaysAGapAfterARepair(t *testing.T) {
+	hook := command.Probed{Resolution: command.Resolve("echo text", command.Env{OS: command.Linux, Dir: t.TempDir()})}
+	reader := &Reader{}
+	reader.programs.entries.Store(programKey{command.Shell, hook.Text}, func() *program { panic("in a parser") })
+	for range 2 {
+		if gaps := reader.Summarize(hook, "stop").Gaps; len(gaps) != 1 || !strings.Contains(gaps[0].Reason, ownFault) {
+			t.Errorf("got the gaps %v", gaps)
+		}
+		reader = reader.With(nil)
+	}
+}
+
 // FuzzSummarize checks that any text is followed to an end, and that every place lies in its file.
 func FuzzSummarize(f *testing.F) {
 	archives, _ := filepath.Glob("../../../doctor/testdata/scripts/*.txtar")

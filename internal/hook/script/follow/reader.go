@@ -63,16 +63,18 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 }
 
 // Summarize follows a hook's command, as it would run on an event.
-func (r *Reader) Summarize(hook command.Probed, event string) (summary *script.Summary) {
-	// Scripts are arbitrary text. A fault in reading one must not take the other checks, or an install, with it.
-	defer func() {
-		if cause := recover(); cause != nil {
-			gap := script.Gap{Place: script.Place{File: &script.File{Text: hook.Text}}}
-			gap.Reason = fmt.Sprintf("%s: %v", ownFault, cause)
-			summary = &script.Summary{Gaps: []script.Gap{gap}}
-		}
-	}()
-	return r.summaries.get(summaryKey{hook.Text, event, hook.Env}, func() *script.Summary { return r.summarize(hook, event) })
+func (r *Reader) Summarize(hook command.Probed, event string) *script.Summary {
+	return r.summaries.get(summaryKey{hook.Text, event, hook.Env}, func() (summary *script.Summary) {
+		// Scripts are arbitrary text. A fault in reading one must not take the other checks, or an install, with it.
+		defer func() {
+			if cause := recover(); cause != nil {
+				gap := script.Gap{Place: script.Place{File: &script.File{Text: hook.Text}}}
+				gap.Reason = fmt.Sprintf("%s: %v", ownFault, cause)
+				summary = &script.Summary{Gaps: []script.Gap{gap}}
+			}
+		}()
+		return r.summarize(hook, event)
+	})
 }
 
 const ownFault = "its code was not followed, through a fault of hookproof"
@@ -226,21 +228,24 @@ func wordsOf(root *ir.Node, kinds ...ir.Kind) string {
 func (r *Reader) With(drafts tree.Drafts) *Reader {
 	next := &Reader{Confine: r.Confine, Drafts: drafts}
 	kept := map[*script.File]bool{}
-	r.sources.copyTo(&next.sources, func(path string, s *source) bool {
+	r.sources.copyTo(&next.sources, func(path string, read func() *source) bool {
+		s := read()
 		draft, drafted := drafts.Of(path)
 		kept[s.file] = !drafted || s.file != nil && s.file.Text == string(draft.Data)
 		return kept[s.file]
 	})
-	r.programs.copyTo(&next.programs, func(programKey, *program) bool { return true })
-	r.summaries.copyTo(&next.summaries, func(_ summaryKey, s *script.Summary) bool {
+	r.programs.copyTo(&next.programs, func(programKey, func() *program) bool { return true })
+	r.summaries.copyTo(&next.summaries, func(_ summaryKey, summary func() *script.Summary) bool {
+		s := summary()
 		return len(s.Scripts) > 0 && !slices.ContainsFunc(s.Files, func(file *script.File) bool { return !kept[file] })
 	})
 	return next
 }
 
-func (m *memo[K, V]) copyTo(other *memo[K, V], keep func(K, V) bool) {
+// copyTo leaves it to keep whether a value is asked for, since one whose computation has panicked does so again.
+func (m *memo[K, V]) copyTo(other *memo[K, V], keep func(K, func() V) bool) {
 	for key, entry := range m.entries.Range {
-		if keep(key.(K), entry.(func() V)()) {
+		if keep(key.(K), entry.(func() V)) {
 			other.entries.Store(key, entry)
 		}
 	}
