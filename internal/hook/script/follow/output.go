@@ -108,7 +108,7 @@ func (e *evaluator) describe(v *value) []*script.Output {
 		case len(solid) > 0 && solid[0].kind == document:
 			outputs = append(outputs, &script.Output{Form: script.Document, Text: solid[0].text})
 		case len(solid) == 1 && solid[0].kind == encoded:
-			outputs = lists.Map(solid[0].parts[0].options(), e.describeReply)
+			outputs = append(outputs, lists.Map(solid[0].parts[0].options(), e.describeReply)...)
 		default:
 			outputs = append(outputs, e.describeText(s))
 		}
