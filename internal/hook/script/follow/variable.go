@@ -176,6 +176,9 @@ func (e *evaluator) bind(target *ir.Node, v *value, how ir.Kind) {
 	}
 	switch target.Kind {
 	case ir.Name:
+		if target.Outer {
+			how = ir.Assign
+		}
 		e.setVariable(target.Text, v, how)
 	case ir.Or:
 		v = v.loaded()

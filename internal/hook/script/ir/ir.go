@@ -77,9 +77,11 @@ const Edited = "edited"
 // Node is one construct of a program. A child that is left out is nil.
 type Node struct {
 	Kind Kind
-	At   int // the byte offset in the program's text, or a little before it
-	Text string
-	Kids []*Node
+	// Outer says that a Name is that of a variable further out, which even a Declare only sets.
+	Outer bool
+	At    int // the byte offset in the program's text, or a little before it
+	Text  string
+	Kids  []*Node
 }
 
 // New returns a node with children.

@@ -261,10 +261,6 @@ func (p *parser) pipeline() *ir.Node {
 }
 
 func (p *parser) assignment(target *ir.Node) *ir.Node {
-	kind := ir.Declare
-	if target.Is(ir.Name) && len(target.Kids) > 0 { // it names its scope
-		kind = ir.Assign
-	}
 	for _, operator := range []string{"=", "+=", "-=", "??="} {
 		if p.accept(operator) {
 			p.skipLines()
@@ -272,7 +268,7 @@ func (p *parser) assignment(target *ir.Node) *ir.Node {
 			if operator != "=" {
 				value = ir.New(ir.Concat, target.At, target, value)
 			}
-			return ir.New(kind, target.At, target, value)
+			return ir.New(ir.Declare, target.At, target, value)
 		}
 	}
 	return nil

@@ -146,7 +146,7 @@ func (p *parser) variable() *ir.Node {
 	case scoped && strings.EqualFold(scope, "env"):
 		return ir.MemberOf(ir.Leaf(ir.Name, at, "process.env"), at, variable)
 	case scoped:
-		return &ir.Node{Kind: ir.Name, At: at, Text: "$" + strings.ToLower(variable), Kids: []*ir.Node{nil}}
+		return &ir.Node{Kind: ir.Name, At: at, Text: "$" + strings.ToLower(variable), Outer: true}
 	case name == "true" || name == "false":
 		return ir.Leaf(ir.Bool, at, name)
 	case name == "null":

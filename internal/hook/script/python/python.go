@@ -338,13 +338,11 @@ func (p *parser) assignment() *ir.Node {
 	return left
 }
 
-// assign sets a variable of the current function, unless that has declared one of the target's names as outer.
+// assign sets variables of the current function, and those further out that it has declared as such.
 func (p *parser) assign(target, value *ir.Node) *ir.Node {
 	if len(p.outer) > 0 {
 		for part := range target.All() {
-			if part.Is(ir.Name) && slices.Contains(p.outer, part.Text) {
-				return ir.New(ir.Assign, target.At, target, value)
-			}
+			part.Outer = part.Is(ir.Name) && slices.Contains(p.outer, part.Text)
 		}
 	}
 	return ir.New(ir.Declare, target.At, target, value)
