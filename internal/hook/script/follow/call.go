@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -241,8 +242,11 @@ func (e *evaluator) bindParameters(target *value, c call) {
 	}
 }
 
-// namedObject returns the named arguments as an object.
-func namedObject(c call) *value { return &value{kind: object, open: c.open, members: new(c.named)} }
+// namedObject returns the named arguments as an object. It is a copy, since one call may go to several functions.
+func namedObject(c call) *value {
+	members := &scope{cells: maps.Clone(c.named.cells), names: slices.Clip(c.named.names)}
+	return &value{kind: object, open: c.open, members: members}
+}
 
 func (e *evaluator) construct(target *value, c call) *value {
 	instance := newObject()
