@@ -300,12 +300,17 @@ func (e *evaluator) merge(target, source *value) {
 	}
 }
 
-// add joins texts or lists. A sum of numbers is unknown.
+// add joins texts, lists or objects. A sum of numbers is unknown.
 func (e *evaluator) add(operands []*value) *value {
 	if e.unit.language == command.Shell || len(operands) != 2 {
 		return concat(operands...)
 	}
 	switch left, right := operands[0], operands[1]; {
+	case left.kind == object:
+		sum := newObject()
+		e.merge(sum, left)
+		e.merge(sum, right)
+		return sum
 	case left.kind == list:
 		return &value{kind: list, open: true, parts: []*value{e.element(left, e.via), e.element(right, e.via)}}
 	case left.mayBe(func(option *value) bool { return option.kind == number }):

@@ -207,6 +207,9 @@ func (p *parser) cases() *ir.Node {
 
 func (p *parser) function() *ir.Node {
 	t := p.next()
+	if p.accept("[") { // type parameters
+		p.items("]")
+	}
 	p.expect("(")
 	params := p.parameters(")")
 	p.expect(")")
