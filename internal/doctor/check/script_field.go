@@ -233,6 +233,9 @@ func (h scriptedHook) reportField(read *script.Read, meant string) {
 	at, name := read.Place, read.Name()
 	for _, step := range h.Reads {
 		// The caret goes where the path first goes wrong.
+		if len(step.Path) == 1 && strings.HasPrefix(name, step.Name()+script.AnyElement) && !finds(h.event, step) {
+			at, name = step.Place, step.Name()
+		}
 		if len(step.Path) == 1 && step.Path[0] == read.Path[0] && !finds(h.event, step) &&
 			step.File == read.File && step.Offset < read.Offset && !strings.Contains(at.File.Text[step.Offset:read.Offset], "\n") {
 			at = step.Place
