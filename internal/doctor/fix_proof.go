@@ -12,6 +12,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/doctor/check"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // A prover decides which repairs may be made. A check only proposes edits, of whatever kind. They are proven if
@@ -80,10 +81,7 @@ func moves(f diag.Finding) bool { return len(f.Edits) > 0 && f.Edits[0].MoveTo !
 // sift tries each repair that a draft's findings offer. It tries many at once, and halves a group that fails.
 func (p *prover) sift(d *draft) (trials []trial, skipped []Skip) {
 	var offered []diag.Finding
-	for _, f := range d.faults {
-		if !d.place.repairs(f) {
-			continue
-		}
+	for _, f := range lists.Filter(d.faults, d.place.repairs) {
 		if file, err := p.objection(d, f); err != nil {
 			skipped = append(skipped, Skip{f.Code, file, err.Error(), f})
 		} else {
@@ -145,7 +143,7 @@ func (p *prover) prove(d *draft, findings []diag.Finding) (trial, error) {
 		}
 		if step == 0 {
 			t.findings = taken
-			known = knownFaults(slices.DeleteFunc(slices.Clone(d.faults), t.mustEnd))
+			known = lists.Map(slices.DeleteFunc(slices.Clone(d.faults), t.mustEnd), knownFaultOf)
 		}
 		for i := range known {
 			known[i].move(made)
@@ -195,12 +193,8 @@ type knownFault struct {
 	from, to       int // the offsets between which it now starts
 }
 
-func knownFaults(faults []diag.Finding) []knownFault {
-	known := make([]knownFault, len(faults))
-	for i, f := range faults {
-		known[i] = knownFault{f.Code, tree.Location(f.File), f.Severity, f.Offset, f.Offset}
-	}
-	return known
+func knownFaultOf(f diag.Finding) knownFault {
+	return knownFault{f.Code, tree.Location(f.File), f.Severity, f.Offset, f.Offset}
 }
 
 // move follows a fault through changes of its file. One within changed bytes may be anywhere in the new ones.

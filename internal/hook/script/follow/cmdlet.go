@@ -116,7 +116,7 @@ func (e *evaluator) startFromPowerShell(program *value, c call) *value {
 	if file := c.option("file"); file != nil {
 		words = append([]*value{program, textAt("-File", c.at), file}, c.args...)
 	}
-	e.scope.add("$lastexitcode", e.start(listOf(words...), c.at))
+	e.scope.add("$lastexitcode", e.start(words, c.at))
 	e.streams = outer
 	return nothing
 }

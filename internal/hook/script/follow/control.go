@@ -78,7 +78,7 @@ func (e *evaluator) assume(test *ir.Node, outcome *value, wanted answer) {
 	}
 	switch {
 	case test.Is(ir.Call), test.Is(ir.Command), test.Is(ir.Pipe):
-		e.resumeAfter(outcome.only(func(option *value) bool { return option.truth() != wanted.not() }))
+		e.resumeAfter(outcome.where(wanted))
 	case test.Is(ir.Name):
 		e.narrow(test, func(option *value) bool { return option.truth() != inner.not() })
 	case test.Is(ir.Equal) && test.Kid(0).Is(ir.Name) && test.Kid(1).Is(ir.Text):
@@ -113,11 +113,8 @@ func (e *evaluator) evalLogical(n *ir.Node) *value {
 	left := e.condition(n.Kid(0))
 	defer e.choose(left, tests)()
 	right := func() *value { return e.eval(n.Kid(1)) }
-	leftIf := func(wanted answer) func() *value {
-		return func() *value { return left.only(func(option *value) bool { return option.truth() != wanted.not() }) }
-	}
 	if n.Kind == ir.Or {
-		result := e.either(n.Kid(0), left, leftIf(yes), right)
+		result := e.either(n.Kid(0), left, func() *value { return left.where(yes) }, right)
 		noteAlternatives(result)
 		return result
 	}
@@ -128,7 +125,7 @@ func (e *evaluator) evalLogical(n *ir.Node) *value {
 		if left.truth() == maybe && e.unit.language != command.Shell {
 			return noValue
 		}
-		return leftIf(no)()
+		return left.where(no)
 	})
 }
 

@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -201,7 +202,7 @@ func (e *evaluator) callData(name string, c call) *value {
 		result := first.truth().value().clone()
 		result.variable = first.variable
 		return result
-	case "Buffer.concat":
+	case "Buffer.concat", "Promise.race":
 		return e.element(first, c.at)
 	case ir.Edited:
 		return edited(first)
@@ -229,8 +230,6 @@ func (e *evaluator) callData(name string, c call) *value {
 			return anything
 		}
 		return join(results.parts...)
-	case "Promise.race":
-		return e.element(first, c.at)
 	case "setTimeout", "process.on", "signal.signal":
 		if first.kind != function {
 			e.summary.PrintsOnExit = e.summary.PrintsOnExit || strings.HasSuffix(strings.ToLower(first.text), "exit")
@@ -296,10 +295,7 @@ func (e *evaluator) callFile(name string, c call) *value {
 	case "path.dirname":
 		return e.dirname(first)
 	case "url.fileURLToPath", "url.pathToFileURL":
-		if known := first.only(func(option *value) bool { return option.kind != unknown }); known != nil {
-			return known
-		}
-		return anything
+		return cmp.Or(first.only(func(option *value) bool { return option.kind != unknown }), anything)
 	case "URL":
 		return joinPath([]*value{e.dirname(c.arg(1)), first})
 	case "process.cwd", "os.getcwd", "pathlib.Path.cwd":
@@ -331,7 +327,7 @@ func (e *evaluator) callProcess(name string, c call) *value {
 		return anything
 	case "os.execv", "os.execvp", "os.execve":
 		if words := c.arg(1); words.kind == list && len(words.parts) > 0 {
-			return e.exit(e.start(listOf(append([]*value{c.arg(0)}, words.parts[1:]...)...), c.at), c.at)
+			return e.exit(e.start(append([]*value{c.arg(0)}, words.parts[1:]...), c.at), c.at)
 		}
 		e.gap(c.at, "the script that is started here was not read")
 		e.passOn(e.stdin)

@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"cmp"
 	"math/big"
 	"path/filepath"
 	"slices"
@@ -57,15 +58,12 @@ func (e *evaluator) runHook(commandText string, start func(script.Place) *value)
 		return
 	}
 	for _, option := range result.options() {
-		exit, when := script.Exit{Place: option.start(at), Code: script.UnknownCode}, e.now
+		exit, when := script.Exit{Place: option.start(at), Code: script.UnknownCode}, cmp.Or(option.after, &e.now)
 		if code, err := strconv.Atoi(asStatus(option).text); err == nil {
 			exit.Code = code
 		}
-		if option.after != nil {
-			when = *option.after
-		}
-		exit.May, exit.Must, exit.OnError = e.outputsIn(when.may), e.outputsIn(when.must), when.onError
-		exit.Chosen = when.chosen
+		exit.May, exit.Must = e.outputsIn(when.may), e.outputsIn(when.must)
+		exit.OnError, exit.Chosen = when.onError, when.chosen
 		e.summary.Exits = append(e.summary.Exits, exit)
 	}
 }
@@ -312,9 +310,7 @@ func onlyDefines(n *ir.Node) (function *ir.Node, only bool) {
 			if !only {
 				return nil, false
 			}
-			if found != nil {
-				function = found
-			}
+			function = cmp.Or(found, function)
 		}
 		return function, true
 	case !n.Is(ir.Assign) && !n.Is(ir.Declare), n.Kid(1).Is(ir.Capture):

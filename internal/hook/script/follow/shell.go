@@ -99,7 +99,7 @@ func (e *evaluator) afterCommand(statement *ir.Node, result *value) *value {
 		failed := result.only(func(option *value) bool { return option.kind == status && option.truth() == no })
 		if failed != nil {
 			result = e.either(statement, result,
-				func() *value { return result.only(func(option *value) bool { return option.truth() != no }) },
+				func() *value { return result.where(yes) },
 				func() *value { return e.exit(failed, e.via) })
 		}
 	}
@@ -109,10 +109,10 @@ func (e *evaluator) afterCommand(statement *ir.Node, result *value) *value {
 
 // runCommand follows a shell's command: a function, a builtin or a program.
 func (e *evaluator) runCommand(words *value, at script.Place) *value {
-	words = e.splitCommand(words)
 	if len(words.parts) == 0 {
 		return success
 	}
+	words = splitCommand(words)
 	name, _ := words.parts[0].constant()
 	args := words.clone()
 	args.parts = args.parts[1:]
@@ -124,15 +124,12 @@ func (e *evaluator) runCommand(words *value, at script.Place) *value {
 	if result := e.builtin(name, args, at); result != nil {
 		return result
 	}
-	return e.start(words, at)
+	return e.start(words.parts, at)
 }
 
 // splitCommand splits a first word that a variable gave, as in $PYTHON script.py. Of several programs
 // that it may be, it takes the first that is known.
-func (e *evaluator) splitCommand(words *value) *value {
-	if len(words.parts) == 0 || words.parts[0].kind != union && words.parts[0].kind != text {
-		return words
-	}
+func splitCommand(words *value) *value {
 	for _, option := range words.parts[0].options() {
 		fields := strings.Fields(option.text)
 		if option.kind != text || len(fields) == 0 || command.LanguageOfProgram(fields[0]) == "" && fields[0] != "jq" {

@@ -77,7 +77,7 @@ func (e *evaluator) runSpawned(function string, words []*value, options call) *v
 		e.process.inherited = &scope{cells: variables.members.cells, parent: inherited}
 	}
 	code, printed := someStatus, nothing
-	run := func() { code = e.start(listOf(words...), options.at) }
+	run := func() { code = e.start(words, options.at) }
 	if _, takesStdout := inherits(function, options); takesStdout {
 		run()
 	} else {

@@ -14,11 +14,11 @@ import (
 )
 
 // start follows a program that is started with some words, its own name first, and returns its status.
-func (e *evaluator) start(words *value, at script.Place) *value {
-	if command.StartsOthers(e.spellings(words.parts[0])[0].text) {
-		return e.startThrough(words.parts, at)
+func (e *evaluator) start(words []*value, at script.Place) *value {
+	if command.StartsOthers(e.spellings(words[0])[0].text) {
+		return e.startThrough(words, at)
 	}
-	return e.startProgram(words.parts[0], words.parts[1:], at)
+	return e.startProgram(words[0], words[1:], at)
 }
 
 // startProgram follows a program that is itself what runs.

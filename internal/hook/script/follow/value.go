@@ -119,6 +119,11 @@ func (v *value) only(keep func(*value) bool) *value {
 // mayBe reports whether some option passes a test.
 func (v *value) mayBe(test func(*value) bool) bool { return slices.ContainsFunc(v.options(), test) }
 
+// where returns the options with which a condition may have an answer, or nil if there are none.
+func (v *value) where(wanted answer) *value {
+	return v.only(func(option *value) bool { return option.truth() != wanted.not() })
+}
+
 // given returns the options that are not null, or nil if there are none.
 func (v *value) given() *value {
 	return v.only(func(option *value) bool { return option.kind != null })

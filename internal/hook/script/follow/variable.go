@@ -115,8 +115,8 @@ func (e *evaluator) noteInput(variable string, at script.Place) *script.Input {
 	seen := func(input *script.Input) bool {
 		return input.Variable == variable && (variable != "" || input.Place == at)
 	}
-	if i := slices.IndexFunc(e.summary.Inputs, seen); i >= 0 {
-		return e.summary.Inputs[i]
+	if input := lists.Find(e.summary.Inputs, seen); input != nil {
+		return input
 	}
 	input := &script.Input{Place: at, Variable: variable}
 	if len(e.summary.Inputs) < limit {

@@ -8,6 +8,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/hookproof/hookproof/internal/hook/script/ir"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Input names the value that a filter is applied to.
@@ -176,7 +177,7 @@ func (t *translator) pair(pair *gojq.ObjectKeyVal) *ir.Node {
 }
 
 func (t *translator) function(f *gojq.Func) *ir.Node {
-	args := ir.Of(ir.List, t.at, f.Args, t.query).Kids
+	args := lists.Map(f.Args, t.query)
 	first := t.input()
 	if len(args) > 0 {
 		first = args[0]
