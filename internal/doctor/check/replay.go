@@ -45,7 +45,7 @@ func checkReplay(p *Pass, hook *survey.Hook) {
 		p.ReportHook(hook, nil, codeNotReplayed.Infof("%s hook skipped by --run: %s", hook.Key.Text, trial.Skipped))
 		return
 	}
-	answered := trial.Result.Ending == replay.Exited
+	answered := trial.Result.Ending == replay.Exited && trial.Complaint == ""
 	for _, f := range runFindings(trial) {
 		if p.tellOnce(hook, &f) {
 			p.ReportHook(hook, nil, measured(f.Finding, trial.Effect, trial.Result.Elapsed))

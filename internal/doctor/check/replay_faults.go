@@ -91,39 +91,39 @@ func runFindings(trial *replay.Trial) []runFinding {
 			findings = append(findings, runFinding{slipFinding(trial, slip), &slip, lost})
 		}
 	}
-	for _, fault := range trial.Faults {
-		findings = append(findings, runFinding{faultFinding(trial, fault), nil, fault.Kind == replay.AccidentalBlock})
-	}
-	return findings
+	return append(findings, faultFindings(trial)...)
 }
 
-func faultFinding(trial *replay.Trial, fault replay.Fault) diag.Finding {
-	on, detail, then := occasion(trial), snippet(trial.Result, fault.Detail), consequence(trial)
-	switch fault.Kind {
-	case replay.CannotStart:
-		return codeCrashes.Errorf("%s cannot be started: %s%s", on, detail, then)
-	case replay.Hangs:
-		limit, own := trial.Hook.Limit()
-		if !own {
-			return codeHangs.Warnf("%s hangs: the replay timed out after %g s%s",
-				on, limit.Seconds(), stderrHint(trial.Result)).
-				WithFix(`make it finish sooner; "timeout" counts seconds`)
-		}
-		return codeHangs.Errorf("%s hangs: it timed out after %g s%s%s",
-			on, limit.Seconds(), stderrHint(trial.Result), then)
-	case replay.Floods:
-		if fault.Detail == "stderr" {
-			return codeFloods.Warnf("%s floods stderr with more than 1 MiB of output", on)
-		}
-		return codeFloods.Finding(errorIfBlocked(trial),
-			"%s floods stdout with more than 1 MiB of output, and was ended%s", on, then)
-	case replay.Lingers:
-		return codeLingers.Warnf("%s leaves a child that keeps its output open", on).
-			WithFix("start background work with `>/dev/null 2>&1 &`")
-	case replay.AccidentalBlock:
-		return codeExitTwo.Warnf("%s exits with 2, apparently by accident (%s)%s", on, detail, then)
+// faultFindings words the ways in which a run goes wrong whatever the host.
+func faultFindings(trial *replay.Trial) (findings []runFinding) {
+	result, on, then := trial.Result, occasion(trial), consequence(trial)
+	add := func(f diag.Finding) { findings = append(findings, runFinding{Finding: f}) }
+	switch limit, own := trial.Hook.Limit(); {
+	case result.Ending == replay.NotStarted:
+		add(codeCrashes.Errorf("%s cannot be started: %s%s", on, snippet(result, result.Err.Error()), then))
+	case result.Ending == replay.TimedOut && own:
+		add(codeHangs.Errorf("%s hangs: it timed out after %g s%s%s", on, limit.Seconds(), stderrHint(result), then))
+	case result.Ending == replay.TimedOut:
+		add(codeHangs.Warnf("%s hangs: the replay timed out after %g s%s", on, limit.Seconds(), stderrHint(result)).
+			WithFix(`make it finish sooner; "timeout" counts seconds`))
+	case result.Ending == replay.Flooded:
+		add(codeFloods.Finding(errorIfBlocked(trial),
+			"%s floods stdout with more than 1 MiB of output, and was ended%s", on, then))
+	case trial.Complaint != "":
+		add(codeExitTwo.Warnf("%s exits with 2, apparently by accident (%s)%s",
+			on, snippet(result, trial.Complaint), then))
 	}
-	return codeReplyNoPlugin.Errorf("the pluginPaths entry %s", detail)
+	if result.StderrFlooded {
+		add(codeFloods.Warnf("%s floods stderr with more than 1 MiB of output", on))
+	}
+	if result.Lingered {
+		add(codeLingers.Warnf("%s leaves a child that keeps its output open", on).
+			WithFix("start background work with `>/dev/null 2>&1 &`"))
+	}
+	for _, entry := range trial.NoPlugins {
+		add(codeReplyNoPlugin.Errorf("the pluginPaths entry %s", snippet(result, entry)))
+	}
+	return findings
 }
 
 func slipFinding(trial *replay.Trial, slip host.Slip) diag.Finding {

@@ -112,7 +112,7 @@ func decide(trials []*replay.Trial) (decided decision) {
 	}
 	all := replay.Play{Trials: trials}
 	merged := all.Outcome()
-	decider := all.Runs()[merged.Decider]
+	decider := merged.Decider
 	outcome := "be " + string(merged.Effect) + " by " + decider.Entry.Source.Subject
 	switch merged.Effect {
 	case host.Proceeds:

@@ -17,32 +17,15 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 )
 
-// FaultKind is one way in which a run goes wrong, whatever the host. What is wrong with its answer is a host.Slip.
-type FaultKind int
-
-// The faults. Those that have a Detail say what it is.
-const (
-	CannotStart     FaultKind = iota // the shell did not start: the reason
-	Hangs                            // it did not exit in time
-	Floods                           // it passed OutputLimit: "stdout" or "stderr"
-	Lingers                          // a child kept its pipes open
-	NoPlugin                         // pluginPaths names no plugin: the entry, and why
-	AccidentalBlock                  // its interpreter exited with 2, unable to start the script: the complaint
-)
-
-// Fault is one thing that went wrong. Its text comes from the hook, and is neither masked nor printable yet.
-type Fault struct {
-	Kind   FaultKind
-	Detail string
-}
-
-// Verdict is the judgement of one run.
+// Verdict is the judgement of one run. Its texts come from the hook, and are neither masked nor printable yet.
 type Verdict struct {
 	host.Ruling
-	Hook        Hook
-	Result      Result
-	Faults      []Fault
+	Hook   Hook
+	Result Result
+	// Complaint is set if the hook's interpreter exited with 2, unable to start the script, and so blocks by accident.
+	Complaint   string
 	PluginPaths []string // the plugins that Cursor would load
+	NoPlugins   []string // the other entries of pluginPaths, each with why it is none
 }
 
 // Environ returns the variables that the reply sets for the later hooks of a session, as NAME=value.
@@ -74,39 +57,18 @@ func Judge(hook Hook, result Result) Verdict {
 	if json.Unmarshal(stdout, &answer.Reply) != nil || answer.Reply == nil || answer.Unfinished {
 		answer.Reply, answer.Text = nil, string(stdout)
 	}
-	v := Verdict{Ruling: hook.Event.Judge(answer), Hook: hook, Result: result}
-
-	_, hostsLimit := hook.Limit()
-	switch result.Ending {
-	case NotStarted:
-		v.add(CannotStart, result.Err.Error())
-	case TimedOut:
-		v.add(Hangs, "")
-	case Flooded:
-		v.add(Floods, "stdout")
-		v.Slips = nil
+	v := Verdict{Ruling: hook.Event.Judge(answer), Hook: hook, Result: result, Complaint: complaint(answer)}
+	if result.Ending == Flooded || v.Complaint != "" {
+		v.Slips = nil // they would only follow from that
 	}
+	_, hostsLimit := hook.Limit()
 	cutShort := result.Ending == Interrupted || result.Ending == TimedOut && !hostsLimit ||
 		result.Ending == Flooded && mayBeJSON(stdout)
 	if cutShort && hook.Event.Blocks {
 		v.Effect, v.Reply = host.Undecided, map[string]any{}
 	}
-	if line := complaint(answer); line != "" {
-		v.add(AccidentalBlock, line)
-		v.Slips = nil
-	}
-	if result.StderrFlooded {
-		v.add(Floods, "stderr")
-	}
-	if result.Lingered {
-		v.add(Lingers, "")
-	}
 	v.findPlugins()
 	return v
-}
-
-func (v *Verdict) add(kind FaultKind, detail string) {
-	v.Faults = append(v.Faults, Fault{kind, detail})
 }
 
 // mayBeJSON reports whether output that was cut short could have gone on to be one JSON value.
@@ -151,9 +113,9 @@ func (v *Verdict) findPlugins() {
 	for _, entry := range entries {
 		path, ok := entry.(string)
 		if !ok {
-			v.add(NoPlugin, host.JSON(entry)+" is no plugin: it is not text")
+			v.NoPlugins = append(v.NoPlugins, host.JSON(entry)+" is no plugin: it is not text")
 		} else if why := notAPlugin(path); why != "" {
-			v.add(NoPlugin, path+" is no plugin: "+why)
+			v.NoPlugins = append(v.NoPlugins, path+" is no plugin: "+why)
 		} else {
 			v.PluginPaths = append(v.PluginPaths, path)
 		}
@@ -207,30 +169,30 @@ func (v Verdict) FollowsUp() bool {
 	return text != ""
 }
 
-// Outcome is what the hooks of one event decide together.
+// Outcome is what the hooks of an action decide together.
 type Outcome struct {
 	Effect host.Effect
 	// Reply holds the fields that the host would act on, under its own names. It is never nil.
 	Reply map[string]any
-	// Decider is the index of the verdict that Effect comes from, or -1 if there are none.
-	Decider int
+	// Decider is the run that Effect comes from, or nil if no hook ran.
+	Decider *Trial
 }
 
 // byStrictness puts last what prevails.
 var byStrictness = []host.Effect{host.Proceeds, host.Allowed, host.Rewritten, host.Asked, host.Undecided, host.Blocked}
 
-// Merge joins the verdicts of the hooks that one event called: the strictest prevails, whatever its source, and the
-// host joins the fields. Give the verdicts in the order of a survey's hooks. With none, the effect is Allowed.
-func Merge(verdicts []Verdict) Outcome {
-	outcome := Outcome{Effect: host.Allowed, Reply: map[string]any{}, Decider: -1}
-	for i, verdict := range verdicts {
-		stricter := slices.Index(byStrictness, verdict.Effect) > slices.Index(byStrictness, outcome.Effect)
-		laterRewrite := verdict.Effect == host.Rewritten && outcome.Effect == host.Rewritten
+// Outcome joins the verdicts of the hooks that ran: the strictest prevails, whatever its source, and the host joins
+// the fields. With none, the effect is Allowed.
+func (p *Play) Outcome() Outcome {
+	outcome := Outcome{Effect: host.Allowed, Reply: map[string]any{}}
+	for i, run := range p.Runs() {
+		stricter := slices.Index(byStrictness, run.Effect) > slices.Index(byStrictness, outcome.Effect)
+		laterRewrite := run.Effect == host.Rewritten && outcome.Effect == host.Rewritten
 		if i == 0 || stricter || laterRewrite {
-			outcome.Effect, outcome.Decider = verdict.Effect, i
+			outcome.Effect, outcome.Decider = run.Effect, run
 		}
-		for name, value := range verdict.Reply {
-			outcome.Reply[name] = verdict.Hook.Event.Host.MergeField(name, outcome.Reply[name], value)
+		for name, value := range run.Reply {
+			outcome.Reply[name] = run.Hook.Event.Host.MergeField(name, outcome.Reply[name], value)
 		}
 	}
 	return outcome

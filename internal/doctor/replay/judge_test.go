@@ -25,24 +25,23 @@ func TestJudge(t *testing.T) {
 		hook   Hook
 		result Result
 		effect host.Effect
-		faults []any // of FaultKind and host.SlipKind
+		faults []any // of host.SlipKind, and the complaint
 	}{
 		{"no opinion allows", shell, says("{}\r\n"), host.Allowed, nil},
 		{"a null field is no field", shell, says(`{"permission":"ask","user_message":null}`), host.Asked, nil},
 		{"exit 2 blocks", shell, Result{ExitCode: 2, Stderr: []byte("not here")}, host.Blocked, nil},
 		{"so does Python without its script", shell,
-			Result{ExitCode: 2, Stderr: []byte("python3: can't open file 'x'")}, host.Blocked, []any{AccidentalBlock}},
+			Result{ExitCode: 2, Stderr: []byte("python3: can't open file 'x'")}, host.Blocked,
+			[]any{"python3: can't open file 'x'"}},
 		{"exit 1 does not block, whatever the reply", shell,
 			Result{ExitCode: 1, Stdout: []byte(`{"permission":"deny"}`)}, host.Allowed, []any{host.Crashed}},
 		{"a crash blocks under failClosed", closed, Result{ExitCode: 1}, host.Blocked, []any{host.Crashed}},
-		{"a timeout lets the action go on", shell, Result{Ending: TimedOut}, host.Allowed, []any{Hangs}},
-		{"so does Cursor's default timeout", tool, Result{Ending: TimedOut}, host.Allowed, []any{Hangs}},
+		{"a timeout lets the action go on", shell, Result{Ending: TimedOut}, host.Allowed, nil},
+		{"so does Cursor's default timeout", tool, Result{Ending: TimedOut}, host.Allowed, nil},
 		{"our own time limit decides nothing", Hook{Event: on("preToolUse"), Timeout: time.Hour}, Result{Ending: TimedOut},
-			host.Undecided, []any{Hangs}},
-		{"a flood of text blocks", shell, Result{Ending: Flooded, Stdout: []byte("y\ny")}, host.Blocked,
-			[]any{Floods}},
-		{"a huge reply decides nothing", shell, Result{Ending: Flooded, Stdout: []byte(`{"a":"`)}, host.Undecided,
-			[]any{Floods}},
+			host.Undecided, nil},
+		{"a flood of text blocks", shell, Result{Ending: Flooded, Stdout: []byte("y\ny")}, host.Blocked, nil},
+		{"a huge reply decides nothing", shell, Result{Ending: Flooded, Stdout: []byte(`{"a":"`)}, host.Undecided, nil},
 		{"two objects are not JSON", shell, says("{}\n{}"), host.Blocked, []any{host.NotJSON}},
 		{"null is no object", shell, says("null"), host.Blocked, []any{host.NotJSON}},
 		{"white space is empty", closed, says(" \n"), host.Blocked, []any{host.Silent}},
@@ -76,8 +75,8 @@ func TestJudge(t *testing.T) {
 			for _, slip := range verdict.Slips {
 				faults = append(faults, slip.Kind)
 			}
-			for _, fault := range verdict.Faults {
-				faults = append(faults, fault.Kind)
+			if verdict.Complaint != "" {
+				faults = append(faults, verdict.Complaint)
 			}
 			if verdict.Effect != test.effect || !slices.Equal(faults, test.faults) {
 				t.Errorf("%s with %+v", verdict.Effect, faults)

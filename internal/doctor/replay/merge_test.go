@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hookproof/hookproof/internal/host"
@@ -31,13 +32,15 @@ func TestMerge(t *testing.T) {
 			host.Blocked, 0, `{"continue":false}`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			var verdicts []Verdict
+			var play Play
 			for _, stdout := range test.replies {
-				verdicts = append(verdicts, Judge(Hook{Event: on(test.event)}, Result{Stdout: []byte(stdout)}))
+				verdict := Judge(Hook{Event: on(test.event)}, Result{Stdout: []byte(stdout)})
+				play.Trials = append(play.Trials, &Trial{Verdict: verdict})
 			}
-			got := Merge(verdicts)
-			if got.Effect != test.effect || got.Decider != test.decider || host.JSON(got.Reply) != test.reply {
-				t.Errorf("%s by %d with %s", got.Effect, got.Decider, host.JSON(got.Reply))
+			got := play.Outcome()
+			decider := slices.Index(play.Trials, got.Decider)
+			if got.Effect != test.effect || decider != test.decider || host.JSON(got.Reply) != test.reply {
+				t.Errorf("%s by %d with %s", got.Effect, decider, host.JSON(got.Reply))
 			}
 		})
 	}

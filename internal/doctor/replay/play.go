@@ -178,15 +178,6 @@ func running(trials []*Trial) []*Trial {
 	return lists.Filter(trials, func(t *Trial) bool { return t.Absence == Ran })
 }
 
-// Outcome returns what the hooks decide together. Its Decider is an index into Runs.
-func (p *Play) Outcome() Outcome {
-	var verdicts []Verdict
-	for _, trial := range p.Runs() {
-		verdicts = append(verdicts, trial.Verdict)
-	}
-	return Merge(verdicts)
-}
-
 // ReplyNode returns the reply as a document. One that is nested past jsondoc's limit counts as empty.
 func (o Outcome) ReplyNode() *jsondoc.Node {
 	reply := jsondoc.NewObject()

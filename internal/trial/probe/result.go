@@ -99,8 +99,7 @@ func (b *bench) alwaysFails(hook *survey.Hook) bool { return b.ranAndNever(hook,
 
 // works reports whether a run ended with an answer that the hook gave on purpose.
 func works(run *replay.Trial) bool {
-	return run.Result.Ending == replay.Exited &&
-		!slices.ContainsFunc(run.Faults, func(f replay.Fault) bool { return f.Kind == replay.AccidentalBlock }) &&
+	return run.Result.Ending == replay.Exited && run.Complaint == "" &&
 		!slices.ContainsFunc(run.Slips, func(s host.Slip) bool {
 			return s.Kind == host.Crashed || s.Kind == host.NotJSON
 		})
