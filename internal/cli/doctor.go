@@ -118,10 +118,8 @@ func (c *doctorCmd) options(host *Host) (doctor.Options, error) {
 	} else {
 		options.Systems = c.OS
 	}
-	if _, err := doctor.IgnoredIDs(c.Ignore); err != nil {
-		return options, advice.Usagef("--ignore: %v", err)
-	}
-	err := cmp.Or(
+	_, err := doctor.CodeIDs("--ignore", c.Ignore)
+	err = cmp.Or(err,
 		c.checkCombination(host, options), options.CheckTrace(),
 		c.checkLive(options.Profile, c.DryRun), c.checkPlaces(options))
 	if err == nil {
@@ -209,22 +207,21 @@ func (f replayFlags) replay(host *Host, options doctor.Options) (*doctor.Replay,
 		return nil, nil
 	}
 	asked := &doctor.Replay{Dir: host.Dir, PayloadFile: f.Payload, Notes: host.notes(options.Project)}
-	if !f.Yes {
-		asked.Confirm = func() error { return confirm(host) }
-	}
+	asked.Confirm = func() error { return confirm(host, f.Yes) }
 	if f.Payload == "" {
 		return asked, nil
 	}
 	if options.Match != "" {
 		return nil, advice.Usagef("--payload and --match both supply the input: use one")
 	}
-	var err error
-	asked.Payload, err = doctor.ReadPayload(host.Abs(f.Payload), options)
-	return asked, err
+	return asked, asked.ReadPayload(host.Abs(f.Payload), options)
 }
 
-// confirm gets the user's consent to run hooks.
-func confirm(host *Host) error {
+// confirm gets the user's consent to run hooks, unless --yes has given it.
+func confirm(host *Host, yes bool) error {
+	if yes {
+		return nil
+	}
 	if !host.Terminal(host.Stdin) {
 		return errNoTerminal()
 	}

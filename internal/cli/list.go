@@ -20,11 +20,10 @@ Examples:
 
 // Run prints the installs.
 func (c *listCmd) Run(host *Host) error {
-	req, err := c.request(host)
+	req, err := c.requestOrNearest(host)
 	if err != nil {
 		return err
 	}
-	c.addNearestProject(host, &req)
 	found, err := host.installer().List(host.Ctx, req)
 	switch {
 	case err != nil:

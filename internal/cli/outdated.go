@@ -66,11 +66,10 @@ func (c *outdatedCmd) requests(host *Host) ([]install.Request, error) {
 	}
 	var requests []install.Request
 	for _, target := range targets {
-		req, err := target.request(host)
+		req, err := target.requestOrNearest(host)
 		if err != nil {
 			return nil, err
 		}
-		target.addNearestProject(host, &req)
 		req.Verbose = c.Verbose
 		requests = append(requests, req)
 	}

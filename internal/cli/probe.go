@@ -67,9 +67,7 @@ func progress(calls int) string { return "Probing: " + english.Plural(calls, "ca
 func (c *probeCmd) options(host *Host) (probe.Options, error) {
 	where := host.trialOptions(c.Project, c.AllowEvent)
 	options := probe.Options{Options: where, Hosts: c.chosen(where), Acts: c.Act, Notes: host.notes(where.Project)}
-	if !c.Yes {
-		options.Confirm = func() error { return confirm(host) }
-	}
+	options.Confirm = func() error { return confirm(host, c.Yes) }
 	if host.Terminal(host.Stderr) {
 		options.Progress = func(calls int) { fmt.Fprint(host.Stderr, "\r"+progress(calls)) }
 	}

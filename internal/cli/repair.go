@@ -33,11 +33,10 @@ Examples:
 
 // Run restores installs to their receipts.
 func (c *repairCmd) Run(host *Host) error {
-	req, err := c.request(host)
+	req, err := c.requestOrNearest(host)
 	if err := cmp.Or(err, c.applyHooks(&req), c.applyGate(&req)); err != nil {
 		return err
 	}
-	c.addNearestProject(host, &req)
 	req.Plugins, req.Attest, req.Rebind = c.Plugin, c.Attest, c.Rebind
 	req.Source = install.SourceOf(c.Source, host.Abs)
 	c.applyWrite(&req)

@@ -34,7 +34,7 @@ var hooksArgument = regexp.MustCompile(`^([^:]+)(?::([A-Za-z]\w*)(?::([1-9][0-9]
 
 // Run switches hooks off or on.
 func (c *switchCmd) Run(host *Host) error {
-	req, err := c.request(host)
+	req, err := c.requestOrNearest(host)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,6 @@ func (c *switchCmd) Run(host *Host) error {
 	if event, ok := cursor.FromClaudeEvent(hooks.Event); ok {
 		hooks.Event = event
 	}
-	c.addNearestProject(host, &req)
 	c.applyWrite(&req)
 	results, err := host.installer().Switch(host.Ctx, req, hooks, c.on)
 	name := "disable"

@@ -40,16 +40,14 @@ type gateFlags struct {
 
 func (f gateFlags) applyGate(req *install.Request) (err error) {
 	req.AllowEvents = f.AllowEvent
-	if req.Ignore, err = doctor.IgnoredIDs(f.Ignore); err != nil {
-		return advice.Usagef("--ignore: %v", err)
+	if req.Ignore, err = doctor.CodeIDs("--ignore", f.Ignore); err != nil {
+		return err
 	}
-	if req.Unignore, err = doctor.IgnoredIDs(f.Unignore); err != nil {
-		return advice.Usagef("--unignore: %v", err)
-	}
+	req.Unignore, err = doctor.CodeIDs("--unignore", f.Unignore)
 	if slices.ContainsFunc(req.Ignore, func(code string) bool { return slices.Contains(req.Unignore, code) }) {
 		return advice.Usagef("--ignore and --unignore name the same code")
 	}
-	return nil
+	return err
 }
 
 type hooksFlag struct {
@@ -81,11 +79,13 @@ func (t targetFlags) request(host *Host) (install.Request, error) {
 	return req, nil
 }
 
-// addNearestProject adds the nearest project to a request that names no target.
-func (t targetFlags) addNearestProject(host *Host, req *install.Request) {
+// requestOrNearest is request for a command that, with no target, covers the nearest project too.
+func (t targetFlags) requestOrNearest(host *Host) (install.Request, error) {
+	req, err := t.request(host)
 	if req.Mode == "" && t.Profile == "" {
 		req.Project = doctor.FindProject(host.Dir, host.Home)
 	}
+	return req, err
 }
 
 func (f hooksFlag) applyHooks(req *install.Request) error {

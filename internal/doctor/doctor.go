@@ -127,13 +127,12 @@ func LookupCode(key string) (diag.Code, error) {
 	return code, nil
 }
 
-// IgnoredIDs turns the values of --ignore into IDs, and refuses one that names no code.
-func IgnoredIDs(keys []string) ([]string, error) {
-	var ids []string
+// CodeIDs turns the values of a flag such as --ignore into IDs, and refuses one that names no code.
+func CodeIDs(flag string, keys []string) (ids []string, err error) {
 	for _, key := range keys {
 		code, err := LookupCode(key)
 		if err != nil {
-			return nil, err
+			return nil, advice.Usagef("%s: %v", flag, err)
 		}
 		ids = append(ids, code.ID)
 	}
@@ -144,7 +143,7 @@ func IgnoredIDs(keys []string) ([]string, error) {
 // .git; failing that, dir itself if it is a plugin's source or has another host's folder; and otherwise "".
 // The home directory is never a project: its .cursor is the profile.
 func FindProject(dir, home string) string {
-	for candidate, last := dir, ""; candidate != last; candidate, last = filepath.Dir(candidate), candidate {
+	for _, candidate := range tree.Upward(dir) {
 		if tree.SameFile(candidate, home) {
 			break
 		}

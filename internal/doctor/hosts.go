@@ -16,14 +16,11 @@ func RunOnHosts(ctx context.Context, options Options) (diag.Report, error) {
 	var whole diag.Report
 	var runs []check.OnHost
 	for i, h := range options.Hosts {
-		own := options.on(h)
-		if i > 0 {
-			own.Earlier = runs[i-1].Survey
-		}
-		report, surveyed, err := run(ctx, own)
+		report, surveyed, err := run(ctx, options.on(h))
 		if err != nil {
 			return report, err
 		}
+		options.Earlier = surveyed
 		for i := range report.Hooks {
 			report.Hooks[i].Host = h.ID
 		}

@@ -138,8 +138,6 @@ func (r *Replay) announce(runs []*replay.Trial) error {
 		}
 		p.Line("    %s: %s", run.Entry.Event, p.Shorten(run.Entry.Command))
 	}
-	if r.Confirm == nil {
-		return nil
-	}
+
 	return r.Confirm()
 }

@@ -25,7 +25,7 @@ type Replay struct {
 	Dir     string        // stands in for the workspace where there is no project
 	// PayloadFile is where Payload was read, as the user spelt it.
 	PayloadFile string
-	// Notes is shown the hooks that may be about to run. If Confirm is set and then returns an error, none runs.
+	// Notes is shown the hooks that may be about to run. If Confirm then returns an error, none runs.
 	Notes   *page.Page
 	Confirm func() error
 }
@@ -187,27 +187,25 @@ func mayRun(stage *replay.Stage, scenes []scene) (trials []*replay.Trial) {
 	return trials
 }
 
-// ReadPayload reads a payload from a file. Its event is the one that it names, or else the traced one.
-func ReadPayload(file string, options Options) (replay.Action, error) {
+// ReadPayload sets Payload from a file. Its event is the one that it names, or else the traced one.
+func (r *Replay) ReadPayload(file string, options Options) error {
 	doc, err := jsondoc.Read(file)
 	if err != nil {
-		return replay.Action{}, err
+		return err
 	}
 	if !doc.Root.Is(jsondoc.Object) || !json.Valid(doc.Data[doc.Root.Start:doc.Root.End]) {
-		return replay.Action{},
-			fmt.Errorf("%s: a payload is one JSON object, without comments or trailing commas", file)
+		return fmt.Errorf("%s: a payload is one JSON object, without comments or trailing commas", file)
 	}
 	named := doc.Root.Get("hook_event_name").Str()
 	event := cmp.Or(options.Trace, named)
 	switch described, known := options.Event(event); {
 	case event == "":
-		return replay.Action{},
-			advice.Usagef("%s has no hook_event_name: add one, or name the event with --trace", file)
+		return advice.Usagef("%s has no hook_event_name: add one, or name the event with --trace", file)
 	case named != "" && named != event:
-		return replay.Action{}, advice.Usagef("%s is a payload for %s, but --trace names %s", file, named, event)
+		return advice.Usagef("%s is a payload for %s, but --trace names %s", file, named, event)
 	case !known:
-		return replay.Action{},
-			advice.Usagef("%s is a payload for %s, which is no event of %s's", file, named, described.Host)
+		return advice.Usagef("%s is a payload for %s, which is no event of %s's", file, named, described.Host)
 	}
-	return replay.Action{Kind: host.ActionEvent, Target: event, Payload: doc.Root, Whole: true}, nil
+	r.Payload = replay.Action{Kind: host.ActionEvent, Target: event, Payload: doc.Root, Whole: true}
+	return nil
 }

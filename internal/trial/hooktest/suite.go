@@ -42,7 +42,7 @@ type Suite struct {
 // FindRoot returns the nearest folder at or above dir that is a project, a plugin or a marketplace, or "".
 // The home directory is none of these: its .cursor is the profile.
 func FindRoot(dir, home string) string {
-	for candidate, last := dir, ""; candidate != last; candidate, last = filepath.Dir(candidate), candidate {
+	for _, candidate := range tree.Upward(dir) {
 		if tree.SameFile(candidate, home) {
 			break
 		}

@@ -26,7 +26,7 @@ type Options struct {
 	survey.Options
 	Hosts []*host.Host // each in place of Options.Host
 	Acts  []string     // names from the catalogue, or of cases; none means all
-	// Notes is shown the hooks that are about to run. If Confirm is set and then returns an error, none does.
+	// Notes is shown the hooks that are about to run. If Confirm then returns an error, none does.
 	Notes   *page.Page
 	Confirm func() error
 	// Progress, if set, is told how many calls of hooks have been made. It is not called twice at a time.
@@ -103,9 +103,7 @@ func (o Options) announce(hooks []*survey.Hook) error {
 		o.Notes.Line("  %s, %s: %s",
 			first.Source.Subject, english.List(lists.Distinct(events)), o.Notes.Shorten(first.Command))
 	}
-	if o.Confirm == nil {
-		return nil
-	}
+
 	return o.Confirm()
 }
 
