@@ -20,26 +20,23 @@ import (
 // This file spells the command that starts the script, for each host.
 
 // handler returns the object with which the event's host starts the script. It plans the launcher if that is used.
-func (d *draft) handler(where site, event host.Event) (*jsondoc.Node, error) {
+func (d *draft) handler(event host.Event) (*jsondoc.Node, error) {
 	document := event.Host.Document
 	spell := d.cursorCommand
 	if document.Nested {
 		spell = d.nestedCommand
 	}
-	members, err := spell(where, event)
-	if err != nil {
-		return nil, err
-	}
+	members, usesLauncher := spell(event)
 	// Where a host allows an event only a moment, a longer timeout is a fault.
 	if time.Duration(d.hook.Timeout)*time.Second <= event.Timeout {
 		members = append(members, jsondoc.Member("timeout", jsondoc.NewNumber(d.hook.Timeout)))
 	}
 	if d.hook.Guards {
-		value, err := jsondoc.Parse("", []byte(document.FailClosedValue))
-		if err != nil {
-			return nil, err
-		}
+		value, _ := jsondoc.Parse("", []byte(document.FailClosedValue)) // it is part of the program
 		members = append(members, jsondoc.Member(document.FailClosed, value.Root))
+	}
+	if usesLauncher {
+		return jsondoc.NewObject(members...), d.addLauncher()
 	}
 	return jsondoc.NewObject(members...), nil
 }
@@ -58,10 +55,10 @@ func (d *draft) interpreter(goos string) string {
 }
 
 // cursorCommand returns one command for every system.
-func (d *draft) cursorCommand(where site, event host.Event) ([]*jsondoc.Node, error) {
+func (d *draft) cursorCommand(event host.Event) (members []*jsondoc.Node, usesLauncher bool) {
 	needsRoot := d.Plugin != "" && event.InWorkspace
 	spell := func(file string) string {
-		switch file = path.Join(where.scripts, file); {
+		switch file = path.Join(d.scripts, file); {
 		case needsRoot:
 			return `"${CURSOR_PLUGIN_ROOT}/` + file + `"`
 		case d.Plugin != "":
@@ -81,20 +78,18 @@ func (d *draft) cursorCommand(where site, event host.Event) ([]*jsondoc.Node, er
 			d.warn("On Windows a command cannot start with a quote, so this one fails if the plugin's path has a " +
 				"space. One made with --lang node runs everywhere.")
 		}
-		if err := d.addLauncher(where); err != nil {
-			return nil, err
-		}
+		usesLauncher = true
 		words = slices.Insert(words, 0, strings.Trim(spell(launcher.Name), `"`))
 	}
-	return []*jsondoc.Node{host.TextMember("command", strings.Join(words, " "))}, nil
+	return []*jsondoc.Node{host.TextMember("command", strings.Join(words, " "))}, usesLauncher
 }
 
 // nestedCommand returns a command that finds the script from any folder, and one for Windows if the host has a
 // field for that.
-func (d *draft) nestedCommand(where site, event host.Event) ([]*jsondoc.Node, error) {
+func (d *draft) nestedCommand(event host.Event) (members []*jsondoc.Node, usesLauncher bool) {
 	h := event.Host
 	root, rootOnWindows := d.rootIn(h)
-	spell := func(root, file string) string { return `"` + root + "/" + path.Join(where.scripts, file) + `"` }
+	spell := func(root, file string) string { return `"` + root + "/" + path.Join(d.scripts, file) + `"` }
 	goos := d.OS
 	if len(h.Document.OnWindows) > 0 {
 		goos = "linux"
@@ -103,22 +98,20 @@ func (d *draft) nestedCommand(where site, event host.Event) ([]*jsondoc.Node, er
 	if d.Plugin == "" && h.Folder == cursor.ClaudeFolder {
 		// Cursor starts this too, and on Windows without the variable. Python's answer to a missing file would block.
 		if d.Language == starter.Python {
-			text = `cd "` + root + `" && ` + d.interpreter(goos) + " " + path.Join(where.scripts, d.hook.File)
+			text = `cd "` + root + `" && ` + d.interpreter(goos) + " " + path.Join(d.scripts, d.hook.File)
 		}
 		text += " " + starter.SkipInCursor
 	}
-	members := []*jsondoc.Node{host.TextMember("type", "command"), host.TextMember("command", text)}
+	members = []*jsondoc.Node{host.TextMember("type", "command"), host.TextMember("command", text)}
 	if len(h.Document.OnWindows) == 0 {
-		return members, nil
+		return members, false
 	}
 	start := d.interpreter(command.Windows)
 	if d.Language == starter.Sh {
-		if err := d.addLauncher(where); err != nil {
-			return nil, err
-		}
 		start = "& " + spell(rootOnWindows, launcher.Name)
 	}
-	return append(members, host.TextMember(h.Document.OnWindows[0], start+" "+spell(rootOnWindows, d.hook.File))), nil
+	onWindows := host.TextMember(h.Document.OnWindows[0], start+" "+spell(rootOnWindows, d.hook.File))
+	return append(members, onWindows), d.Language == starter.Sh
 }
 
 // rootIn spells the root of the plugin or the project, for sh and for PowerShell.
@@ -137,8 +130,8 @@ func (d *draft) rootIn(h *host.Host) (sh, powerShell string) {
 }
 
 // addLauncher plans the file through which an sh script starts on Windows, unless it is there or planned.
-func (d *draft) addLauncher(where site) error {
-	name := path.Join(where.root, where.scripts, launcher.Name)
+func (d *draft) addLauncher() error {
+	name := path.Join(d.root, d.scripts, launcher.Name)
 	present, err := d.target.Read(name)
 	if d.hasLauncher || err == nil && launcher.Recognise(present.Bytes()) {
 		return nil

@@ -4,6 +4,7 @@ package author
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"path"
 	"path/filepath"
@@ -105,7 +106,7 @@ func Init(ctx context.Context, engine txn.Engine, request Request) (*Result, err
 	for _, leftover := range outcome.Leftovers {
 		engine.Say("could not remove %s", leftover)
 	}
-	latest.result.Changes = append([]txn.Change{}, txn.Plan{Steps: latest.steps}.Describe()...) // never null in JSON
+	latest.result.Changes = txn.Plan{Steps: latest.steps}.Describe()
 	if !request.DryRun {
 		for i := range latest.result.Changes {
 			latest.result.Changes[i].Diff = ""
@@ -131,6 +132,7 @@ func (r Request) check() error {
 // draft is one attempt to plan the change, from the files as they are now.
 type draft struct {
 	Request
+	site
 	target txn.Target
 	hook   starter.Hook
 	steps  []txn.Step
@@ -140,25 +142,21 @@ type draft struct {
 }
 
 func (d *draft) addHook() error {
-	where, err := d.findSite()
-	if err != nil {
+	if err := d.findSite(); err != nil {
 		return err
 	}
-	d.result.Root, d.result.Script = d.abs(where.root), d.abs(where.root, where.scripts, d.hook.File)
-	d.result.TestsFile, d.result.Purpose, d.result.Guards = d.abs(where.testsFile), d.hook.Purpose, d.hook.Guards
+	d.result.Root, d.result.Script = d.abs(d.root), d.abs(d.root, d.scripts, d.hook.File)
+	d.result.TestsFile, d.result.Purpose, d.result.Guards = d.abs(d.testsFile), d.hook.Purpose, d.hook.Guards
 	// The scripts come before their entries, so that no host calls one that is not there yet.
-	if err := d.addScripts(where); err != nil {
+	if err := cmp.Or(d.addScripts(), d.edit(&d.steps, d.testsFile, d.withCases)); err != nil {
 		return err
 	}
-	if err := d.edit(where.testsFile, d.withCases); err != nil {
-		return err
-	}
-	for _, file := range where.hooksFiles {
-		if err := d.register(where, file); err != nil {
+	for _, file := range d.hooksFiles {
+		if err := d.register(file); err != nil {
 			return err
 		}
 	}
-	d.steps = append(d.steps, where.last...)
+	d.steps = append(d.steps, d.last...)
 	d.result.HooksFile, d.result.Command = d.result.Registrations[0].HooksFile, d.result.Registrations[0].Command
 	for _, h := range d.Hosts {
 		if !d.serves(h) {
@@ -172,16 +170,14 @@ func (d *draft) addHook() error {
 func (d *draft) serves(h *host.Host) bool { return len(d.hook.Entries[h]) > 0 }
 
 // addScripts plans the script and its helper. If the user has edited one, it stays.
-func (d *draft) addScripts(where site) error {
+func (d *draft) addScripts() error {
 	script := &txn.Content{Data: d.hook.Script}
 	if d.Language == starter.Sh {
 		script.Mode = 0o755
 	}
-	helper, folder := &txn.Content{Data: d.hook.Helper}, path.Join(where.root, where.scripts)
-	if err := d.createOrKeep(path.Join(folder, d.hook.HelperFile), helper, starter.HelperMark); err != nil {
-		return err
-	}
-	return d.createOrKeep(path.Join(folder, d.hook.File), script, starter.HelperName)
+	helper, folder := &txn.Content{Data: d.hook.Helper}, path.Join(d.root, d.scripts)
+	return cmp.Or(d.createOrKeep(path.Join(folder, d.hook.HelperFile), helper, starter.HelperMark),
+		d.createOrKeep(path.Join(folder, d.hook.File), script, starter.HelperName))
 }
 
 // createOrKeep is create, but a file that holds the mark counts as an edited copy of the content.
@@ -197,12 +193,12 @@ func (d *draft) createOrKeep(name string, content *txn.Content, mark string) err
 }
 
 // register plans the entries in one host's file.
-func (d *draft) register(where site, file hooksFile) error {
+func (d *draft) register(file hooksFile) error {
 	entries := d.hook.Entries[file.host]
 	if len(entries) == 0 { // its hooks only move out of another host's way
 		return d.create(file.path, &txn.Content{Data: file.start})
 	}
-	handler, err := d.handler(where, entries[0].Event)
+	handler, err := d.handler(entries[0].Event)
 	if err != nil {
 		return err
 	}
@@ -210,7 +206,7 @@ func (d *draft) register(where site, file hooksFile) error {
 	for _, entry := range entries {
 		added.Events = append(added.Events, entry.Event.Name)
 	}
-	err = d.edit(file.path, func(old []byte) ([]byte, error) {
+	err = d.edit(&d.steps, file.path, func(old []byte) ([]byte, error) {
 		if file.start != nil {
 			old = file.start
 		}
@@ -244,8 +240,8 @@ func (d *draft) create(name string, content *txn.Content) error {
 	return nil
 }
 
-// edit plans a change to a file, whose old content is nil if it is absent.
-func (d *draft) edit(name string, rewrite func(old []byte) ([]byte, error)) error {
+// edit adds to some steps a change to a file, whose old content is nil if it is absent.
+func (d *draft) edit(steps *[]txn.Step, name string, rewrite func(old []byte) ([]byte, error)) error {
 	before, err := d.target.Read(name)
 	if err != nil {
 		return err
@@ -254,6 +250,6 @@ func (d *draft) edit(name string, rewrite func(old []byte) ([]byte, error)) erro
 	if err != nil {
 		return err
 	}
-	d.steps = append(d.steps, txn.File{Path: name, Before: before, After: txn.ContentOf(after)})
+	*steps = append(*steps, txn.File{Path: name, Before: before, After: txn.ContentOf(after)})
 	return nil
 }

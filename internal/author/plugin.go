@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
 	"github.com/hookproof/hookproof/internal/host"
@@ -14,34 +13,15 @@ import (
 	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/text/advice"
-	"github.com/hookproof/hookproof/internal/trial/hooktest"
 )
 
 // This file gives each host of a plugin a hooks file that no other host loads. Claude Code always loads the usual
 // one, so it keeps that; the manifest of any other host can name a file in its place.
 
-// pluginSite returns the places in a plugin, which is nil if Cursor knows none yet. It plans missing manifests.
-func (d *draft) pluginSite(plugin *inventory.Plugin) (site, error) {
-	if plugin == nil {
-		plugin = &inventory.Plugin{Root: d.abs(d.Plugin)}
-	} else if plugin.Portable() {
-		return site{}, advice.Refuse("", plugin.Root+" is a portable package, and those have no hooks",
-			"Give it a "+layout.Manifest+" first.")
-	}
-	root := d.below(plugin.Root)
-	where := site{root: root, scripts: "scripts", testsFile: path.Join(root, hooktest.PluginFile)}
-	for _, h := range hosts.All {
-		if err := d.place(&where, h, plugin); err != nil {
-			return site{}, err
-		}
-	}
-	return where, nil
-}
-
-// place adds a host's hooks file to the site.
-func (d *draft) place(where *site, h *host.Host, plugin *inventory.Plugin) error {
-	usual := path.Join(where.root, cursor.PluginHooks)
-	now, err := d.loadedBy(h, where.root, plugin)
+// place adds a host's hooks file to the site of a plugin. It plans the manifest if that is missing.
+func (d *draft) place(h *host.Host, plugin *inventory.Plugin) error {
+	usual := path.Join(d.root, cursor.PluginHooks)
+	now, err := d.loadedBy(h, plugin)
 	if err != nil && d.serves(h) {
 		return err
 	}
@@ -51,19 +31,19 @@ func (d *draft) place(where *site, h *host.Host, plugin *inventory.Plugin) error
 	file := hooksFile{host: h, path: usual}
 	switch {
 	case h.Plugins.AddsHooks:
-		if where.vacated {
+		if d.vacated {
 			file.start = []byte{}
 		}
-	case len(now.files) > 0 && !d.othersLoad(h, where.root, now.files[0]):
+	case len(now.files) > 0 && !d.othersLoad(h, now.files[0]):
 		file.path = now.files[0]
-	case len(now.files) > 0 || h != cursor.Host || d.othersLoad(h, where.root, usual):
-		return d.placeApart(where, h, now)
+	case len(now.files) > 0 || h != cursor.Host || d.othersLoad(h, usual):
+		return d.placeApart(h, now)
 	}
-	where.hooksFiles = append(where.hooksFiles, file)
+	d.hooksFiles = append(d.hooksFiles, file)
 	if now.known {
 		return nil
 	}
-	return d.create(path.Join(where.root, h.Plugins.Manifests[0]), &txn.Content{Data: d.manifestFor(where.root)})
+	return d.create(path.Join(d.root, h.Plugins.Manifests[0]), &txn.Content{Data: d.manifest()})
 }
 
 // loaded is what a host makes of a plugin as it is.
@@ -73,7 +53,7 @@ type loaded struct {
 	files    []string     // its hooks files below Request.Dir, which need not exist
 }
 
-func (d *draft) loadedBy(h *host.Host, root string, plugin *inventory.Plugin) (now loaded, err error) {
+func (d *draft) loadedBy(h *host.Host, plugin *inventory.Plugin) (now loaded, err error) {
 	var declared *jsondoc.Node
 	var in *jsondoc.Doc
 	if h == cursor.Host { // for Cursor, a marketplace's entry counts too
@@ -88,35 +68,35 @@ func (d *draft) loadedBy(h *host.Host, root string, plugin *inventory.Plugin) (n
 			}
 		}
 	} else {
-		at := slices.IndexFunc(h.Plugins.Manifests, func(name string) bool { return tree.Exists(d.abs(root, name)) })
+		at := slices.IndexFunc(h.Plugins.Manifests, func(name string) bool { return tree.Exists(d.abs(d.root, name)) })
 		if at < 0 {
 			return now, nil
 		}
-		if now.manifest, err = jsondoc.Read(d.abs(root, h.Plugins.Manifests[at])); err != nil {
+		if now.manifest, err = jsondoc.Read(d.abs(d.root, h.Plugins.Manifests[at])); err != nil {
 			return now, err
 		}
 		declared, in = now.manifest.Root.Get("hooks"), now.manifest
 	}
-	now.known, now.files = true, namedFiles(root, declared)
+	now.known, now.files = true, d.namedFiles(declared)
 	switch {
 	case declared == nil || declared.Is(jsondoc.Null) || h.Plugins.AddsHooks:
-		now.files = []string{path.Join(root, cursor.PluginHooks)}
+		now.files = []string{path.Join(d.root, cursor.PluginHooks)}
 	case h != cursor.Host && declared.Is(jsondoc.Object) && len(declared.Members()) == 0:
 		// An empty object keeps the host from loading the usual file, and holds nothing that could be lost.
 	case len(now.files) < max(1, len(declared.Elements())):
 		return now, in.Reject(declared, "names no hooks file to add to",
 			`move these hooks into a file of their own, and give its path as "hooks"`)
-	case slices.ContainsFunc(now.files, func(file string) bool { return !tree.Within(d.abs(root), d.abs(file)) }):
+	case slices.ContainsFunc(now.files, func(file string) bool { return !tree.Within(d.abs(d.root), d.abs(file)) }):
 		return now, in.Reject(declared, "names a hooks file outside the plugin", "move that file into the plugin")
 	}
 	return now, nil
 }
 
 // namedFiles returns the paths in a manifest's "hooks".
-func namedFiles(root string, declared *jsondoc.Node) (files []string) {
+func (d *draft) namedFiles(declared *jsondoc.Node) (files []string) {
 	for _, value := range append([]*jsondoc.Node{declared}, declared.Elements()...) {
 		if value.Is(jsondoc.String) {
-			files = append(files, path.Join(root, value.Str()))
+			files = append(files, path.Join(d.root, value.Str()))
 		}
 	}
 	return files
@@ -141,25 +121,25 @@ func (d *draft) givesWay(h *host.Host, now loaded, usual string) bool {
 }
 
 // othersLoad reports whether a host beside this one may load the hooks file, now or once the hook is added.
-func (d *draft) othersLoad(h *host.Host, root, file string) bool {
-	isUsual := file == path.Join(root, cursor.PluginHooks)
+func (d *draft) othersLoad(h *host.Host, file string) bool {
+	isUsual := file == path.Join(d.root, cursor.PluginHooks)
 	return slices.ContainsFunc(hosts.All, func(other *host.Host) bool {
 		if other == h {
 			return false
 		}
-		doc, err := jsondoc.Read(d.abs(root, other.Plugins.Manifests[0]))
+		doc, err := jsondoc.Read(d.abs(d.root, other.Plugins.Manifests[0]))
 		if err != nil {
 			return isUsual && (!tree.Absent(err) || d.serves(other) && (other.Plugins.AddsHooks || other == cursor.Host))
 		}
-		return isUsual || slices.Contains(namedFiles(root, doc.Root.Get("hooks")), file)
+		return isUsual || slices.Contains(d.namedFiles(doc.Root.Get("hooks")), file)
 	})
 }
 
 // placeApart gives a host a hooks file of its own. A manifest's value replaces
 // the file that the host has loaded so far, so the new one starts as its copy.
-func (d *draft) placeApart(where *site, h *host.Host, now loaded) error {
+func (d *draft) placeApart(h *host.Host, now loaded) error {
 	name, manifest := "hooks/"+h.ID+"-hooks.json", h.Plugins.Manifests[0]
-	file := hooksFile{host: h, path: path.Join(where.root, name)}
+	file := hooksFile{host: h, path: path.Join(d.root, name)}
 	fix := "Put " + h.Name + "'s hooks into a file of their own, name it as \"hooks\" in " + manifest +
 		", and run the command again."
 	if tree.Exists(d.abs(file.path)) {
@@ -188,8 +168,8 @@ func (d *draft) placeApart(where *site, h *host.Host, now loaded) error {
 			file.start = doc.Data
 			d.warn(h.Name + " now loads " + name + ", which starts as a copy of " + shared + ". Keep the two alike.")
 		case !flat || h.Document.Nested: // it holds nothing that this host runs
-		case d.takesUsual() && shared == path.Join(where.root, cursor.PluginHooks):
-			file.start, where.vacated = doc.Data, true
+		case d.takesUsual() && shared == path.Join(d.root, cursor.PluginHooks):
+			file.start, d.vacated = doc.Data, true
 			d.warn(h.Name + "'s hooks have moved from " + shared + " to " + name + ".")
 		default:
 			file.start = doc.Data
@@ -197,32 +177,28 @@ func (d *draft) placeApart(where *site, h *host.Host, now loaded) error {
 				". Only the other hosts load that one: take " + h.Name + "'s hooks out of it.")
 		}
 	}
-	step, err := d.nameOwnHooks(where.root, h, now.manifest, name)
-	where.hooksFiles, where.last = append(where.hooksFiles, file), append(where.last, step)
-	return err
+	d.hooksFiles = append(d.hooksFiles, file)
+	return d.edit(&d.last, path.Join(d.root, manifest), func(old []byte) ([]byte, error) {
+		return d.withOwnHooks(old, h, now.manifest, name)
+	})
 }
 
-// manifestFor returns a new manifest, with the name and the version that the plugin has for another host.
-func (d *draft) manifestFor(root string) []byte {
-	name, version := cmp.Or(d.declared(root, "name")...), cmp.Or(d.declared(root, "version")...)
+// manifest returns a new manifest, with the name and the version that the plugin has for another host.
+func (d *draft) manifest() []byte {
+	name, version := cmp.Or(d.declared(d.root, "name")...), cmp.Or(d.declared(d.root, "version")...)
 	return jsondoc.Format(newManifest(cmp.Or(name, d.Plugin), cmp.Or(version, firstVersion)))
 }
 
-// nameOwnHooks plans a host's manifest. It is made from the one that the host has read so far, which may be nil.
-func (d *draft) nameOwnHooks(root string, h *host.Host, read *jsondoc.Doc, hooks string) (txn.Step, error) {
-	name := path.Join(root, h.Plugins.Manifests[0])
-	before, err := d.target.Read(name)
-	if err != nil {
-		return nil, err
-	}
-	data := before.Bytes()
-	if before == nil && read != nil {
-		data = read.Data
+// withOwnHooks returns a host's manifest with the name of its hooks file. One that is absent is made from the one
+// that the host has read so far, which may be nil.
+func (d *draft) withOwnHooks(old []byte, h *host.Host, read *jsondoc.Doc, hooks string) ([]byte, error) {
+	if old == nil && read != nil {
+		old = read.Data
 		d.warn(h.Name + " now reads " + h.Plugins.Manifests[0] + ", a copy of Claude Code's. Keep their versions alike.")
-	} else if before == nil {
-		data = d.manifestFor(root)
+	} else if old == nil {
+		old = d.manifest()
 	}
-	doc, err := jsondoc.Parse(d.abs(name), data)
+	doc, err := jsondoc.Parse(d.abs(d.root, h.Plugins.Manifests[0]), old)
 	if err != nil {
 		return nil, err
 	}
@@ -241,5 +217,5 @@ func (d *draft) nameOwnHooks(root string, h *host.Host, read *jsondoc.Doc, hooks
 	if err != nil {
 		return nil, err
 	}
-	return txn.File{Path: name, Before: before, After: txn.ContentOf(doc.Data)}, nil
+	return doc.Data, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host/hosts"
 	"github.com/hookproof/hookproof/internal/text/advice"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/page"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
@@ -42,10 +43,7 @@ func (r Result) Print(p *page.Page, req Request, commands advice.Commands) {
 	}
 	p.Heading(1, "Next")
 	target := commands.Doctor()
-	var served []*host.Host
-	for _, registration := range r.Registrations {
-		served = append(served, hosts.ByID(registration.Host))
-	}
+	served := lists.Filter(req.Hosts, func(h *host.Host) bool { return !slices.Contains(r.Skipped, h.ID) })
 	if len(served) > 1 {
 		target = target.With("--host", "all")
 	} else if served[0] != cursor.Host {

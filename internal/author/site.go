@@ -36,32 +36,45 @@ type hooksFile struct {
 	start []byte // if not nil, it stands for the file's present content
 }
 
-// findSite returns the place of the project's hooks, or of the plugin's.
-func (d *draft) findSite() (site, error) {
+// findSite sets the site to the place of the project's hooks, or of the plugin's.
+func (d *draft) findSite() error {
 	if d.Plugin == "" {
-		return d.projectSite(), nil
+		d.projectSite()
+		return nil
 	}
 	plugin, err := d.findPlugin()
-	if err != nil {
-		return site{}, err
-	}
-	if plugin == nil && layout.WindowsRefuses(d.Plugin) {
-		return site{}, advice.Refuse("", "Windows has reserved the name "+d.Plugin+", and could not hold the folder",
+	switch {
+	case err != nil:
+		return err
+	case plugin == nil && layout.WindowsRefuses(d.Plugin):
+		return advice.Refuse("", "Windows has reserved the name "+d.Plugin+", and could not hold the folder",
 			"Give the plugin another name.")
+	case plugin == nil: // Cursor knows none yet
+		plugin = &inventory.Plugin{Root: d.abs(d.Plugin)}
+	case plugin.Portable():
+		return advice.Refuse("", plugin.Root+" is a portable package, and those have no hooks",
+			"Give it a "+layout.Manifest+" first.")
 	}
-	return d.pluginSite(plugin)
+	d.root, d.scripts = d.below(plugin.Root), "scripts"
+	d.testsFile = path.Join(d.root, hooktest.PluginFile)
+	for _, h := range hosts.All {
+		if err := d.place(h, plugin); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // projectSite puts the script into the folder of the first host, unless that of another has it already.
-func (d *draft) projectSite() site {
+func (d *draft) projectSite() {
 	if name := cmp.Or(d.declared(".", "name")...); name != "" {
 		d.warn("This folder is a plugin, but the hook is for those who work in it, and does not ship with it. " +
 			"For one that does, pass --plugin " + name + ".")
 	}
-	where := site{root: ".", testsFile: hooktest.ProjectFile}
+	d.root, d.testsFile = ".", hooktest.ProjectFile
 	for _, h := range hosts.All {
-		if folder := path.Join(h.Folder, "hooks"); where.scripts == "" && tree.Exists(d.abs(folder, d.hook.File)) {
-			where.scripts = folder
+		if folder := path.Join(h.Folder, "hooks"); d.scripts == "" && tree.Exists(d.abs(folder, d.hook.File)) {
+			d.scripts = folder
 		}
 	}
 	for _, h := range d.Hosts {
@@ -69,14 +82,13 @@ func (d *draft) projectSite() site {
 			continue
 		}
 		file := h.SharedFile(d.Dir)
-		where.scripts = cmp.Or(where.scripts, path.Join(h.Folder, "hooks"))
-		where.hooksFiles = append(where.hooksFiles, hooksFile{host: h, path: d.below(file.Path)})
+		d.scripts = cmp.Or(d.scripts, path.Join(h.Folder, "hooks"))
+		d.hooksFiles = append(d.hooksFiles, hooksFile{host: h, path: d.below(file.Path)})
 		if link := survey.LinkTo(file.Path); link != "" && file.RefusesLink {
 			d.warn(link + " is a link, so " + h.Name + " refuses the hooks file and runs none of its hooks (HP260). " +
 				"Put what it leads to in the link's place; other places may link to that.")
 		}
 	}
-	return where
 }
 
 // declared returns the texts that a folder's manifests, of any host, have for a field.

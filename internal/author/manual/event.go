@@ -156,7 +156,7 @@ func meaningOf(f host.Field) string {
 
 // ownFields returns the fields of the payload that are particular to the event.
 func (e Event) ownFields() []host.Field {
-	return slices.DeleteFunc(slices.Clone(e.Payload), func(f host.Field) bool { return f.Common })
+	return lists.Filter(e.Payload, func(f host.Field) bool { return !f.Common })
 }
 
 func (e Event) matcherSentence() string {
