@@ -19,6 +19,5 @@ Examples:
 
 // Run prints the schema.
 func (c *schemaCmd) Run(host *Host) error {
-	text, err := manual.Schema(c.Name)
-	return host.printText(string(text), err)
+	return host.printText(string(manual.Schema(c.Name)), nil)
 }

@@ -27,18 +27,9 @@ func TestEveryGapIsShownSomewhere(t *testing.T) {
 	}
 }
 
-func printed(t *testing.T, name string) []byte {
-	t.Helper()
-	text, err := Schema(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return text
-}
-
 func TestEverySchemaCompilesAndDescribesItsKeys(t *testing.T) {
 	for _, name := range []string{"hooks", "plugin", "marketplace", "report"} {
-		text := printed(t, name)
+		text := Schema(name)
 		if _, err := jsonschema.CompileString(name+".json", string(text)); err != nil {
 			t.Fatal(err)
 		}
@@ -57,7 +48,7 @@ func TestEverySchemaCompilesAndDescribesItsKeys(t *testing.T) {
 }
 
 func TestOnlyTheEditorsSchemaKnowsTheEvents(t *testing.T) {
-	editor := jsonschema.MustCompileString("hooks.json", string(printed(t, "hooks")))
+	editor := jsonschema.MustCompileString("hooks.json", string(Schema("hooks")))
 	accepts := func(text string) bool {
 		var value any
 		if err := json.Unmarshal([]byte(text), &value); err != nil {

@@ -17,11 +17,8 @@ import (
 var hints embed.FS
 
 // Schema returns one of the package schema's files, with descriptions and event names added for an editor.
-func Schema(name string) ([]byte, error) {
-	root, err := readEmbedded(schema.Files, name+".schema.json")
-	if err != nil {
-		return nil, err
-	}
+func Schema(name string) []byte {
+	root := readEmbedded(schema.Files, name+".schema.json")
 	var names, descriptions []*jsondoc.Node
 	for _, event := range cursor.Host.Events {
 		names = append(names, jsondoc.NewString(event.Name))
@@ -32,15 +29,11 @@ func Schema(name string) ([]byte, error) {
 		root = with(root, jsondoc.NewArray(names...), "definitions", "event", "enum")
 		// Editors built on VS Code show these.
 		root = with(root, jsondoc.NewArray(descriptions...), "definitions", "event", "enumDescriptions")
-		return jsondoc.Format(root), nil
+		return jsondoc.Format(root)
 	case "probe":
-		return jsondoc.Format(root), nil
+		return jsondoc.Format(root)
 	}
-	described, err := readEmbedded(hints, "hints/"+name+".json")
-	if err != nil {
-		return nil, err
-	}
-	root = with(root, described)
+	root = with(root, readEmbedded(hints, "hints/"+name+".json"))
 	if name == "hooks" {
 		// Each event, and nothing else, is a key of "hooks".
 		root = with(root, jsondoc.NewArray(names...), "properties", "hooks", "propertyNames", "enum")
@@ -55,19 +48,16 @@ func Schema(name string) ([]byte, error) {
 		root = with(root, timeout, "definitions", "entry", "properties", "timeout", "default")
 		root = with(root, loops, "definitions", "entry", "properties", "loop_limit", "default")
 	}
-	return jsondoc.Format(root), nil
+	return jsondoc.Format(root)
 }
 
-func readEmbedded(files embed.FS, name string) (*jsondoc.Node, error) {
-	data, err := files.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
+func readEmbedded(files embed.FS, name string) *jsondoc.Node {
+	data, _ := files.ReadFile(name)
 	doc, err := jsondoc.Parse(name, data)
 	if err != nil {
-		return nil, err
+		panic(err) // the files are part of the program, and a test reads each
 	}
-	return doc.Root, nil
+	return doc.Root
 }
 
 // with returns a copy of base into which addition is merged at a path of keys.
