@@ -94,6 +94,18 @@ func TestADryRunRefusesALinkIntoAMissingFolderButNoMissingProfile(t *testing.T) 
 	must(t, txn.Profile(filepath.Join(dir, "new", ".cursor")).Check(plan))
 }
 
+func TestADryRunEndsThoughTheWorkFolderCannotBeLookedInto(t *testing.T) {
+	needsUnix(t)
+	target := txn.Project(newDir(t, files{".cursor": "-> .cursor"}))
+	checked := make(chan error, 1)
+	go func() { checked <- target.Check(txn.Plan{Steps: []txn.Step{txn.File{Path: "x", After: text("x")}}}) }()
+	select {
+	case <-checked:
+	case <-time.After(10 * time.Second):
+		t.Fatal("the check does not end")
+	}
+}
+
 func TestOnlyRootReplacesAReadOnlyFileAndItsModeStays(t *testing.T) {
 	target := txn.Project(newDir(t, files{hooks: "user"}))
 	if err := os.Chmod(filepath.Join(target.Root, hooks), 0o444); err != nil {

@@ -88,7 +88,8 @@ func (x *transaction) wellNamed() bool {
 func (w *workspace) begin(p Plan) (*transaction, error) {
 	x := &transaction{workspace: w, trees: map[string]bool{}, shared: map[string]uint64{}}
 	x.journal = journal{Format: journalFormat, Namespace: cmp.Or(p.Namespace, "hookproof"), Prune: p.Prune}
-	for n := time.Now().UnixMilli(); x.ID == "" || tree.Exists(x.stage()) || tree.Exists(x.backup()); n++ {
+	// Not Exists: in a folder that cannot be looked into, that would hold for every name.
+	for n := time.Now().UnixMilli(); x.ID == "" || tree.Seen(x.stage()) || tree.Seen(x.backup()); n++ {
 		x.ID = fmt.Sprintf("%d-%d", os.Getpid(), n)
 		if !x.wellNamed() {
 			return nil, fmt.Errorf("%q cannot be a namespace", p.Namespace)
