@@ -15,6 +15,7 @@ import (
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/record"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Plugin is one plugin as it is to be installed.
@@ -148,27 +149,17 @@ func (p *Plugin) AnchorHooks() (events []string) {
 	if !slices.ContainsFunc(p.Hooks, func(hook hookfile.Hook) bool { return p.anchored(hook) != hook.Command }) {
 		return nil
 	}
-	p.Hooks = slices.Clone(p.Hooks)
+	p.Hooks, p.Files = slices.Clone(p.Hooks), slices.Clone(p.Files)
 	for at, hook := range p.Hooks {
 		if text := p.anchored(hook); text != hook.Command {
 			p.Hooks[at] = hook.WithCommand(text)
 		}
 	}
-	files := slices.Clone(p.Files)
-	edits := map[*jsondoc.Doc][]jsondoc.Edit{} // a manifest may hold several documents
-	for _, document := range p.Original.HooksSources() {
-		at, doc := p.findDocument(document), document.Doc
-		for _, hook := range hookfile.Hooks(document.Root, hookfile.CursorOrClaude) {
-			if text := p.anchored(hook); at >= 0 && text != hook.Command {
-				edits[doc] = append(edits[doc], doc.Replace(hook.Node.Get("command"), jsondoc.NewString(text)))
-				events = append(events, hook.Event)
-			}
-		}
-		if edits[doc] != nil {
-			files[at] = files[at].Holding(jsondoc.Apply(doc.Data, edits[doc]...))
+	for _, name := range lists.Distinct(lists.Map(p.Original.HooksSources(), p.fileOf)) {
+		if at := p.Find(name); at >= 0 && p.Files[at].Length() <= jsondoc.MaxSize {
+			events = append(events, p.anchorFile(&p.Files[at])...)
 		}
 	}
-	p.Files = files
 	return record.Union(events)
 }
 
@@ -180,16 +171,37 @@ func (p *Plugin) anchored(hook hookfile.Hook) string {
 	return text
 }
 
-// findDocument returns the index of the file that holds a document of hooks as it was read, or -1.
-func (p *Plugin) findDocument(document inventory.HooksSource) int {
-	name := layout.Manifest
-	if !document.Declared.Is(jsondoc.Object) {
-		name, _ = filepath.Rel(p.Original.Root, document.Path) // one was joined from the other
-		name = strings.TrimSuffix(tree.NameIn(p.Original.Root, name), inventory.Aside)
+// fileOf returns the name of the file that holds a document of hooks.
+func (p *Plugin) fileOf(document inventory.HooksSource) string {
+	if document.Declared.Is(jsondoc.Object) {
+		return layout.Manifest
 	}
-	at := p.Find(name)
-	if at < 0 || document.Doc == nil || !tree.SameContent(p.Files[at], tree.Text(name, document.Doc.Data)) {
-		return -1
+	name, _ := filepath.Rel(p.Original.Root, document.Path) // one was joined from the other
+	return strings.TrimSuffix(tree.NameIn(p.Original.Root, name), inventory.Aside)
+}
+
+// anchorFile parses the file itself: what Original has read may be another copy, with other line ends.
+func (p *Plugin) anchorFile(file *tree.Entry) (events []string) {
+	content, _ := file.Content() // what cannot be read or parsed holds no hook
+	doc, err := jsondoc.Parse(file.Path, content)
+	if err != nil {
+		return nil
 	}
-	return at
+	documents := []*jsondoc.Node{doc.Root}
+	if declared := doc.Root.Get("hooks"); file.Path == layout.Manifest {
+		documents = append([]*jsondoc.Node{declared}, declared.Elements()...)
+	}
+	var edits []jsondoc.Edit
+	for _, document := range documents {
+		for _, hook := range hookfile.Hooks(document, hookfile.CursorOrClaude) {
+			if text := p.anchored(hook); text != hook.Command {
+				edits = append(edits, doc.Replace(hook.Node.Get("command"), jsondoc.NewString(text)))
+				events = append(events, hook.Event)
+			}
+		}
+	}
+	if len(edits) > 0 {
+		*file = file.Holding(jsondoc.Apply(content, edits...))
+	}
+	return events
 }
