@@ -43,25 +43,20 @@ func (r Root) Load() ([]*Plugin, []*Problem) {
 	if err != nil {
 		return nil, []*Problem{unreadable(err)}
 	}
-	faults, problem := checkEntries(doc)
+	entries, problem := readEntries(doc)
 	if problem != nil {
 		return nil, []*Problem{problem}
 	}
 	// Git keeps no empty folder, so an empty inventory may lack this one.
 	problem = r.checkKind(filepath.Join(root, layout.Plugins), tree.Dir, r.repair())
-	if problem != nil && (len(faults) > 0 || problem.Kind == Linked) {
+	if problem != nil && (len(entries) > 0 || problem.Kind == Linked) {
 		return nil, []*Problem{problem}
 	}
 	var plugins []*Plugin
 	var problems []*Problem
 	folders := map[string]string{}
-	for i, entry := range doc.Root.Get("plugins").Elements() {
-		var plugin *Plugin
-		problem := faults[i]
-		if problem == nil {
-			plugin, problem = r.loadEntry(root, doc, entry, folders)
-		}
-		if problem != nil {
+	for _, entry := range entries {
+		if plugin, problem := r.loadEntry(root, doc, entry, folders); problem != nil {
 			problems = append(problems, problem)
 		} else {
 			plugins = append(plugins, plugin)
@@ -70,10 +65,11 @@ func (r Root) Load() ([]*Plugin, []*Problem) {
 	return plugins, problems
 }
 
-func (r Root) loadEntry(
-	root string, doc *jsondoc.Doc, entry *jsondoc.Node, folders map[string]string,
-) (*Plugin, *Problem) {
-	name, source := entry.Get("name").Str(), entry.Get("source")
+func (r Root) loadEntry(root string, doc *jsondoc.Doc, entry Entry, folders map[string]string) (*Plugin, *Problem) {
+	if entry.Problem != nil {
+		return nil, entry.Problem
+	}
+	name, source := entry.Name, entry.Node.Get("source")
 	folder := source.Str()
 	if _, inside := Inside(folder); r.NodeLoader && inside && !plainName(folder) {
 		folder = name

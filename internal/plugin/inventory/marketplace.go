@@ -60,17 +60,15 @@ func ReadMarketplaceFor(h *host.Host, root, place string) (*Marketplace, *Proble
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	faults, problem := checkEntries(doc)
+	entries, problem := readEntries(doc)
 	if problem != nil {
 		return nil, problem
 	}
-	m := &Marketplace{Name: doc.Root.Get("name").Str(), Root: root, Doc: doc, host: h}
-	for i, node := range doc.Root.Get("plugins").Elements() {
-		entry := Entry{Name: node.Get("name").Str(), Node: node, Problem: faults[i]}
+	m := &Marketplace{Name: doc.Root.Get("name").Str(), Root: root, Doc: doc, Entries: entries, host: h}
+	for i, entry := range entries {
 		if entry.Problem == nil {
-			m.resolve(&entry)
+			m.resolve(&entries[i])
 		}
-		m.Entries = append(m.Entries, entry)
 	}
 	return m, nil
 }
@@ -184,44 +182,45 @@ const MaxPlugins = 5000
 // NameRule says in words what the schemas' pattern for a name allows.
 const NameRule = "use lower-case letters, digits, . and -, starting and ending with a letter or digit"
 
-// checkEntries validates a marketplace document. It returns the first problem
-// of the document as a whole, or else the first problem of each entry, by index.
-func checkEntries(doc *jsondoc.Doc) ([]*Problem, *Problem) {
+// readEntries validates a marketplace document. It returns the first problem of the
+// document as a whole, or else its entries, each with its first problem and not yet resolved.
+func readEntries(doc *jsondoc.Doc) ([]Entry, *Problem) {
 	if err := doc.Unambiguous(); err != nil {
 		return nil, unreadable(err)
 	}
 	list := doc.Root.Get("plugins")
-	entries := list.Elements()
-	if len(entries) > MaxPlugins {
-		cause := fmt.Sprintf("lists %d plugins, more than the limit of %d", len(entries), MaxPlugins)
+	count := len(list.Elements())
+	if count > MaxPlugins {
+		cause := fmt.Sprintf("lists %d plugins, more than the limit of %d", count, MaxPlugins)
 		return nil, problemAt(Invalid, doc, list, cause, "split the marketplace")
 	}
-	problems, index := make([]*Problem, len(entries)), make(map[*jsondoc.Node]int, len(entries))
-	names := make(map[string]string, len(entries))
-	for i, entry := range entries {
-		index[entry] = i
-		name := entry.Get("name").Str()
+	entries, index := make([]Entry, count), make(map[*jsondoc.Node]*Entry, count)
+	names := make(map[string]string, count)
+	for i, node := range list.Elements() {
+		name := node.Get("name").Str()
+		entries[i], index[node] = Entry{Name: name, Node: node}, &entries[i]
 		if earlier, taken := names[strings.ToLower(name)]; taken && name != "" {
 			cause := fmt.Sprintf("its name is a duplicate of the earlier %q", earlier)
-			problems[i] = problemAt(Duplicate, doc, entry.Get("name"), cause,
+			entries[i].Problem = problemAt(Duplicate, doc, node.Get("name"), cause,
 				"remove or rename one; letter case does not tell them apart").of(name)
 		}
 		names[strings.ToLower(name)] = name
 	}
 	for _, violation := range schema.Marketplace.Validate(doc.Root) {
-		problem, entry := violated(doc, violation), violation.Node
-		for entry != nil && (entry.Parent != list || list == nil) {
-			entry = entry.Parent
+		problem, node := violated(doc, violation), violation.Node
+		for node != nil && index[node] == nil {
+			node = node.Parent
 		}
+		entry := index[node]
 		if entry == nil {
 			return nil, problem
 		}
-		if name := entry.Get("name").Str(); name != "" {
-			problem = problem.of(name)
+		if entry.Name != "" {
+			problem = problem.of(entry.Name)
 		}
-		problems[index[entry]] = cmp.Or(problems[index[entry]], problem)
+		entry.Problem = cmp.Or(entry.Problem, problem)
 	}
-	return problems, nil
+	return entries, nil
 }
 
 func violated(doc *jsondoc.Doc, violation schema.Violation) *Problem {

@@ -144,11 +144,7 @@ func (p *Plugin) HooksSources() []HooksSource {
 			sources = append(sources, source)
 		}
 	}
-	values := []*jsondoc.Node{declared}
-	if declared.Is(jsondoc.Array) {
-		values = declared.Items
-	}
-	for _, value := range values {
+	for _, value := range append([]*jsondoc.Node{declared}, declared.Elements()...) {
 		if value.Is(jsondoc.Object) {
 			sources = append(sources, HooksSource{Path: in.Path, Declared: value, Doc: in, Root: value})
 		} else if value.Is(jsondoc.String) {
