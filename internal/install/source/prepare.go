@@ -133,11 +133,11 @@ func (p *Preparer) preparePackage(plugin *Plugin, found *inventory.Plugin) error
 	if problem := found.Check(); problem != nil && found.Standard() {
 		return problem
 	}
-	to := portable.Destination{Listed: found.Entry}
+	to := ""
 	if p.For.Loose { // only there does the plugin stay in one known folder
-		to.Root = p.For.PluginRoot(plugin.Name)
+		to = p.For.PluginRoot(plugin.Name)
 	}
-	prepared, err := portable.Prepare(found.Root, plugin.Files, p.Options.Skills, to)
+	prepared, err := portable.Prepare(found, plugin.Files, p.Options.Skills, to)
 	if err != nil {
 		return err
 	}

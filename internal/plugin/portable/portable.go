@@ -19,15 +19,6 @@ import (
 	"github.com/hookproof/hookproof/internal/plugin/inventory"
 )
 
-// Destination is what Prepare needs to know of where the plugin goes.
-type Destination struct {
-	// Root is the absolute folder of a local install. It is empty for files that
-	// are committed, which must hold no path of this machine.
-	Root string
-	// Listed is the package's entry in a marketplace, if any. The parts that it declares are not hidden.
-	Listed *jsondoc.Node
-}
-
 // Prepared is a package as Cursor should get it.
 type Prepared struct {
 	Files           []tree.Entry // ordered by path
@@ -46,8 +37,9 @@ func (p *Prepared) note(format string, args ...any) {
 // that were not chosen (unless it has none of the chosen), with a Cursor manifest and an
 // mcp.json that Cursor can resolve. The given entries are not changed.
 // Whether the specification rejects the whole package is for inventory.Plugin.Check to say.
-func Prepare(root string, files []tree.Entry, skills []string, to Destination) (Prepared, error) {
-	pkg := bundle{root, map[string]tree.Entry{}}
+// To is the absolute folder of a local install, and empty for files that must hold no path of this machine.
+func Prepare(found *inventory.Plugin, files []tree.Entry, skills []string, to string) (Prepared, error) {
+	pkg := bundle{found.Root, map[string]tree.Entry{}}
 	for _, entry := range files {
 		pkg.entries[entry.Path] = entry
 	}
@@ -73,7 +65,7 @@ func Prepare(root string, files []tree.Entry, skills []string, to Destination) (
 	if !pkg.has(layout.Manifest) {
 		fields := manifest.Root
 		if standard {
-			fields = p.standardFields(pkg, fields, to.Listed)
+			fields = p.standardFields(pkg, fields, found.Entry)
 		}
 		if err := pkg.put(tree.Text(layout.Manifest, p.manifest(fields, narrowed))); err != nil {
 			return Prepared{}, err
@@ -87,6 +79,7 @@ func Prepare(root string, files []tree.Entry, skills []string, to Destination) (
 
 // standardFields returns a standard manifest without what would come alive in Cursor's: it loses its unknown
 // fields, and declares empty hooks and servers where Cursor would otherwise discover another host's.
+// The parts that its entry in a marketplace has listed are not hidden.
 func (p *Prepared) standardFields(pkg bundle, manifest, listed *jsondoc.Node) *jsondoc.Node {
 	ignored := map[*jsondoc.Node]bool{}
 	for _, member := range inventory.IgnoredFields(manifest) {
@@ -189,11 +182,8 @@ func (b bundle) put(entry tree.Entry) error {
 
 // rewrite gives a file at the top other content, and keeps its mode.
 func (b bundle) rewrite(name string, data []byte) {
-	entry := tree.Text(name, data)
-	if original, _ := b.find(name); original.Mode != 0 {
-		entry.Mode = original.Mode
-	}
-	b.entries[name] = entry
+	original, _ := b.find(name)
+	b.entries[name] = tree.Entry{Path: name, Mode: cmp.Or(original.Mode, 0o644), Data: data}
 }
 
 func (b bundle) has(name string) bool {

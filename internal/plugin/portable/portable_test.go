@@ -11,6 +11,7 @@ import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/disk/layout"
 	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/plugin/inventory"
 	"github.com/hookproof/hookproof/internal/testkit/scenario"
 )
 
@@ -42,7 +43,7 @@ func prepare(t *testing.T, pairs []string, root string, skills ...string) Prepar
 	t.Helper()
 	dir, entries := written(t, pairs)
 	before := slices.Clone(entries)
-	prepared, err := Prepare(dir, entries, skills, Destination{Root: root})
+	prepared, err := Prepare(&inventory.Plugin{Root: dir}, entries, skills, root)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,7 +166,7 @@ func TestUnfitPackagesAreRefused(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			dir, entries := written(t, test.files)
-			if _, err := Prepare(dir, entries, nil, Destination{}); err == nil || !strings.Contains(err.Error(), test.want) {
+			if _, err := Prepare(&inventory.Plugin{Root: dir}, entries, nil, ""); err == nil || !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %v, want %q", err, test.want)
 			}
 		})

@@ -1,6 +1,7 @@
 package portable
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -27,15 +28,12 @@ const (
 // Cursor (seen in 3.18.25) does not: it expands the format's two variables, sets
 // them in the environment, and starts from the plugin's root. Cursor's own
 // variable stands for a root that is not known yet. All other bytes stay.
-func (p *Prepared) resolveServers(pkg bundle, to Destination, standard bool) error {
+func (p *Prepared) resolveServers(pkg bundle, to string, standard bool) error {
 	doc, err := p.validServers(pkg, standard)
 	if doc == nil || err != nil {
 		return err
 	}
-	root := cursorVariable
-	if to.Root != "" {
-		root = filepath.ToSlash(to.Root)
-	}
+	root := cmp.Or(filepath.ToSlash(to), cursorVariable)
 	var edits []jsondoc.Edit
 	local := false
 	for _, server := range inventory.ServersIn(doc, doc.Root) {
@@ -53,7 +51,7 @@ func (p *Prepared) resolveServers(pkg bundle, to Destination, standard bool) err
 	if !local {
 		return nil
 	}
-	if to.Root == "" && strings.Contains(doc.Root.String(), dataVariable) {
+	if to == "" && strings.Contains(doc.Root.String(), dataVariable) {
 		p.note("%s is the folder %s in the plugin; a copy in Cursor's cache starts empty with each new version",
 			dataVariable, dataFolder)
 	}
@@ -111,14 +109,12 @@ func inPackage(text string) (string, bool) {
 			return path.Join(".", rest), true
 		}
 	}
-	return path.Clean(text), strings.HasPrefix(text+"/", "../")
+	return path.Clean(text), climbs(text)
 }
 
 func (p *Prepared) noteProgram(pkg bundle, server, command string) {
-	if inside, ok := inPackage(command); ok {
-		if _, found := pkg.find(inside); !found {
-			p.note("The MCP server %q starts %q, which is not in the package", server, command)
-		}
+	if inside, ok := inPackage(command); ok && !pkg.has(inside) {
+		p.note("The MCP server %q starts %q, which is not in the package", server, command)
 	}
 }
 
