@@ -2,7 +2,6 @@ package install
 
 import (
 	"context"
-	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/tree"
 	"github.com/hookproof/hookproof/internal/disk/txn"
@@ -10,6 +9,7 @@ import (
 	"github.com/hookproof/hookproof/internal/install/place"
 	"github.com/hookproof/hookproof/internal/record"
 	"github.com/hookproof/hookproof/internal/text/advice"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
@@ -28,8 +28,8 @@ func (in *Installer) InstallLike(ctx context.Context, request Request, other str
 			sites = append(sites, site{c.places[0], &record.Install{Name: model.Name}})
 		}
 		return c.each(sites, func(current record.Current) (goal.Goal, error) {
-			at := slices.IndexFunc(models, func(model record.Current) bool { return model.Name == current.Name })
-			return goal.Like(current, models[at], c.reader, request.Request)
+			model := lists.Find(models, func(other record.Current) bool { return other.Name == current.Name })
+			return goal.Like(current, model, c.reader, request.Request)
 		})
 	})
 }

@@ -91,7 +91,7 @@ func (c *command) planFor(s site, state txn.State, to aim, accepted []record.Acc
 	if current, err = current.Extend(wanted.Adopted, wanted.Digests); err != nil {
 		return a, err
 	}
-	if a.Plan, err = plan.Make(current, wanted, s.place); err != nil {
+	if a.Plan, err = plan.Make(current, wanted, s.place.Steps); err != nil {
 		return a, err
 	}
 	if err := a.Refusal(); err != nil && !wanted.Force {

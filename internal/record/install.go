@@ -131,7 +131,7 @@ func AllInProject(project string, except ...string) []*Install {
 // InProfile reads one install of a profile.
 func InProfile(profile string, mode Mode, name string) *Install {
 	i := place(mode, name, profile)
-	if _, err := tree.Lstat(i.ReceiptPath); !tree.Absent(err) {
+	if tree.Exists(i.ReceiptPath) {
 		i.readReceipt()
 	}
 	return i

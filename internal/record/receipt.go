@@ -129,12 +129,9 @@ type Local struct {
 // LocalFormat is the format of a Local.
 const LocalFormat = 1
 
-// Plugin returns the record of a plugin, or nil.
-func (r *Receipt) Plugin(name string) *Plugin {
-	if at := slices.IndexFunc(r.Plugins, func(p Plugin) bool { return p.Name == name }); at >= 0 {
-		return &r.Plugins[at]
-	}
-	return nil
+// HasPlugin reports whether the install's receipt lists a plugin.
+func (i *Install) HasPlugin(name string) bool {
+	return slices.ContainsFunc(i.Plugins(), func(p Plugin) bool { return p.Name == name })
 }
 
 // InstalledOverItself reports whether the source lay in the base. Earlier releases

@@ -48,7 +48,7 @@ func (s *Survey) readProfileInstalls(ctx context.Context, all []*record.Install)
 func (s *Survey) localOwner(folder string) string {
 	for _, install := range s.Installs {
 		found := install.Found
-		if found.Mode == record.LocalMode && found.Receipt != nil && found.Receipt.Plugin(folder) != nil {
+		if found.Mode == record.LocalMode && found.HasPlugin(folder) {
 			return install.Install
 		}
 	}

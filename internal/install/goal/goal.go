@@ -186,8 +186,8 @@ func (b *builder) destination(plugin *source.Plugin) relocate.Destination {
 }
 
 // moveHooks gives the goal the entries that take the place of a plugin's own hooks.
-func (b *builder) moveHooks(plugin *source.Plugin, hooks []hookfile.Hook) {
-	entries, skipped, notes := relocate.Translate(b.goal.withAllowedEvents(hooks), b.destination(plugin))
+func (b *builder) moveHooks(plugin *source.Plugin) {
+	entries, skipped, notes := relocate.Translate(b.goal.withAllowedEvents(plugin.On), b.destination(plugin))
 	for _, hook := range skipped {
 		b.goal.Warn("%s: skipping %s", plugin.Name, hook)
 	}

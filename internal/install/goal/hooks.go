@@ -24,20 +24,19 @@ func (b *builder) placeHooks(plugin *source.Plugin) error {
 		}
 	}
 	b.anchorHooks(plugin)
-	var on []hookfile.Hook
 	for at, hook := range b.followDisabled(plugin) {
 		if !b.goal.Options.IsOff(hook) {
-			on = append(on, plugin.Hooks[at])
+			plugin.On = append(plugin.On, plugin.Hooks[at])
 		}
 	}
 	slices.SortFunc(b.goal.Options.Disabled, compareDisabled)
 	off := lists.Filter(b.goal.Options.Disabled, record.Disabled{Plugin: plugin.Name}.Covers)
 	switch {
 	case len(plugin.Hooks) > 0 && b.goal.Options.Hooks != record.HooksManifest:
-		b.moveHooks(plugin, on)
+		b.moveHooks(plugin)
 		return plugin.Declare(nil, off)
-	case len(on) < len(plugin.Hooks):
-		return plugin.Declare(on, off)
+	case len(plugin.On) < len(plugin.Hooks):
+		return plugin.Declare(plugin.On, off)
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func Switch(
 	if err := b.retain(current.Was.Plugins, isNamed); err != nil {
 		return Goal{}, err
 	}
-	plugin := b.goal.Plugins[slices.IndexFunc(b.goal.Plugins, func(p *source.Plugin) bool { return isNamed(p.Name) })]
+	plugin := lists.Find(b.goal.Plugins, func(p *source.Plugin) bool { return isNamed(p.Name) })
 	b.anchorHooks(plugin)
 	all := b.followDisabled(plugin)
 	named := lists.Filter(all, hooks.Covers)

@@ -31,7 +31,8 @@ type Place interface {
 	Observe(name string, state txn.State) (record.Current, error)
 	// Complete adds to a goal what this place has around the plugins.
 	Complete(record.Current, *goal.Goal) error
-	plan.Place
+	// Steps writes a plan's files and its receipt.
+	Steps(*plan.Plan) ([]txn.Step, error)
 	// NextStep returns what the user has to do here, if anything, once a plan stands and the gate has had its say.
 	NextStep(done *plan.Plan, changed bool, findings []diag.Finding) string
 }

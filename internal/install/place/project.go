@@ -216,12 +216,10 @@ func withoutHookproof(d *plan.Plan) string {
 	}
 	hooks, guards := 0, 0
 	for _, plugin := range d.Goal.Plugins {
-		for at, hook := range record.Switches(plugin.Name, plugin.Hooks) {
-			if !d.Goal.Options.IsOff(hook) {
-				hooks++
-				if plugin.Hooks[at].FailClosed {
-					guards++
-				}
+		for _, hook := range plugin.On {
+			hooks++
+			if hook.FailClosed {
+				guards++
 			}
 		}
 	}

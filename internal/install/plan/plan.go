@@ -39,14 +39,9 @@ type Plan struct {
 	kept map[string]tree.Entry // by path in the folder of copies
 }
 
-// Place is the part of planning that differs between a project, local plugins and a staged marketplace.
-type Place interface {
-	// Steps writes the plan's files and its receipt.
-	Steps(*Plan) ([]txn.Step, error)
-}
-
-// Make plans the way to a goal.
-func Make(current record.Current, wanted goal.Goal, place Place) (Plan, error) {
+// Make plans the way to a goal. The steps that write the files and the receipt differ between a project,
+// local plugins and a staged marketplace, and so come from place.
+func Make(current record.Current, wanted goal.Goal, place func(*Plan) ([]txn.Step, error)) (Plan, error) {
 	p := &Plan{Current: current, Goal: wanted, Dirty: map[string]bool{}, kept: map[string]tree.Entry{}}
 	p.Add(wanted.Notes)
 	p.compareFiles()
@@ -60,7 +55,7 @@ func Make(current record.Current, wanted goal.Goal, place Place) (Plan, error) {
 		return Plan{}, err
 	}
 	p.reconcile()
-	files, err := place.Steps(p)
+	files, err := place(p)
 	if err != nil {
 		return Plan{}, err
 	}

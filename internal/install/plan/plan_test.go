@@ -82,7 +82,7 @@ func planned(t *testing.T, c record.Current, g goal.Goal) plan.Plan {
 	if c.Committed {
 		where = place.Project("", place.Setting{})
 	}
-	p, err := plan.Make(c, g, where)
+	p, err := plan.Make(c, g, where.Steps)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,6 +23,7 @@ type Plugin struct {
 	record.Plugin
 	Files []tree.Entry // by path below the plugin's root
 	Hooks []hookfile.Hook
+	On    []hookfile.Hook // those of Hooks that are not switched off, once a goal has placed them
 	// Original is where its hooks and other parts are declared: in a source, or in an installed copy.
 	Original *inventory.Plugin
 	// Found is the plugin as a source has it, before its manifest is completed. It is nil for an installed copy.

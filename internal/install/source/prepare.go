@@ -43,8 +43,7 @@ func (r *Reader) Previewer(notes *advice.Notes) *Preparer {
 // Prepare returns the plugin of an entry. One with a repository of its own is read at commit, if that is set.
 func (p *Preparer) Prepare(s *Source, entry inventory.Entry, commit string) (*Plugin, error) {
 	if p.OS == command.Windows && layout.WindowsRefuses(entry.Name) {
-		return nil, advice.Refuse(advice.Unfit,
-			"Windows reserves the name "+entry.Name+", so that plugin can have no folder here",
+		return nil, unfit("Windows reserves the name "+entry.Name+", so that plugin can have no folder here",
 			"Rename the plugin, or leave it out with --exclude.")
 	}
 	found, from, err := p.locate(s, entry, commit)
@@ -86,12 +85,11 @@ func (p *Preparer) fill(plugin *Plugin, found *inventory.Plugin, from *checkout)
 	}
 	plugin.Files = walker.entries
 	if plugin.Find(layout.Manifest+inventory.Aside) >= 0 {
-		return advice.Refuse(advice.Unfit, root+" is an installed copy whose hooks are disabled",
-			"Install from the original.")
+		return unfit(root+" is an installed copy whose hooks are disabled", "Install from the original.")
 	}
 	for _, file := range plugin.Files {
 		if strings.HasSuffix(file.Path, inventory.Aside) { // it would later be taken for the author's own file
-			return advice.Refuse(advice.Unfit, root+" holds "+file.Path+", a name that hookproof keeps for itself",
+			return unfit(root+" holds "+file.Path+", a name that hookproof keeps for itself",
 				"Rename or delete that file.")
 		}
 	}
@@ -118,7 +116,7 @@ func (p *Preparer) fill(plugin *Plugin, found *inventory.Plugin, from *checkout)
 // CheckApart refuses a source that lies where the install goes: its files would be taken for our copies.
 func (p *Preparer) CheckApart(folder string) error {
 	if tree.Contains(p.For.Base, folder) {
-		return advice.Refuse(advice.Unfit, "the source "+folder+" lies in "+p.For.Base+", where it would be installed",
+		return unfit("the source "+folder+" lies in "+p.For.Base+", where it would be installed",
 			"Install from the original. If this is the original, move it out of that folder first.")
 	}
 	return nil

@@ -46,7 +46,7 @@ func (r *Reader) checkOut(origin record.Source) (*checkout, error) {
 	if origin.URL == "" {
 		root, err := tree.Physical(origin.Path)
 		if err != nil || !tree.IsFolder(origin.Path) {
-			return nil, advice.Refuse(advice.Unfit, "the source "+withoutPassword(origin.Path)+" is not a folder",
+			return nil, unfit("the source "+withoutPassword(origin.Path)+" is not a folder",
 				"Name the top folder of a marketplace or a plugin, "+
 					"or a git URL such as https://host/team/plugins.git#v1.")
 		}

@@ -53,7 +53,7 @@ func (r *Reader) Open(address record.Source) (*Source, error) {
 		return nil, advice.RefuseFor(advice.Unfit, problem)
 	}
 	if plugin == nil {
-		return nil, advice.Refuse(advice.Unfit, s.Top+" is neither a Cursor marketplace nor a plugin",
+		return nil, unfit(s.Top+" is neither a Cursor marketplace nor a plugin",
 			"Name a folder that holds "+layout.Marketplace+", or one of "+strings.Join(inventory.Manifests, ", ")+".")
 	}
 	s.Name, s.Entries = plugin.Name, []inventory.Entry{{Name: plugin.Name, Plugin: plugin}}
@@ -80,7 +80,7 @@ func (r *Reader) findTop(address record.Source) (*Source, error) {
 	}
 	top, err := tree.Physical(filepath.Join(from.Root, address.Path))
 	if err != nil || !tree.IsFolder(top) || !tree.Within(from.Root, top) {
-		return nil, advice.Refuse(advice.Unfit, from.Origin.String()+" has no folder "+address.Path,
+		return nil, unfit(from.Origin.String()+" has no folder "+address.Path,
 			"Correct the folder, which is counted from the top of the repository.")
 	}
 	inFolder := *from
