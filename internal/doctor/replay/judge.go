@@ -174,6 +174,8 @@ type Outcome struct {
 	Effect host.Effect
 	// Reply holds the fields that the host would act on, under its own names. It is never nil.
 	Reply map[string]any
+	// Rewrite is the tool's new input in the last reply that has one, or nil.
+	Rewrite any
 	// Decider is the run that Effect comes from, or nil if no hook ran.
 	Decider *Trial
 }
@@ -187,6 +189,9 @@ func (p *Play) Outcome() Outcome {
 	outcome := Outcome{Effect: host.Allowed, Reply: map[string]any{}}
 	for i, run := range p.Runs() {
 		stricter := slices.Index(byStrictness, run.Effect) > slices.Index(byStrictness, outcome.Effect)
+		if run.Rewrite != nil {
+			outcome.Rewrite = run.Rewrite
+		}
 		laterRewrite := run.Effect == host.Rewritten && outcome.Effect == host.Rewritten
 		if i == 0 || stricter || laterRewrite {
 			outcome.Effect, outcome.Decider = run.Effect, run

@@ -93,7 +93,7 @@ func (s Stage) Play(ctx context.Context, action Action, events []string) *Play {
 		case outcome.Effect == host.Asked:
 			absence, why = Stopped, "the action waits for the user's answer"
 		case event.Subject == host.SubjectTool && event.Blocks && p.input != nil:
-			p.input = jsondoc.With(p.input, outcome.ReplyNode().Get("updated_input").Members()...)
+			p.input = jsondoc.With(p.input, NodeOf(outcome.Rewrite).Members()...)
 		}
 	}
 	return p
@@ -178,9 +178,9 @@ func running(trials []*Trial) []*Trial {
 	return lists.Filter(trials, func(t *Trial) bool { return t.Absence == Ran })
 }
 
-// ReplyNode returns the reply as a document. One that is nested past jsondoc's limit counts as empty.
-func (o Outcome) ReplyNode() *jsondoc.Node {
-	reply := jsondoc.NewObject()
-	_ = reply.UnmarshalJSON([]byte(host.JSON(o.Reply)))
-	return reply
+// NodeOf returns a reply, or a part of one, as a document. One that is nested past jsondoc's limit counts as empty.
+func NodeOf(value any) *jsondoc.Node {
+	node := jsondoc.NewObject()
+	_ = node.UnmarshalJSON([]byte(host.JSON(value)))
+	return node
 }

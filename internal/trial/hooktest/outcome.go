@@ -30,7 +30,7 @@ func (t *trial) result(elapsed time.Duration) CaseResult {
 	c, mask := t.of, t.masker()
 	line := func(text string) string { return excerpt(text, lineLimit, mask) }
 	outcome := t.Outcome()
-	effect, reply := outcome.Effect, outcome.ReplyNode()
+	effect, reply := outcome.Effect, replay.NodeOf(outcome.Reply)
 	if effect == host.Proceeds {
 		effect = host.Allowed
 	}
