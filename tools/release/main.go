@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -27,7 +26,7 @@ func main() {
 	var r release
 	ctx := kong.Parse(&r, kong.Name("release"), kong.Description("Build hookproof's archives and npm packages."),
 		kong.Vars{"targets": strings.Join(targets, ",")})
-	ctx.FatalIfErrorf(r.run(os.Stdout))
+	ctx.FatalIfErrorf(r.run())
 }
 
 // Validate accepts the versions that both npm and Go do, and drops a tag's "v".
@@ -40,7 +39,7 @@ func (r *release) Validate() error {
 	return nil
 }
 
-func (r *release) run(log io.Writer) error {
+func (r *release) run() error {
 	source, err := readSource()
 	if err != nil {
 		return err
@@ -55,7 +54,7 @@ func (r *release) run(log io.Writer) error {
 			return fmt.Errorf("cannot pack %s: %w", name, err)
 		}
 		sums[name] = tree.Sum(data)
-		return r.save(name, data, log)
+		return r.save(name, data)
 	}
 	for _, name := range r.Target {
 		t := parseTarget(name)
@@ -79,14 +78,11 @@ func (r *release) run(log io.Writer) error {
 	for _, name := range slices.Sorted(maps.Keys(sums)) {
 		fmt.Fprintf(&list, "%s  %s\n", sums[name], name)
 	}
-	return r.save("hookproof_"+r.Version+"_checksums.txt", []byte(list.String()), log)
+	return r.save("hookproof_"+r.Version+"_checksums.txt", []byte(list.String()))
 }
 
-func (r *release) save(name string, data []byte, log io.Writer) error {
+func (r *release) save(name string, data []byte) error {
 	location := filepath.Join(r.Out, name)
-	if err := os.WriteFile(location, data, 0o644); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintln(log, location)
-	return err
+	fmt.Println(location)
+	return os.WriteFile(location, data, 0o644)
 }

@@ -223,15 +223,6 @@ func (d *Doc) charactersBefore(offset int) int {
 	return count
 }
 
-// Line returns the text of a line, counted from 1, without its line end.
-func (d *Doc) Line(line int) string {
-	if line < 1 || line > len(d.lineStarts()) {
-		return ""
-	}
-	text, _, _ := bytes.Cut(d.Data[d.lines[line-1]:], []byte("\n"))
-	return string(bytes.TrimSuffix(text, []byte("\r")))
-}
-
 func (d *Doc) lineStarts() []int {
 	d.indexed.Do(func() {
 		d.lines = []int{0}

@@ -30,8 +30,8 @@ type Error struct {
 	Fault        Fault
 	Path         string
 	Line, Column int    // zero if the fault has no place in the file
-	Source       string // the text of that line
-	Above        string // and of the one before it
+	Data         []byte // the file's content, if the fault has a place
+	Offset       int    // of that place
 	Cause        string // reads on from the file's name: "is empty"
 	Fix          string
 	Err          error
@@ -60,7 +60,7 @@ func (d *Doc) Reject(at *Node, cause, fix string) *Error {
 func (d *Doc) fail(fault Fault, offset int, cause, fix string) *Error {
 	line, column := d.Position(offset)
 	return &Error{
-		Fault: fault, Path: d.Path, Line: line, Column: column, Source: d.Line(line), Above: d.Line(line - 1),
+		Fault: fault, Path: d.Path, Line: line, Column: column, Data: d.Data, Offset: min(offset, len(d.Data)),
 		Cause: cause, Fix: fix,
 	}
 }

@@ -5,6 +5,7 @@ package tomldoc
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -52,7 +53,8 @@ func refusal(doc *jsondoc.Doc, err error) *jsondoc.Error {
 	}
 	if placed := new(toml.DecodeError); errors.As(err, &placed) {
 		fault.Line, fault.Column = placed.Position()
-		fault.Source, fault.Above = doc.Line(fault.Line), doc.Line(fault.Line-1)
+		above := bytes.SplitAfterN(doc.Data, []byte("\n"), fault.Line)[:fault.Line-1]
+		fault.Data, fault.Offset = doc.Data, min(len(slices.Concat(above...))+fault.Column-1, len(doc.Data))
 	}
 	return fault
 }

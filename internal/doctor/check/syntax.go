@@ -70,15 +70,7 @@ func unreadable(fault *jsondoc.Error) diag.Finding {
 // atFault gives a finding the place and the advice of a fault.
 func atFault(fault *jsondoc.Error, f diag.Finding) diag.Finding {
 	f.File, f.Line, f.Column, f.Fix = fault.Path, fault.Line, fault.Column, fault.Fix
-	caret, column := len(fault.Source), 1
-	for offset := range fault.Source {
-		if column == fault.Column {
-			caret = offset
-			break
-		}
-		column++
-	}
-	f.Excerpt = lineAround([]byte(fault.Above+"\n"+fault.Source), len(fault.Above)+1+caret)
+	f.Excerpt = lineAround(fault.Data, fault.Offset)
 	return f
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -44,7 +45,7 @@ func isBash(f frame, node syntax.Node) bool {
 	case *syntax.Assign:
 		return node.Append
 	case *syntax.Lit:
-		return listed(bashWords, node.Value) || listed(bashVariables, node.Value) ||
+		return lists.Has(bashWords, node.Value) || lists.Has(bashVariables, node.Value) ||
 			strings.HasPrefix(node.Value, "BASH")
 	case *syntax.ArithmExp:
 		return node.Bracket || slices.ContainsFunc([]string{"**", "++", "--", "#", ","}, func(operator string) bool {
@@ -83,7 +84,7 @@ func callsBashBuiltin(f frame, call *syntax.CallExpr) bool {
 	option := call.Args[1].Lit()
 	switch call.Args[0].Lit() {
 	case "echo": // dash's expands the escapes that bash's prints as they are
-		return listed("-e -E -ne -en", option) || slices.ContainsFunc([]string{`\n`, `\t`, `\r`, `\\`, `\0`},
+		return lists.Has("-e -E -ne -en", option) || slices.ContainsFunc([]string{`\n`, `\t`, `\r`, `\\`, `\0`},
 			func(escape string) bool { return strings.Contains(f.source(call), escape) })
 	case "printf":
 		return option == "-v" || strings.Contains(f.source(call.Args[1]), "%q")

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // simpleCommand follows a command that the shell runs itself, or else a program. own is s with the
@@ -79,7 +81,7 @@ func (r *resolver) simpleCommand(f frame, s, own state, argv []word) outcome {
 		"break", "continue", "disown", "shopt", "setopt", "jobs", "times":
 	default:
 		r.invoke(f, own, argv)
-		if listed("which ls stat grep pgrep git jq diff cmp", argv[0].text) {
+		if lists.Has("which ls stat grep pgrep git jq diff cmp", argv[0].text) {
 			return decides(s)
 		}
 	}

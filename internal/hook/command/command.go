@@ -107,7 +107,7 @@ type Run struct {
 // OpensOnWindows reports whether Windows would hand the script to whatever
 // application is set for its extension, or ask for one, instead of running it.
 func (r Run) OpensOnWindows() bool {
-	return r.Direct && !r.InSh && !listed(".cmd .bat .exe .com .ps1", Extension(r.Script))
+	return r.Direct && !r.InSh && !lists.Has(".cmd .bat .exe .com .ps1", Extension(r.Script))
 }
 
 // Payload says in which of Cursor's two ways a program gets the event's JSON.

@@ -19,11 +19,11 @@ type FileTest struct {
 func (r *resolver) fileTest(s state, operator string, operand word) outcome {
 	file := r.locate(s, operand)
 	passed, failed := *decides(s).ok, *decides(s).failed
-	if listed("-e -f", operator) && !s.conditional {
+	if lists.Has("-e -f", operator) && !s.conditional {
 		passed.ifPresent = file.text
 	}
 	unsure := file.dynamic || file.assumed || file.workspace && r.Env.PluginRoot != ""
-	if listed("-e -f -d -x", operator) && !unsure && !r.built && !r.covers(r.made, file.text) {
+	if lists.Has("-e -f -d -x", operator) && !unsure && !r.built && !r.covers(r.made, file.text) {
 		passed.needs = append(slices.Clip(s.needs), FileTest{operator, file.text, true})
 		failed.needs = append(slices.Clip(s.needs), FileTest{operator, file.text, false})
 	}

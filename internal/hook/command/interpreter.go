@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // interpret follows args as those of the interpreter or launcher called name,
@@ -24,7 +26,7 @@ func (r *resolver) interpret(f frame, s state, l launch, name string, args []wor
 	case "cmd":
 		r.cmdProgram(f, s, l, args)
 	case "packages":
-		if len(args) > 0 && (listed("exec dlx x", args[0].text) ||
+		if len(args) > 0 && (lists.Has("exec dlx x", args[0].text) ||
 			args[0].text == "run" && name != "npm" && name != "pnpm") {
 			args = args[1:]
 		} else if name != "pnpm" && name != "yarn" || len(args) > 0 && isOption(args[0]) {
@@ -43,7 +45,7 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 	kind, spec := l.interpreter, starterNamed(l.interpreter)
 	given, rest := spec.parse(args)
 	verb := ""
-	if len(rest) > 0 && listed(spec.verbs, rest[0].text) {
+	if len(rest) > 0 && lists.Has(spec.verbs, rest[0].text) {
 		verb = rest[0].text
 		more, after := spec.parse(rest[1:])
 		given, rest = append(given, more...), after
@@ -58,9 +60,9 @@ func (r *resolver) runtime(f frame, s state, l launch, args []word) {
 			}
 			r.emit(f, s, l)
 			return
-		case listed(spec.chdir, o.name):
+		case lists.Has(spec.chdir, o.name):
 			s = r.changeDir(s, o.value)
-		case !listed(spec.preload, o.name):
+		case !lists.Has(spec.preload, o.name):
 		case strings.HasPrefix(r.plain(o.value), ".") || strings.HasPrefix(r.plain(o.value), "/"):
 			r.emit(f, s, launch{argv: l.argv, program: l.program, interpreter: l.interpreter,
 				script: &o.value, helper: true})
@@ -102,8 +104,8 @@ func inlineWay(kind string, o option, rest []word) (Way, []word) {
 	case len(rest) == 0:
 	case kind == "python" && o.name == "-m":
 		return RunsModule, rest
-	case !listed(starterNamed(kind).code, o.name):
-	case !listed("-p --print -pe", o.name):
+	case !lists.Has(starterNamed(kind).code, o.name):
+	case !lists.Has("-p --print -pe", o.name):
 		return RunsCode, rest
 	case len(rest) > 1 && rest[0].text == "-e":
 		return PrintsCode, rest[1:]
@@ -127,7 +129,8 @@ func (r *resolver) launched(f frame, s state, l launch, argv []word) {
 			return
 		}
 		// To the managers of JavaScript, a path without extension may be a package's folder.
-		isFile := LanguageOfName(argv[0].text) != "" || listed("uv poetry pipenv pdm bundle", programName(l.program.text))
+		isFile := LanguageOfName(argv[0].text) != "" ||
+			lists.Has("uv poetry pipenv pdm bundle", programName(l.program.text))
 		if r.isPath(argv[0]) && isFile && name != "" {
 			l.script, l.args = &argv[0], argv[1:]
 			r.emit(f, s, l)
@@ -209,7 +212,7 @@ func (r *resolver) powerShellProgram(f frame, s state, l launch, name string, ar
 		case is("workingdirectory", 2) || given == "wd":
 			s, args = r.changeDir(s, args[0]), args[1:]
 		case is("executionpolicy", 2) || is("windowstyle", 1) || is("inputformat", 3) || is("outputformat", 1) ||
-			is("configurationname", 6) || is("settingsfile", 8) || is("version", 1) || listed("ep if of", given):
+			is("configurationname", 6) || is("settingsfile", 8) || is("version", 1) || lists.Has("ep if of", given):
 			args = args[1:]
 		}
 	}
@@ -235,7 +238,7 @@ func (r *resolver) powerShellProgram(f frame, s state, l launch, name string, ar
 
 // cmdProgram follows `cmd /c` as far as one plain command goes.
 func (r *resolver) cmdProgram(f frame, s state, l launch, args []word) {
-	at := slices.IndexFunc(args, func(w word) bool { return listed("/c /k //c", strings.ToLower(w.text)) })
+	at := slices.IndexFunc(args, func(w word) bool { return lists.Has("/c /k //c", strings.ToLower(w.text)) })
 	var argv []word
 	if at >= 0 {
 		argv = slices.Clone(args[at+1:])
@@ -245,7 +248,7 @@ func (r *resolver) cmdProgram(f frame, s state, l launch, args []word) {
 		r.unresolved(join(argv))
 		return
 	}
-	if len(argv) == 1 && !listed(".cmd .bat", Extension(argv[0].text)) {
+	if len(argv) == 1 && !lists.Has(".cmd .bat", Extension(argv[0].text)) {
 		argv = splitBlanks(argv[0])
 	}
 	if len(argv) > 0 && strings.EqualFold(argv[0].text, "call") {
@@ -256,9 +259,9 @@ func (r *resolver) cmdProgram(f frame, s state, l launch, args []word) {
 	}
 	switch {
 	case len(argv) == 0 ||
-		listed("echo rem set type exit if for start cd dir del copy ver", strings.ToLower(argv[0].text)):
+		lists.Has("echo rem set type exit if for start cd dir del copy ver", strings.ToLower(argv[0].text)):
 		r.emit(f, s, l)
-	case listed(".cmd .bat", Extension(argv[0].text)) && family(programName(argv[0].text)) == "":
+	case lists.Has(".cmd .bat", Extension(argv[0].text)) && family(programName(argv[0].text)) == "":
 		script := argv[0].withText(slashed(argv[0].text))
 		l.script, l.args = &script, argv[1:]
 		r.emit(f, s, l)

@@ -115,7 +115,7 @@ func (r *resolver) emit(f frame, s state, l launch) {
 			r.reads(f, *l.script, true)
 		}
 	}
-	if !slices.ContainsFunc(l.argv, func(w word) bool { return listed("xargs parallel find fd", w.text) }) {
+	if !slices.ContainsFunc(l.argv, func(w word) bool { return lists.Has("xargs parallel find fd", w.text) }) {
 		for _, arg := range l.args {
 			if isPlaceholder(arg.text) {
 				r.remark(Placeholder, arg.text)
@@ -134,7 +134,7 @@ func (r *resolver) undecided(s state, w word) {
 }
 
 func isSystemPath(name string) bool {
-	return listed("/bin /usr/bin /usr/local/bin /opt/homebrew/bin", path.Dir(name))
+	return lists.Has("/bin /usr/bin /usr/local/bin /opt/homebrew/bin", path.Dir(name))
 }
 
 // wrapper follows a program that runs the rest of its arguments as a command.

@@ -1,6 +1,10 @@
 package command
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
+)
 
 // Language is what a script is written in. It is empty if that is not known.
 type Language string
@@ -44,7 +48,7 @@ func Interpreter(script string) string { return languages[LanguageOfName(script)
 func LanguageOfName(file string) Language {
 	extension := Extension(file)
 	for language, usual := range languages {
-		if listed(usual.extensions, extension) {
+		if lists.Has(usual.extensions, extension) {
 			return language
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // The texts of the NotPowerShell remarks on commands that PowerShell reads well alone, but not where Cursor puts them.
@@ -52,8 +54,8 @@ func shSyntax(text string, tokens []token) string {
 		switch {
 		case head && assigns:
 			return "NAME=value"
-		case head && listed("[ [[ test export env exec source command eval unset nohup true false :", source),
-			i == 0 && listed("if for while case !", source), t.kind == tokenRedirect && source[0] == '<':
+		case head && lists.Has("[ [[ test export env exec source command eval unset nohup true false :", source),
+			i == 0 && lists.Has("if for while case !", source), t.kind == tokenRedirect && source[0] == '<':
 			return source
 		case i == 0 && t.kind == tokenGroup && !strings.Contains(source, "Join-Path"):
 			return "( … )"
@@ -142,7 +144,7 @@ func (r *resolver) powerShellCommand(f frame, s state, tokens []token) state {
 	switch first := tokens[0]; {
 	case first.kind == tokenBlock:
 		return r.powerShellCode(inner, s, first.start+1, first.end-1)
-	case listed("if try foreach for while switch trap", strings.ToLower(first.in(f.text))):
+	case lists.Has("if try foreach for while switch trap", strings.ToLower(first.in(f.text))):
 		for _, t := range tokens {
 			if t.kind == tokenBlock {
 				s = *merge(&s, new(r.powerShellCode(inner, *decides(s).ok, t.start+1, t.end-1)))
@@ -163,13 +165,13 @@ func (r *resolver) powerShellCommand(f frame, s state, tokens []token) state {
 	name := strings.ToLower(argv[0].text)
 	verb, noun, _ := strings.Cut(name, "-")
 	switch operands := withoutOptions(argv[1:]); {
-	case listed("cd chdir sl pushd set-location push-location", name):
+	case lists.Has("cd chdir sl pushd set-location push-location", name):
 		if len(operands) > 0 {
 			return r.changeDir(s, operands[0])
 		}
-	case listed("echo exit return break throw cat type ls dir rm cp mv mkdir sleep tee pwd date "+
+	case lists.Has("echo exit return break throw cat type ls dir rm cp mv mkdir sleep tee pwd date "+
 		"sort select where % ? iex iwr irm start", name):
-	case noun != "" && !strings.ContainsAny(noun, `./\`) && listed("get set add out write new remove test invoke "+
+	case noun != "" && !strings.ContainsAny(noun, `./\`) && lists.Has("get set add out write new remove test invoke "+
 		"start stop select where foreach convertfrom convertto join split import export copy move pop "+
 		"resolve tee format", verb):
 	case f.powerShell != "" && LanguageOfName(name) == PowerShell:
@@ -270,7 +272,7 @@ func (r *resolver) powerShellPart(f frame, s state, part tokenPart) word {
 		return r.use(s, name, "$"+part.text)
 	case name == "$HOME" || name == "$PWD":
 		return r.lookup(s, name[1:])
-	case listed("$NULL $TRUE $FALSE $INPUT $ARGS $_ $PID $LASTEXITCODE $PSSCRIPTROOT $PSHOME $PROFILE", name) ||
+	case lists.Has("$NULL $TRUE $FALSE $INPUT $ARGS $_ $PID $LASTEXITCODE $PSSCRIPTROOT $PSHOME $PROFILE", name) ||
 		!syntax.ValidName(part.text):
 		return unknown("$" + part.text)
 	}

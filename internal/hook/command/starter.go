@@ -71,7 +71,7 @@ var starters = []starter{
 // starterNamed returns the row of a program, whose name may end in a version. It is empty for another program.
 func starterNamed(name string) starter {
 	name = strings.TrimRight(name, "0123456789.")
-	return lists.Find(starters, func(row starter) bool { return listed(row.names, name) })
+	return lists.Find(starters, func(row starter) bool { return lists.Has(row.names, name) })
 }
 
 func family(name string) string { return starterNamed(name).family }
@@ -100,16 +100,14 @@ type option struct {
 	value word
 }
 
-func listed(list, name string) bool {
-	return name != "" && !strings.Contains(name, " ") && strings.Contains(" "+list+" ", " "+name+" ")
-}
-
 func (o options) takesValue(name string) bool {
-	return listed(o.valued, name) || listed(o.preload, name) || listed(o.chdir, name)
+	return lists.Has(o.valued, name) || lists.Has(o.preload, name) || lists.Has(o.chdir, name)
 }
 
 // isLast reports whether all that follows an option is that option's arguments.
-func (o options) isLast(name string) bool { return listed(o.code, name) || listed(o.inline, name) }
+func (o options) isLast(name string) bool {
+	return lists.Has(o.code, name) || lists.Has(o.inline, name)
+}
 
 // parse splits args into the leading options and the rest.
 func (o options) parse(args []word) (given []option, rest []word) {
@@ -144,7 +142,7 @@ func (o options) parse(args []word) (given []option, rest []word) {
 // new ones: a word that is no script, before one that is, must be its value.
 func isValueOf(name string, args []word) bool {
 	if !strings.HasPrefix(name, "--") || len(args) < 2 || isOption(args[0]) || LanguageOfName(args[0].text) != "" ||
-		strings.Contains(args[0].text, "/") || listed("run exec x watch", args[0].text) {
+		strings.Contains(args[0].text, "/") || lists.Has("run exec x watch", args[0].text) {
 		return false
 	}
 	next := slices.IndexFunc(args[1:], func(w word) bool { return !isOption(w) })

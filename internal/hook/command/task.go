@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Task is a script of package.json, as in `npm run NAME`.
@@ -25,17 +26,17 @@ type TaskFacts struct {
 // taskOf returns the task that a package manager's arguments name. It returns none
 // where an option may select another package, or excuse the task's absence.
 func taskOf(manager string, args []word) Task {
-	if !listed("npm pnpm yarn bun", manager) {
+	if !lists.Has("npm pnpm yarn bun", manager) {
 		return Task{}
 	}
 	var operands []string
 	for _, arg := range args {
-		if arg.text == "--" || manager != "npm" && len(operands) > 0 && !listed("run run-script", operands[0]) ||
+		if arg.text == "--" || manager != "npm" && len(operands) > 0 && !lists.Has("run run-script", operands[0]) ||
 			manager != "npm" && len(operands) == 2 {
 			break // the rest is the task's own
 		}
 		switch {
-		case listed("-s --silent -q --quiet --bun -b --loglevel=silent --loglevel=error", arg.text):
+		case lists.Has("-s --silent -q --quiet --bun -b --loglevel=silent --loglevel=error", arg.text):
 		case isOption(arg), arg.dynamic && len(operands) < 2:
 			return Task{}
 		default:
@@ -44,14 +45,15 @@ func taskOf(manager string, args []word) Task {
 	}
 	switch {
 	case len(operands) == 0:
-	case listed("run run-script", operands[0]):
+	case lists.Has("run run-script", operands[0]):
 		// npm has defaults for start, restart and env, and pnpm reads /…/ as a pattern.
-		if len(operands) > 1 && !listed("start restart env", operands[1]) && !strings.ContainsAny(operands[1], `/\.*`) {
+		if len(operands) > 1 && !lists.Has("start restart env", operands[1]) &&
+			!strings.ContainsAny(operands[1], `/\.*`) {
 			return Task{Name: operands[1], OrProgram: manager == "yarn" || manager == "bun"}
 		}
 	case operands[0] == "test" && manager != "bun":
 		return Task{Name: "test"}
-	case manager != "npm" && namesNoProgram(operands[0]) && !listed("build check test", operands[0]):
+	case manager != "npm" && namesNoProgram(operands[0]) && !lists.Has("build check test", operands[0]):
 		return Task{Name: operands[0], OrProgram: true}
 	}
 	return Task{}
@@ -60,7 +62,7 @@ func taskOf(manager string, args []word) Task {
 // namesNoProgram reports whether a name is of the kind that people give to tasks, and not to programs.
 func namesNoProgram(name string) bool {
 	return strings.Contains(name, ":") && !strings.ContainsAny(name, `/\`) ||
-		listed("build check fix fmt format lint test typecheck type-check validate verify", name)
+		lists.Has("build check fix fmt format lint test typecheck type-check validate verify", name)
 }
 
 // task looks for a run's task in the nearest package.json, from its folder upward.

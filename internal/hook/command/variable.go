@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookproof/hookproof/internal/host"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // lookup returns the value of HOME or PWD, which are always set.
@@ -88,7 +89,7 @@ func expectedOfHost(name string) bool {
 func isPlaceholder(arg string) bool {
 	name := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(strings.Trim(arg, "{ }")))
 	return strings.HasPrefix(arg, "{") && strings.HasSuffix(arg, "}") &&
-		listed("file files filepath filepaths filename path editedfile changedfiles stagedfiles", name)
+		lists.Has("file files filepath filepaths filename path editedfile changedfiles stagedfiles", name)
 }
 
 func (e *expansion) parameter(p *syntax.ParamExp, q quoting) {
@@ -137,7 +138,7 @@ func (e *expansion) withDefault(p *syntax.ParamExp, q quoting) {
 	given, _ := e.Env.Agent().Variable(name)
 	switch {
 	case v.dynamic, !known && (e.sourced || p.Exp.Word == nil || slices.Contains(e.tested, "$"+name)),
-		!known && (listed("PATH SHELL USER TMPDIR", name) || given.Holds == host.HoldsVersion):
+		!known && (lists.Has("PATH SHELL USER TMPDIR", name) || given.Holds == host.HoldsVersion):
 		e.add(unknown(e.frame.source(p)))
 	case known && !v.unset && (v.text != "" || !orNull):
 		e.addValue(v.word, q)

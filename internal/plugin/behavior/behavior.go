@@ -231,8 +231,3 @@ func (r *reader) placeOf(doc *jsondoc.Doc, node *jsondoc.Node) Place {
 	line, _ := doc.Position(node.Start)
 	return Place{r.files.nameOf(doc.Path), line}
 }
-
-// listed reports whether a word is in a list whose words are separated by spaces.
-func listed(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
-}

@@ -151,7 +151,7 @@ func (c *code) noteModule(name string) {
 // noteVariable notes the use of a credential, if a name is that of an environment variable.
 func (c *code) noteVariable(node *ir.Node, name string) {
 	owner, variable := path.Split(strings.ReplaceAll(name, ".", "/"))
-	isEnvironment := listed("process/env/ Bun/env/ os/environ/ os/environ/get/ os/getenv/ Deno/env/get/", owner) ||
+	isEnvironment := lists.Has("process/env/ Bun/env/ os/environ/ os/environ/get/ os/getenv/ Deno/env/get/", owner) ||
 		c.language == command.Shell && !c.assigned[name]
 	if isEnvironment && credentialVariable().MatchString(variable) {
 		c.remark(c.at(node).Place, Credentials, "reads the credential "+variable)
@@ -204,7 +204,7 @@ func (c *code) readCall(call *ir.Node, asCode bool) bool {
 	}
 	c.noteVariable(call, name+"."+c.wordOf(first))
 	switch {
-	case listed("eval Function iex invoke-expression", name), name == "exec" && c.language == command.Python:
+	case lists.Has("eval Function iex invoke-expression", name), name == "exec" && c.language == command.Python:
 		return true
 	case networkCall().MatchString(name):
 		c.remarkRequest(c.at(call).Place, strings.Join(textsIn(call), " "), asCode)
@@ -225,5 +225,5 @@ func (c *code) readCall(call *ir.Node, asCode bool) bool {
 
 // isSetting tells a method's name, a mode or an encoding from a part of a path.
 func isSetting(text string) bool {
-	return listed("r rb utf8 utf-8 encoding path home homedir", text) || fileCall().MatchString(text)
+	return lists.Has("r rb utf8 utf-8 encoding path home homedir", text) || fileCall().MatchString(text)
 }

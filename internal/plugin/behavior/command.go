@@ -20,7 +20,7 @@ const standardTools = "sh env awk basename cat chmod cksum cmp comm cp cut date 
 
 // startOf tells what a command comes down to, and returns its words without those that only hand it on.
 func (c *code) startOf(nodes []*ir.Node) (command.Start, []*ir.Node) {
-	for len(nodes) > 1 && listed("sudo exec command", c.wordOf(nodes[0])) && !isOption(c.wordOf(nodes[1])) {
+	for len(nodes) > 1 && lists.Has("sudo exec command", c.wordOf(nodes[0])) && !isOption(c.wordOf(nodes[1])) {
 		nodes = nodes[1:]
 	}
 	return command.StartOf(lists.Map(nodes, c.wordOf), "", hole), nodes
@@ -58,7 +58,7 @@ func (c *code) readCommand(node *ir.Node, arguments []*ir.Node, asCode bool) {
 		ran = start.Operands[0]
 	}
 	isCode := start.Way == command.RunsCode || start.Way == command.PrintsCode
-	if len(words) > 1 && listed("eval source .", words[0]) {
+	if len(words) > 1 && lists.Has("eval source .", words[0]) {
 		ran, language, isCode = command.Word{From: 1, Text: words[1]}, command.Shell, words[0] == "eval"
 	}
 	c.walk(arguments[ran.From], true)
@@ -81,13 +81,13 @@ func (c *code) readRedirect(node *ir.Node) {
 		c.read(language, c.at(node.Kid(1)), word, c.nesting+1)
 	case node.Text == ir.FromOther:
 		c.findCredentialFile(c.at(node).Place, word)
-	case node.Text == ir.ToFile && body.Is(ir.Command) && listed("curl wget", c.wordOf(body.Kid(0))):
+	case node.Text == ir.ToFile && body.Is(ir.Command) && lists.Has("curl wget", c.wordOf(body.Kid(0))):
 		c.downloaded[path.Clean(word)] = word != hole
 	}
 }
 
 func (s *script) noteProgram(name string) {
-	if name != "" && !strings.ContainsAny(name, hole+`/\ `) && !listed(standardTools, name) {
+	if name != "" && !strings.ContainsAny(name, hole+`/\ `) && !lists.Has(standardTools, name) {
 		s.programs[s.shown(strings.TrimSuffix(name, ".exe"))] = true
 	}
 }
@@ -106,17 +106,18 @@ func (s *script) judgeRun(at Place, program string, arguments []string, asCode b
 			s.remark(at, Credentials, "reads credentials with "+start)
 		}
 	}
-	if listed("curl wget nc ncat ssh scp sftp", program) || program == "deno" && hostIn(line) != "" {
+	if lists.Has("curl wget nc ncat ssh scp sftp", program) || program == "deno" && hostIn(line) != "" {
 		s.remarkRequest(at, line, asCode || program == "deno")
 	}
 	for i, word := range arguments {
 		isOutput := i > 0 && outputOption().MatchString(arguments[i-1])
-		if isOutput && listed("curl wget", program) && word != "-" && word != hole {
+		if isOutput && lists.Has("curl wget", program) && word != "-" && word != hole {
 			s.downloaded[path.Clean(word)] = true
 		}
 		// A filter takes its pattern first, and a guard looks for the names of credentials.
-		isFiltered := listed("grep awk sed jq", program) && i > 0 && i == len(arguments)-1 && !isOption(arguments[i-1])
-		if isFiltered || listed("source . cat cp scp tar zip base64 curl head tail", program) {
+		isFiltered := lists.Has("grep awk sed jq", program) && i > 0 && i == len(arguments)-1 &&
+			!isOption(arguments[i-1])
+		if isFiltered || lists.Has("source . cat cp scp tar zip base64 curl head tail", program) {
 			s.findCredentialFile(at, word)
 		}
 	}
@@ -163,7 +164,7 @@ func unpinnedPackages(program string, arguments []string) []string {
 		}
 	}
 	pinned := exactVersion
-	if listed("docker podman", program) {
+	if lists.Has("docker podman", program) {
 		pinned = imageVersion
 	}
 	return slices.DeleteFunc(packages, func(name string) bool {
@@ -184,13 +185,13 @@ func (f fetcher) packagesIn(arguments []string) (packages []string) {
 			return []string{word}
 		case !isOption(word):
 			return packages // the word is a command of those packages
-		case listed(offlineOptions, option):
+		case lists.Has(offlineOptions, option):
 			return nil
-		case !listed(switches, option):
+		case !lists.Has(switches, option):
 			if !hasValue && len(arguments) > 0 && !isOption(arguments[0]) {
 				value, arguments = arguments[0], arguments[1:]
 			}
-			if listed(packageOptions, option) || (option == "-p" && listed("npx bunx", f.program)) {
+			if lists.Has(packageOptions, option) || (option == "-p" && lists.Has("npx bunx", f.program)) {
 				packages = append(packages, value)
 			}
 		}

@@ -108,7 +108,7 @@ func textOf(entry tree.Entry) (text []byte, whyNot string) {
 
 func isScript(entry tree.Entry) bool {
 	return command.LanguageOfName(entry.Path) != "" || entry.Executable() && path.Ext(entry.Path) == "" ||
-		listed(".lua .cmd .bat .exe .wasm", command.Extension(entry.Path))
+		lists.Has(".lua .cmd .bat .exe .wasm", command.Extension(entry.Path))
 }
 
 // spellingsOf returns a script's path without its extension, as compiled, and in any folder ("*/").
@@ -116,7 +116,7 @@ func isScript(entry tree.Entry) bool {
 func spellingsOf(name string) []string {
 	bare := strings.TrimSuffix(name, path.Ext(name))
 	spellings := []string{bare, bare + ".js", "*/" + path.Base(name), "*/" + stem(name)}
-	if listed("index __init__ __main__", stem(name)) {
+	if lists.Has("index __init__ __main__", stem(name)) {
 		spellings = append(spellings, path.Dir(name))
 	}
 	return slices.Compact(spellings)
@@ -159,9 +159,9 @@ const (
 func forPeople(entry tree.Entry) bool {
 	name := strings.ToLower(entry.Path)
 	extension := path.Ext(name)
-	isDocument := listed(documentExtensions, extension)
-	return listed(mediaExtensions, extension) || isDocument && strings.HasPrefix(name, "docs/") ||
-		listed(documentNames, stem(name)) && (isDocument || extension == "" && !entry.Executable())
+	isDocument := lists.Has(documentExtensions, extension)
+	return lists.Has(mediaExtensions, extension) || isDocument && strings.HasPrefix(name, "docs/") ||
+		lists.Has(documentNames, stem(name)) && (isDocument || extension == "" && !entry.Executable())
 }
 
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
@@ -197,7 +197,7 @@ func (p *Plugin) inertAmong(names []string) []string {
 		if len(inert) == 0 {
 			break
 		}
-		if forPeople(entry) || listed(".md .mdc", path.Ext(name)) || slices.Contains(inventory.Manifests, name) {
+		if forPeople(entry) || lists.Has(".md .mdc", path.Ext(name)) || slices.Contains(inventory.Manifests, name) {
 			continue
 		}
 		text, whyNot := textOf(entry)

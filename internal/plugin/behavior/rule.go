@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookproof/hookproof/internal/plugin/frontmatter"
 	"github.com/hookproof/hookproof/internal/text/english"
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/secret"
 )
 
@@ -21,7 +22,7 @@ func alwaysOn(matter frontmatter.Matter) bool {
 	globs := matter.Fields["globs"]
 	for glob := range strings.SplitSeq(globs.Text+","+strings.Join(globs.List, ","), ",") {
 		glob = strings.TrimPrefix(strings.TrimPrefix(strings.Trim(glob, ` "'[]{}`), "./"), "/")
-		if listed("* ** **/* **/** *.* **/*.*", glob) {
+		if lists.Has("* ** **/* **/** *.* **/*.*", glob) {
 			return true
 		}
 	}

@@ -13,17 +13,15 @@ import (
 	"testing"
 
 	"github.com/gofrs/flock"
+
+	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // repo is the folder with go.mod at or above the one where the tests start.
 var repo = func() string {
 	dir, _ := os.Getwd()
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			break
-		}
-	}
-	return dir
+	return lists.Find(tree.Upward(dir), func(folder string) bool { return tree.HoldsAny(folder, "go.mod") })
 }()
 
 // Repo returns a path in this repository.

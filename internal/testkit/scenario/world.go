@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -12,8 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookproof/hookproof/internal/text/quote"
 	"github.com/sebdah/goldie/v2"
+
+	"github.com/hookproof/hookproof/internal/disk/tree"
+	"github.com/hookproof/hookproof/internal/text/quote"
 )
 
 // World is a scratch folder that holds home/ and project/. Its methods take
@@ -150,7 +151,4 @@ func (w *World) check(err error) {
 }
 
 // Exists reports whether anything, even a dangling link, is at a path.
-func (w *World) Exists(name string) bool {
-	_, err := os.Lstat(w.Path(name))
-	return err == nil
-}
+func (w *World) Exists(name string) bool { return tree.Seen(w.Path(name)) }

@@ -1,7 +1,10 @@
 // Package lists picks and converts the items of a list, in their order, and leaves the list as it is.
 package lists
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Filter returns the items that pass a test.
 func Filter[T any](items []T, keep func(T) bool) []T {
@@ -37,4 +40,9 @@ func DistinctBy[T any, K comparable](items []T, key func(T) K) []T {
 		seen[key(item)] = true
 		return first
 	})
+}
+
+// Has reports whether a word is among those of a list that is written as one text, with spaces between them.
+func Has(list, word string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
 }

@@ -3,6 +3,8 @@ package secret
 import (
 	"path"
 	"strings"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // passwordFlags are short flags that take a password, by the program or subcommand that has them.
@@ -51,13 +53,13 @@ func (a *arguments) valueStart(w word) (start int, ok bool) {
 		return 0, true
 	case a.passwordFlag != "" && strings.HasPrefix(w.text, a.passwordFlag):
 		return len(a.passwordFlag), true
-	case hasColon && listed("-H --header", a.previous):
+	case hasColon && lists.Has("-H --header", a.previous):
 		return len(w.text) - len(strings.TrimLeft(value, " \t")), isSecretName(header)
-	case hasColon && (listed("-u -U --user --proxy-user", a.previous) || listed("--user --proxy-user", name)):
+	case hasColon && (lists.Has("-u -U --user --proxy-user", a.previous) || lists.Has("--user --proxy-user", name)):
 		return len(header) + 1, isLogin(strings.TrimPrefix(header, name+"="), value)
-	case assigns && isSecretName(name) && !listed("-c -lc -ec eval", a.previous):
+	case assigns && isSecretName(name) && !lists.Has("-c -lc -ec eval", a.previous):
 		// With its name in quotes, the word is more likely code for `sh -c`, of which the value is only the start.
-		isArgument := isFlag(name) && w.text != w.source || listed("env export -e --env --build-arg", a.previous)
+		isArgument := isFlag(name) && w.text != w.source || lists.Has("env export -e --env --build-arg", a.previous)
 		return len(name) + 1, w.startsBare || isArgument
 	}
 	return 0, false

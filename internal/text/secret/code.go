@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -88,7 +89,8 @@ func assignedLiterals(before, name, rest string) []Span {
 	// Names such as queryKey, tokens and SECRET_PATTERNS often hold other things.
 	parts := nameParts(name)
 	ending := strings.Join(parts[max(0, len(parts)-2):], "")
-	vague := !listed("pass pwd", parts[len(parts)-1]) && (!hasTellingEnding(ending) || strings.HasSuffix(ending, "s"))
+	vague := !lists.Has("pass pwd", parts[len(parts)-1]) &&
+		(!hasTellingEnding(ending) || strings.HasSuffix(ending, "s"))
 	var spans []Span
 	for _, l := range literals(rest, start.Start) {
 		if text := rest[l.Start:l.End]; !harmless(text) && (looksRandom(text) || !vague && l.holdsValue(text)) {
@@ -147,22 +149,22 @@ func literals(code string, start int) (found []literal) {
 			isCompared := strings.HasSuffix(strings.TrimRight(code[start:at], " "), "==")
 			runs := strings.HasSuffix(strings.TrimRight(code[start:at], " "), `"command":`)
 			isValue := !isKey && !isCompared && !runs
-			if isValue && !strings.Contains(text, "${") && !listed("base64 base64url latin1", text) {
+			if isValue && !strings.Contains(text, "${") && !lists.Has("base64 base64url latin1", text) {
 				found = append(found, literal{Span{at + content.Start + schemeLength(text), at + content.End}, *inner})
 			}
-		case token == "{" && (previous == ")" || previous == ">"), listed("function lambda", token):
+		case token == "{" && (previous == ")" || previous == ">"), lists.Has("function lambda", token):
 			return found // the body of a function follows
-		case listed("( [ {", token):
+		case lists.Has("( [ {", token):
 			next := bracket{owner: inner.owner}
 			if at > start && (nameLength(code[at-1:]) > 0 || code[at-1] == ')' || code[at-1] == ']') {
 				next = bracket{owner: previous, isIndex: token == "["}
 			}
 			next.inObject = inner.inObject || token == "{"
 			open = append(open, next)
-		case outermost && (listed(") ] } , ; \" ' |", token) && !strings.HasPrefix(after, "|") && previous != "|" ||
-			token == "\n" && !listed(`\ + | ? : or`, previous) && !continued().MatchString(after)):
+		case outermost && (lists.Has(") ] } , ; \" ' |", token) && !strings.HasPrefix(after, "|") && previous != "|" ||
+			token == "\n" && !lists.Has(`\ + | ? : or`, previous) && !continued().MatchString(after)):
 			return found
-		case listed(") ] }", token) && !outermost:
+		case lists.Has(") ] }", token) && !outermost:
 			open = open[:len(open)-1]
 		case token == ",":
 			inner.hadComma = true

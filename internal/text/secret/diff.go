@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -136,7 +137,7 @@ func settings(text string) []Span {
 		span := lastOf(match)
 		span.Start += schemeLength(line[span.Start:span.End])
 		switch {
-		case span.Start == span.End || listed("| |- |+ > >- >+", line[span.Start:span.End]):
+		case span.Start == span.End || lists.Has("| |- |+ > >- >+", line[span.Start:span.End]):
 			blockIndent, isOpen = match[3], span.Start == span.End
 		case !harmless(line[span.Start:span.End]):
 			spans = append(spans, Span{start + span.Start, start + span.End})

@@ -3,6 +3,7 @@ package secret
 import (
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -28,7 +29,7 @@ func harmless(value string) bool {
 		value = groups[1]
 	}
 	return strings.Trim(value, "\"'\\* \t\r\n") == "" ||
-		listed("true false null none yes no on off 0 1 basic bearer", strings.ToLower(value)) ||
+		lists.Has("true false null none yes no on off 0 1 basic bearer", strings.ToLower(value)) ||
 		reference().MatchString(value) || isPath(value) || flagName().MatchString(value) || isCommand(value)
 }
 
@@ -46,7 +47,7 @@ func isNumber(text string) bool { return text != "" && strings.Trim(text, "01234
 // schemeLength returns the length of the "Bearer " that a header's value starts with.
 func schemeLength(value string) int {
 	scheme, rest, found := strings.Cut(value, " ")
-	if found && listed("bearer basic token bot", strings.ToLower(scheme)) {
+	if found && lists.Has("bearer basic token bot", strings.ToLower(scheme)) {
 		return len(value) - len(strings.TrimLeft(rest, " "))
 	}
 	return 0

@@ -87,13 +87,3 @@ func nameParts(name string) []string {
 	}
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
-
-// listed reports whether a text is one of the words of a list.
-func listed(list, text string) bool {
-	for entry := range strings.FieldsSeq(list) {
-		if entry == text {
-			return true
-		}
-	}
-	return false
-}

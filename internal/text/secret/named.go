@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/hookproof/hookproof/internal/text/pattern"
 )
 
@@ -86,7 +87,7 @@ func isSetting(before, name, value, after string) bool {
 		return true
 	case strings.ContainsAny(value, "([{") || value == "|" || value == ">" || strings.HasPrefix(after, "="):
 		return false
-	case listed("b r u f br rb", value):
+	case lists.Has("b r u f br rb", value):
 		return false // the prefix of a string
 	case len(value) >= shortest && strings.ContainsAny(value, "0123456789"):
 		return true
