@@ -43,7 +43,7 @@ func checkFolder(p *Pass, s step) {
 	if !elsewhere || s.Launcher || s.Dir != source.Dir || changes || strings.Contains(s.hook.Command, "_PROJECT_DIR") {
 		return
 	}
-	words := append([]string{filepath.Base(s.Run.Program)}, s.Args...)
+	words := append([]string{filepath.Base(s.Program)}, s.Args...)
 	given := "."
 	for _, word := range strings.FieldsFunc(s.hook.Command[s.Span.Start:s.Span.End], func(r rune) bool {
 		return r == ' ' || r == '='
@@ -57,7 +57,7 @@ func checkFolder(p *Pass, s step) {
 	}
 	taker := takesDotForProject(words, isHere)
 	if taker == "" && given != "." && source.Kind == survey.User {
-		taker = filepath.Base(cmp.Or(s.Run.Script, s.Run.Program)) // nothing needs to be told where ~/.cursor is
+		taker = filepath.Base(cmp.Or(s.Script, s.Program)) // nothing needs to be told where ~/.cursor is
 	}
 	switch {
 	case taker != "":

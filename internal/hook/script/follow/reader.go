@@ -102,10 +102,10 @@ func (r *Reader) follow(hook command.Probed, event string, asSent bool) *evaluat
 	// The resolver also knows PowerShell's command lines, and the text that Cursor substitutes.
 	for _, run := range hook.Runs {
 		file := run.Facts.Script
-		if meant := run.Facts.Meant; len(meant) > 0 {
+		if meant := run.Meant; len(meant) > 0 {
 			file = meant[0].File // its faults will matter as soon as the command is corrected
 		}
-		if file.Presence == command.Present && !run.Helper && !run.Facts.Unreached {
+		if file.Presence == command.Present && !run.Helper && !run.Unreached {
 			e = newEvaluator(r, hook.Env, event, asSent)
 			e.runHook(hook.Text, func(at script.Place) *value {
 				if run.Dir != hook.Env.Dir {
