@@ -226,7 +226,7 @@ func (d *Doc) charactersBefore(offset int) int {
 func (d *Doc) lineStarts() []int {
 	d.indexed.Do(func() {
 		d.lines = []int{0}
-		if d.BOM {
+		if bytes.HasPrefix(d.Data, []byte(byteOrderMark)) {
 			d.lines[0] = len(byteOrderMark)
 		}
 		d.characters = []int{0}

@@ -52,9 +52,10 @@ func refusal(doc *jsondoc.Doc, err error) *jsondoc.Error {
 		Path: doc.Path, Cause: "is not TOML: " + strings.TrimPrefix(err.Error(), "toml: "), Fix: "correct the syntax",
 	}
 	if placed := new(toml.DecodeError); errors.As(err, &placed) {
-		fault.Line, fault.Column = placed.Position()
-		above := bytes.SplitAfterN(doc.Data, []byte("\n"), fault.Line)[:fault.Line-1]
-		fault.Data, fault.Offset = doc.Data, min(len(slices.Concat(above...))+fault.Column-1, len(doc.Data))
+		line, byteInLine := placed.Position()
+		above := bytes.SplitAfterN(doc.Data, []byte("\n"), line)[:line-1]
+		fault.Data, fault.Offset = doc.Data, min(len(slices.Concat(above...))+byteInLine-1, len(doc.Data))
+		fault.Line, fault.Column = doc.Position(fault.Offset)
 	}
 	return fault
 }
