@@ -81,7 +81,7 @@ func (d *draft) cursorCommand(event host.Event) (members []*jsondoc.Node, usesLa
 		usesLauncher = true
 		words = slices.Insert(words, 0, strings.Trim(spell(launcher.Name), `"`))
 	}
-	return []*jsondoc.Node{host.TextMember("command", strings.Join(words, " "))}, usesLauncher
+	return []*jsondoc.Node{jsondoc.TextMember("command", strings.Join(words, " "))}, usesLauncher
 }
 
 // nestedCommand returns a command that finds the script from any folder, and one for Windows if the host has a
@@ -102,7 +102,7 @@ func (d *draft) nestedCommand(event host.Event) (members []*jsondoc.Node, usesLa
 		}
 		text += " " + starter.SkipInCursor
 	}
-	members = []*jsondoc.Node{host.TextMember("type", "command"), host.TextMember("command", text)}
+	members = []*jsondoc.Node{jsondoc.TextMember("type", "command"), jsondoc.TextMember("command", text)}
 	if len(h.Document.OnWindows) == 0 {
 		return members, false
 	}
@@ -110,7 +110,7 @@ func (d *draft) nestedCommand(event host.Event) (members []*jsondoc.Node, usesLa
 	if d.Language == starter.Sh {
 		start = "& " + spell(rootOnWindows, launcher.Name)
 	}
-	onWindows := host.TextMember(h.Document.OnWindows[0], start+" "+spell(rootOnWindows, d.hook.File))
+	onWindows := jsondoc.TextMember(h.Document.OnWindows[0], start+" "+spell(rootOnWindows, d.hook.File))
 	return append(members, onWindows), d.Language == starter.Sh
 }
 

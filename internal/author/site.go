@@ -105,7 +105,7 @@ const firstVersion = "0.1.0"
 
 func newManifest(name, version string) *jsondoc.Node {
 	return jsondoc.NewObject(
-		jsondoc.Member("name", jsondoc.NewString(name)), jsondoc.Member("version", jsondoc.NewString(version)))
+		jsondoc.TextMember("name", name), jsondoc.TextMember("version", version))
 }
 
 func checkPluginName(name string) error {

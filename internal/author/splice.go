@@ -85,7 +85,7 @@ func checkShape(document *jsondoc.Node, h *host.Host, file string) error {
 func listed(entry starter.Entry, handler *jsondoc.Node) *jsondoc.Node {
 	var matcher []*jsondoc.Node
 	if entry.Matcher != "" {
-		matcher = append(matcher, host.TextMember("matcher", entry.Matcher))
+		matcher = append(matcher, jsondoc.TextMember("matcher", entry.Matcher))
 	}
 	if entry.Event.Host.Document.Nested {
 		return jsondoc.NewObject(append(matcher, jsondoc.Member("hooks", jsondoc.NewArray(handler)))...)

@@ -58,6 +58,3 @@ func (h *Host) ToolFor(kind, target, server string) string {
 	}
 	return h.Actions[kind].Tool
 }
-
-// TextMember returns a member of a payload that holds text.
-func TextMember(key, text string) *jsondoc.Node { return jsondoc.Member(key, jsondoc.NewString(text)) }

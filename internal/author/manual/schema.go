@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
 	"github.com/hookproof/hookproof/schema"
 )
@@ -38,9 +37,9 @@ func Schema(name string) []byte {
 		// Each event, and nothing else, is a key of "hooks".
 		root = with(root, jsondoc.NewArray(names...), "properties", "hooks", "propertyNames", "enum")
 		for _, event := range Events(cursor.Host) {
-			list := jsondoc.NewObject(host.TextMember("description", event.When+" "+event.matcherSentence()),
-				host.TextMember("type", "array"),
-				jsondoc.Member("items", jsondoc.NewObject(host.TextMember("$ref", "#/definitions/entry"))))
+			list := jsondoc.NewObject(jsondoc.TextMember("description", event.When+" "+event.matcherSentence()),
+				jsondoc.TextMember("type", "array"),
+				jsondoc.Member("items", jsondoc.NewObject(jsondoc.TextMember("$ref", "#/definitions/entry"))))
 			root = with(root, list, "properties", "hooks", "properties", event.Name)
 		}
 		timeout := jsondoc.NewNumber(int(cursor.DefaultTimeout.Seconds()))

@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hookproof/hookproof/internal/text/lists"
 	"github.com/tailscale/hujson"
+
+	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
 // Kind is the JSON type of a Node.
@@ -229,6 +230,9 @@ func Member(key string, value *Node) *Node {
 	member.Key = NewString(key)
 	return &member
 }
+
+// TextMember is Member for a value that is text.
+func TextMember(key, text string) *Node { return Member(key, NewString(text)) }
 
 // With returns a copy of an object, which may be nil, in which each member replaces or follows those it has.
 func With(object *Node, members ...*Node) *Node {

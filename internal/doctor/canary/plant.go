@@ -131,9 +131,12 @@ func plugin(name string, entries []hookfile.Entry) []tree.Entry {
 	editor, _ := hookfile.Edit("", nil, hookfile.Trace{}) // nothing can be wrong with a new file
 	_ = editor.AddAll(entries)
 	const description = "Temporary: hookproof doctor --live is checking that plugin hooks arrive."
-	const manifest = `{"name": %q, "description": %q, "hooks": %q}` + "\n"
+	manifest := jsondoc.NewObject(
+		jsondoc.TextMember("name", name),
+		jsondoc.TextMember("description", description),
+		jsondoc.TextMember("hooks", "./"+cursor.PluginHooks))
 	return []tree.Entry{
-		tree.Text(layout.Manifest, fmt.Appendf(nil, manifest, name, description, "./"+cursor.PluginHooks)),
+		tree.Text(layout.Manifest, jsondoc.Format(manifest)),
 		tree.Text(cursor.PluginHooks, jsondoc.Format(editor.Root())),
 	}
 }

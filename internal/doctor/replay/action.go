@@ -142,7 +142,7 @@ func (p *Play) payloadFor(event host.Event) *jsondoc.Node {
 // withAbsolutePaths completes each file_path in a member of a user's payload, which cannot know the project's place.
 func (s Stage) withAbsolutePaths(member *jsondoc.Node) *jsondoc.Node {
 	if member.Key.Text == "file_path" && member.Str() != "" {
-		return host.TextMember("file_path", s.Absolute(member.Text))
+		return jsondoc.TextMember("file_path", s.Absolute(member.Text))
 	}
 	if member.Key.Text == "attachments" && member.Is(jsondoc.Array) {
 		var attachments []*jsondoc.Node

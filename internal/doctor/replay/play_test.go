@@ -4,6 +4,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/hookproof/hookproof/internal/disk/jsondoc"
 	"github.com/hookproof/hookproof/internal/doctor/survey"
 	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/host/cursor"
@@ -53,7 +54,7 @@ func TestATextBecomesTheActionOfItsEvent(t *testing.T) {
 func TestTheEventsBeforeAnActionMakeNoFile(t *testing.T) {
 	stage := emptyStage(t)
 	for _, kind := range []string{host.ActionRead, host.ActionWrite, host.ActionDelete} {
-		action := Action{Kind: kind, Target: "a/b.txt", Content: host.TextMember("content", "text")}
+		action := Action{Kind: kind, Target: "a/b.txt", Content: jsondoc.TextMember("content", "text")}
 		if play := stage.Play(t.Context(), action, action.Before(cursor.Host)); len(play.files) > 0 {
 			t.Errorf("a %s made a file", kind)
 		}

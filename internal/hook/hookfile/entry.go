@@ -2,7 +2,6 @@ package hookfile
 
 import (
 	"github.com/hookproof/hookproof/internal/disk/jsondoc"
-	"github.com/hookproof/hookproof/internal/host"
 	"github.com/hookproof/hookproof/internal/text/lists"
 )
 
@@ -14,7 +13,7 @@ type Entry struct {
 
 // Command returns an entry that holds nothing but a command.
 func Command(event, command string) Entry {
-	return Entry{event, jsondoc.NewObject(host.TextMember("command", command))}
+	return Entry{event, jsondoc.NewObject(jsondoc.TextMember("command", command))}
 }
 
 // key returns a text that two entries share exactly if they say the same.

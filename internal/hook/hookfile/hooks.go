@@ -51,7 +51,7 @@ func (h Hook) Field(name string) *jsondoc.Node {
 
 // WithCommand returns the hook with another command, in an entry that belongs to no document.
 func (h Hook) WithCommand(text string) Hook {
-	h.Command, h.Node = text, jsondoc.With(h.Node, host.TextMember("command", text))
+	h.Command, h.Node = text, jsondoc.With(h.Node, jsondoc.TextMember("command", text))
 	return h
 }
 

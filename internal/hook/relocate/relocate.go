@@ -130,10 +130,10 @@ func entry(hook hookfile.Hook, text, pattern string, to Destination) hookfile.En
 		case name == Tag, name == "hooks", member != hook.Field(name):
 		case name == "args" && len(hook.Args) > 0: // they are part of the command now
 		case name == "command" && text != "":
-			members = append(members, host.TextMember(name, text))
+			members = append(members, jsondoc.TextMember(name, text))
 		case name == "matcher" && hook.Claude:
 			if pattern != "" {
-				members = append(members, host.TextMember(name, pattern))
+				members = append(members, jsondoc.TextMember(name, pattern))
 			}
 		default:
 			members = append(members, jsondoc.Member(name, member))
@@ -144,9 +144,9 @@ func entry(hook hookfile.Hook, text, pattern string, to Destination) hookfile.En
 		members = append(members, jsondoc.Member("loop_limit", &jsondoc.Node{Kind: jsondoc.Null, Text: "null"}))
 	}
 	tag := jsondoc.NewObject(
-		host.TextMember("owner", to.Owner),
-		host.TextMember("plugin", to.Plugin),
-		host.TextMember("version", to.Version))
+		jsondoc.TextMember("owner", to.Owner),
+		jsondoc.TextMember("plugin", to.Plugin),
+		jsondoc.TextMember("version", to.Version))
 	return hookfile.Entry{Event: hook.Event, Value: jsondoc.NewObject(append(members, jsondoc.Member(Tag, tag))...)}
 }
 

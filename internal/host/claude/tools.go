@@ -49,11 +49,12 @@ var actions = map[string]host.Chain{
 func inputOf(call host.Call) *jsondoc.Node {
 	switch call.Kind {
 	case host.ActionShell:
-		return jsondoc.NewObject(host.TextMember("command", call.Target))
+		return jsondoc.NewObject(jsondoc.TextMember("command", call.Target))
 	case host.ActionGrep:
-		return jsondoc.NewObject(host.TextMember("pattern", "."), host.TextMember("path", call.File))
+		return jsondoc.NewObject(jsondoc.TextMember("pattern", "."), jsondoc.TextMember("path", call.File))
 	case host.ActionWrite:
-		return jsondoc.NewObject(host.TextMember("file_path", call.File), host.TextMember("content", call.Content))
+		return jsondoc.NewObject(jsondoc.TextMember("file_path", call.File),
+			jsondoc.TextMember("content", call.Content))
 	}
-	return jsondoc.NewObject(host.TextMember("file_path", call.File))
+	return jsondoc.NewObject(jsondoc.TextMember("file_path", call.File))
 }

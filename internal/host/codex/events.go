@@ -73,7 +73,7 @@ func inputOf(call host.Call) *jsondoc.Node {
 		}
 		text = patch(added)
 	}
-	return jsondoc.NewObject(host.TextMember("command", text))
+	return jsondoc.NewObject(jsondoc.TextMember("command", text))
 }
 
 func patch(change string) string { return "*** Begin Patch\n*** " + change + "*** End Patch\n" }

@@ -33,39 +33,40 @@ var actions = map[string]host.Chain{
 func inputOf(call host.Call) *jsondoc.Node {
 	switch call.Kind {
 	case host.ActionShell:
-		return jsondoc.NewObject(host.TextMember("command", call.Target), host.TextMember("cwd", ""),
+		return jsondoc.NewObject(jsondoc.TextMember("command", call.Target), jsondoc.TextMember("cwd", ""),
 			jsondoc.Member("timeout", jsondoc.NewNumber(30000)))
 	case host.ActionGrep:
-		return jsondoc.NewObject(host.TextMember("pattern", "."), host.TextMember("file_path", call.File),
-			host.TextMember("output_mode", "content"))
+		return jsondoc.NewObject(jsondoc.TextMember("pattern", "."), jsondoc.TextMember("file_path", call.File),
+			jsondoc.TextMember("output_mode", "content"))
 	case host.ActionWrite:
-		return jsondoc.NewObject(host.TextMember("file_path", call.File), host.TextMember("content", call.Content))
+		return jsondoc.NewObject(jsondoc.TextMember("file_path", call.File),
+			jsondoc.TextMember("content", call.Content))
 	}
-	return jsondoc.NewObject(host.TextMember("file_path", call.File))
+	return jsondoc.NewObject(jsondoc.TextMember("file_path", call.File))
 }
 
 func tell(event host.Event, call host.Call) []*jsondoc.Node {
-	file := host.TextMember("file_path", call.File)
+	file := jsondoc.TextMember("file_path", call.File)
 	switch event.Name {
 	case "beforeSubmitPrompt":
-		return []*jsondoc.Node{host.TextMember("prompt", call.Target)}
+		return []*jsondoc.Node{jsondoc.TextMember("prompt", call.Target)}
 	case "beforeShellExecution", "afterShellExecution":
-		return []*jsondoc.Node{host.TextMember("command", call.Input.Get("command").Str())}
+		return []*jsondoc.Node{jsondoc.TextMember("command", call.Input.Get("command").Str())}
 	case "beforeMCPExecution", "afterMCPExecution":
 		members := []*jsondoc.Node{
-			host.TextMember("tool_name", strings.TrimPrefix(call.Target, mcpPrefix)),
-			host.TextMember("tool_input", call.Input.String()),
+			jsondoc.TextMember("tool_name", strings.TrimPrefix(call.Target, mcpPrefix)),
+			jsondoc.TextMember("tool_input", call.Input.String()),
 		}
 		if call.Server != nil {
 			members = append(members, jsondoc.Member("mcp_server_name", call.Server))
 		}
 		return members
 	case "beforeReadFile", "beforeTabFileRead":
-		return []*jsondoc.Node{file, host.TextMember("content", call.Content)}
+		return []*jsondoc.Node{file, jsondoc.TextMember("content", call.Content)}
 	case "afterFileEdit":
-		edit := jsondoc.NewObject(host.TextMember("old_string", ""),
-			host.TextMember("new_string", call.Input.Get("content").Str()))
+		edit := jsondoc.NewObject(jsondoc.TextMember("old_string", ""),
+			jsondoc.TextMember("new_string", call.Input.Get("content").Str()))
 		return []*jsondoc.Node{file, jsondoc.Member("edits", jsondoc.NewArray(edit))}
 	}
-	return []*jsondoc.Node{host.TextMember("tool_name", call.Tool), jsondoc.Member("tool_input", call.Input)}
+	return []*jsondoc.Node{jsondoc.TextMember("tool_name", call.Tool), jsondoc.Member("tool_input", call.Input)}
 }

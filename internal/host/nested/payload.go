@@ -77,9 +77,9 @@ func Sample(e host.Event, o host.Occasion) map[string]any {
 // Tell is a Host.Tell.
 func Tell(e host.Event, call host.Call) []*jsondoc.Node {
 	if e.Name == Prompt {
-		return []*jsondoc.Node{host.TextMember("prompt", call.Target)}
+		return []*jsondoc.Node{jsondoc.TextMember("prompt", call.Target)}
 	}
-	return []*jsondoc.Node{host.TextMember("tool_name", call.Tool), jsondoc.Member("tool_input", call.Input)}
+	return []*jsondoc.Node{jsondoc.TextMember("tool_name", call.Tool), jsondoc.Member("tool_input", call.Input)}
 }
 
 // Chain returns the events of an action that calls a tool.

@@ -97,18 +97,18 @@ func attributes() tree.Entry { return tree.Text(".gitattributes", []byte("* -tex
 
 // inventoryOf returns the marketplace.json that lists a goal's plugins, whose folders start with prefix.
 func inventoryOf(wanted *goal.Goal, name, prefix string) []byte {
-	text := func(key, value string) *jsondoc.Node { return jsondoc.Member(key, jsondoc.NewString(value)) }
 	var entries []*jsondoc.Node
 	for _, plugin := range wanted.Plugins {
-		entry := jsondoc.NewObject(text("name", plugin.Name), text("source", prefix+plugin.Name))
+		entry := jsondoc.NewObject(jsondoc.TextMember("name", plugin.Name),
+			jsondoc.TextMember("source", prefix+plugin.Name))
 		if plugin.Description != "" {
-			entry.Items = append(entry.Items, text("description", plugin.Description))
+			entry.Items = append(entry.Items, jsondoc.TextMember("description", plugin.Description))
 		}
 		entries = append(entries, entry)
 	}
 	return jsondoc.Format(jsondoc.NewObject(
-		text("name", name),
-		jsondoc.Member("owner", jsondoc.NewObject(text("name", wanted.Name))),
+		jsondoc.TextMember("name", name),
+		jsondoc.Member("owner", jsondoc.NewObject(jsondoc.TextMember("name", wanted.Name))),
 		jsondoc.Member("plugins", jsondoc.NewArray(entries...)),
 	))
 }

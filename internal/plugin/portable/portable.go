@@ -108,10 +108,10 @@ func (p *Prepared) manifest(source *jsondoc.Node, skillsChosen bool) []byte {
 		}
 	}
 	if len(p.Skills) > 0 && (skillsChosen || source.Get("skills") == nil) {
-		members = append(members, jsondoc.Member("skills", jsondoc.NewString("./skills")))
+		members = append(members, jsondoc.TextMember("skills", "./skills"))
 	}
 	if len(p.Servers)+len(p.DisabledServers) > 0 && source.Get("mcpServers") == nil {
-		members = append(members, jsondoc.Member("mcpServers", jsondoc.NewString("./"+ServersFile)))
+		members = append(members, jsondoc.TextMember("mcpServers", "./"+ServersFile))
 	}
 	return jsondoc.Format(jsondoc.NewObject(members...))
 }

@@ -132,7 +132,7 @@ func (f *Form) UnmarshalJSON(data []byte) error {
 func (f Form) MarshalJSON() ([]byte, error) {
 	members := hooktest.Members(f.Action)
 	if f.Hardship != "" {
-		members = append(members, jsondoc.Member("when", jsondoc.NewString(f.Hardship)))
+		members = append(members, jsondoc.TextMember("when", f.Hardship))
 	}
 	return jsondoc.NewObject(members...).MarshalJSON()
 }

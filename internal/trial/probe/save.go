@@ -64,7 +64,7 @@ func (r Report) newCases(suite *hooktest.Suite) (cases []*jsondoc.Node) {
 		for _, form := range forms {
 			if !written[form.key()] {
 				written[form.key()] = true
-				expect := jsondoc.Member("expect", jsondoc.NewString(string(effect)))
+				expect := jsondoc.TextMember("expect", string(effect))
 				cases = append(cases, jsondoc.NewObject(append(hooktest.Members(form.Action), expect)...))
 			}
 		}
