@@ -4,7 +4,6 @@ package author
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"path"
 	"path/filepath"
@@ -148,7 +147,10 @@ func (d *draft) addHook() error {
 	d.result.Root, d.result.Script = d.abs(d.root), d.abs(d.root, d.scripts, d.hook.File)
 	d.result.TestsFile, d.result.Purpose, d.result.Guards = d.abs(d.testsFile), d.hook.Purpose, d.hook.Guards
 	// The scripts come before their entries, so that no host calls one that is not there yet.
-	if err := cmp.Or(d.addScripts(), d.edit(&d.steps, d.testsFile, d.withCases)); err != nil {
+	if err := d.addScripts(); err != nil {
+		return err
+	}
+	if err := d.edit(&d.steps, d.testsFile, d.withCases); err != nil {
 		return err
 	}
 	for _, file := range d.hooksFiles {
@@ -176,8 +178,10 @@ func (d *draft) addScripts() error {
 		script.Mode = 0o755
 	}
 	helper, folder := &txn.Content{Data: d.hook.Helper}, path.Join(d.root, d.scripts)
-	return cmp.Or(d.createOrKeep(path.Join(folder, d.hook.HelperFile), helper, starter.HelperMark),
-		d.createOrKeep(path.Join(folder, d.hook.File), script, starter.HelperName))
+	if err := d.createOrKeep(path.Join(folder, d.hook.HelperFile), helper, starter.HelperMark); err != nil {
+		return err
+	}
+	return d.createOrKeep(path.Join(folder, d.hook.File), script, starter.HelperName)
 }
 
 // createOrKeep is create, but a file that holds the mark counts as an edited copy of the content.

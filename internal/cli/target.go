@@ -43,11 +43,13 @@ func (f gateFlags) applyGate(req *install.Request) (err error) {
 	if req.Ignore, err = doctor.CodeIDs("--ignore", f.Ignore); err != nil {
 		return err
 	}
-	req.Unignore, err = doctor.CodeIDs("--unignore", f.Unignore)
+	if req.Unignore, err = doctor.CodeIDs("--unignore", f.Unignore); err != nil {
+		return err
+	}
 	if slices.ContainsFunc(req.Ignore, func(code string) bool { return slices.Contains(req.Unignore, code) }) {
 		return advice.Usagef("--ignore and --unignore name the same code")
 	}
-	return err
+	return nil
 }
 
 type hooksFlag struct {

@@ -83,6 +83,9 @@ func (r *release) run() error {
 
 func (r *release) save(name string, data []byte) error {
 	location := filepath.Join(r.Out, name)
+	if err := os.WriteFile(location, data, 0o644); err != nil {
+		return err
+	}
 	fmt.Println(location)
-	return os.WriteFile(location, data, 0o644)
+	return nil
 }

@@ -35,7 +35,10 @@ func (g Git) Commit(
 	ctx context.Context, scratch, previous string, files []tree.Entry, message string,
 ) (commit string, gitDir []tree.Entry, err error) {
 	git, err := g.isolated(scratch)
-	if err := cmp.Or(err, requireEmpty(scratch)); err != nil {
+	if err != nil {
+		return "", nil, err
+	}
+	if err := requireEmpty(scratch); err != nil {
 		return "", nil, err
 	}
 	git = git.with("--work-tree=.", "-c", "core.logAllRefUpdates=false", "-c", "core.ignoreCase=false",

@@ -122,11 +122,14 @@ func appendBelow(entries []Entry, dir, prefix string) ([]Entry, error) {
 		if Absent(err) {
 			continue // a running hook removed its temporary file
 		}
-		if entries = append(entries, entry); entry.Kind == Dir {
-			entries, err = appendBelow(entries, at, entry.Path)
-		}
 		if err != nil {
 			return nil, err
+		}
+		entries = append(entries, entry)
+		if entry.Kind == Dir {
+			if entries, err = appendBelow(entries, at, entry.Path); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return entries, nil
