@@ -22,7 +22,6 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 	view := diag.View{
 		Project: o.Project, Home: o.Home, Color: how.Color, Width: how.Width, Verbose: how.Verbose,
 		TraceOnly: o.Replay == nil && o.Live == nil, Codes: Codes(), Version: o.Version,
-		Repository: survey.Repository(o.Project),
 	}
 	for _, flag := range o.Commands.Doctor() {
 		view.FixFlags += " " + flag
@@ -43,8 +42,10 @@ func (o Options) Print(w io.Writer, report diag.Report, format string, how page.
 	case "json":
 		return diag.JSON(w, report)
 	case "sarif":
+		view.Repository = survey.Repository(o.Project)
 		return diag.SARIF(w, report, view)
 	case "github":
+		view.Repository = survey.Repository(o.Project)
 		return diag.GitHub(w, report, view)
 	case "markdown":
 		withPayload := o.Replay != nil && o.Replay.Payload.Whole

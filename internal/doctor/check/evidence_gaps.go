@@ -33,9 +33,10 @@ var aboutCursor = survey.Origin{Subject: "Cursor"}
 func checkGaps(p *Pass) {
 	for _, build := range p.builds() {
 		p.Report(aboutCursor, codeBuild.Infof("%s, going by %s", buildName(build.Build), build.From))
+		arriving := p.arrivingChannels()
 		for _, gap := range cursor.Gaps {
 			if reach := gap.Reaches(build.Build); reach != cursor.Unaffected {
-				reportGap(p, gap, reach, build)
+				reportGap(p, gap, reach, build, arriving)
 			}
 		}
 	}
@@ -70,9 +71,9 @@ func buildName(build cursor.Build) string {
 	return name
 }
 
-func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting) {
+func reportGap(p *Pass, gap cursor.Gap, reach cursor.Reach, build logs.Sighting, arriving map[survey.Kind]bool) {
 	var exposed []*survey.Hook
-	refuted, arriving := false, p.arrivingChannels()
+	refuted := false
 	for _, hook := range p.Hooks() {
 		if hook.Source.Kind == survey.SourcePlugin || canary.IsCommand(hook.Command) ||
 			!gap.Takes(carriers[hook.Source.Kind], hook.Event) {

@@ -54,8 +54,11 @@ func (s *Survey) readCachedPlugins() {
 // newestCached picks among a plugin's complete downloads: the highest version if each is named for one, and else the
 // latest.
 func (s *Survey) newestCached(dir string) string {
-	completed := func(name string) time.Time { return modified(filepath.Join(dir, name, cursor.CacheComplete)) }
-	names := lists.Filter(s.folders(dir), func(name string) bool { return !completed(name).IsZero() })
+	names, completed := s.folders(dir), map[string]time.Time{}
+	for _, name := range names {
+		completed[name] = modified(filepath.Join(dir, name, cursor.CacheComplete))
+	}
+	names = lists.Filter(names, func(name string) bool { return !completed[name].IsZero() })
 	if len(names) == 0 {
 		return ""
 	}
@@ -64,7 +67,7 @@ func (s *Survey) newestCached(dir string) string {
 		if order := slices.Compare(versionRank(a), versionRank(b)); versioned && order != 0 {
 			return order
 		}
-		return cmp.Or(completed(a).Compare(completed(b)), cmp.Compare(a, b))
+		return cmp.Or(completed[a].Compare(completed[b]), cmp.Compare(a, b))
 	}))
 }
 

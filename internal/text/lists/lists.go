@@ -21,6 +21,7 @@ func Find[T any](items []T, passes func(T) bool) (none T) {
 
 // Map returns what a function makes of each item, or nil if there are none.
 func Map[T, U any](items []T, convert func(T) U) (converted []U) {
+	converted = slices.Grow(converted, len(items))
 	for _, item := range items {
 		converted = append(converted, convert(item))
 	}
@@ -36,8 +37,9 @@ func Distinct[T comparable](items []T) []T {
 func DistinctBy[T any, K comparable](items []T, key func(T) K) []T {
 	seen := map[K]bool{}
 	return Filter(items, func(item T) bool {
-		first := !seen[key(item)]
-		seen[key(item)] = true
+		own := key(item)
+		first := !seen[own]
+		seen[own] = true
 		return first
 	})
 }
