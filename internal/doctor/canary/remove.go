@@ -138,7 +138,11 @@ func (s site) removeEntries(rec *record) (txn.Step, error) {
 	if err != nil || !bytes.Contains(before.Bytes(), []byte(Name)) {
 		return nil, err
 	}
-	editor, err := hookfile.Edit(s.abs(s.hooksFile()), before.Data, cmp.Or(rec, &record{}).Trace)
+	var trace hookfile.Trace
+	if rec != nil {
+		trace = rec.Trace
+	}
+	editor, err := hookfile.Edit(s.abs(s.hooksFile()), before.Data, trace)
 	if err == nil {
 		err = editor.Swap(canariesIn(editor.Root()), nil)
 	}

@@ -81,25 +81,32 @@ var shortNames = map[string]string{"context": "additional_context", "followup": 
 
 // replyEdits renames a field of a reply where its values suit the right name too.
 func (h scriptedHook) replyEdits(slip host.Slip) []diag.Edit {
-	meansPermission := slip.Meant == "permission" && (slip.Field == "decision" || slip.Field == "action")
 	suits := host.SameName(slip.Field, slip.Meant) || shortNames[slip.Field] == slip.Meant
-	if !suits && (!meansPermission || h.replies(slip.Meant)) {
+	if slip.Meant == "permission" && (slip.Field == "decision" || slip.Field == "action") {
+		suits = h.alwaysReplies(slip.Field, h.event.Permissions) && !h.replies(slip.Meant)
+	}
+	if !suits {
 		return nil
 	}
-	isNoPermission := func(value script.Literal) bool { return !slices.Contains(h.event.Permissions, value.Text) }
 	var places []script.Place
 	for _, output := range h.Outputs {
 		for _, f := range output.Fields {
-			switch {
-			case f.Name != slip.Field:
-			case meansPermission && (f.Varies || len(f.Values) == 0 || slices.ContainsFunc(f.Values, isNoPermission)):
-				return nil
-			case !output.Stderr:
+			if f.Name == slip.Field && !output.Stderr {
 				places = append(places, f.Place)
 			}
 		}
 	}
 	return rename(places, host.Leaf(slip.Field), host.Leaf(slip.Meant))
+}
+
+// alwaysReplies reports whether a field has one of some values in each reply that has it.
+func (h scriptedHook) alwaysReplies(name string, values []string) bool {
+	isOther := func(value script.Literal) bool { return !slices.Contains(values, value.Text) }
+	return !slices.ContainsFunc(h.Outputs, func(output *script.Output) bool {
+		return slices.ContainsFunc(output.Fields, func(f script.Field) bool {
+			return f.Name == name && (f.Varies || len(f.Values) == 0 || slices.ContainsFunc(f.Values, isOther))
+		})
+	})
 }
 
 // rename returns the edits that give a name another spelling at some places, or none unless it stands at each.

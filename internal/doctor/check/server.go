@@ -146,15 +146,15 @@ func (j serverJudge) checkStart() {
 	default:
 		for _, run := range j.Probed.Runs {
 			if !run.Conditional && !run.Guarded && !run.Prepared && !run.Assumed {
-				j.checkRun(run, run.Facts)
+				j.checkRun(run)
 			}
 		}
 	}
 }
 
-func (j serverJudge) checkRun(run command.Run, facts command.Facts) {
+func (j serverJudge) checkRun(run command.Run) {
 	isSource := j.plugin.Kind == survey.SourcePlugin
-	if facts.Program.Presence == command.Missing && !run.ProgramUnsure && !isSource && !j.plugin.MayBeInactive {
+	if run.Facts.Program.Presence == command.Missing && !run.ProgramUnsure && !isSource && !j.plugin.MayBeInactive {
 		j.report(j.Command, codeServerBroken.Warnf("%s was not found", run.Program).
 			WithFix("%s", installAdvice(run.Program)))
 	}
@@ -164,10 +164,10 @@ func (j serverJudge) checkRun(run command.Run, facts command.Facts) {
 	}
 	switch {
 	case isSource && !inPlugin: // it will run on other machines than this one
-	case facts.Script.Presence == command.Missing:
+	case run.Facts.Script.Presence == command.Missing:
 		f := codeServerBroken.Finding(warnIf(!isSource || !isGenerated(name)), "%s does not exist", name)
 		j.report(j.wordNaming(run.Script), f.WithFix("add the file, or correct the path"))
-	case run.Direct && facts.Script.NoRunBit && j.pass.TargetOS() != command.Windows:
+	case run.Direct && run.Facts.Script.NoRunBit && j.pass.TargetOS() != command.Windows:
 		j.report(j.wordNaming(run.Script), codeServerBroken.Warnf("%s is not executable", name).
 			WithFix("set its run bit in the plugin's source, or start it with its interpreter"))
 	}
